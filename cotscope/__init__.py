@@ -1,0 +1,1 @@
+"""Find where a language model's reasoning or tool use went wrong."""

@@ -1,0 +1,19 @@
+"""The versions that stored data is stamped with."""
+
+import hashlib
+from functools import cache
+from pathlib import Path
+
+VERSION = "0.1.0"
+
+_ANALYSER_SOURCES = ("read/*.py", "diagnosis/*.py", "tasks/*.py", "finding.py", "exact.py", "calculator.py")
+
+
+@cache
+def analyser_version() -> str:
+    """A hash of the analyser's source, so that no change can leave stale diagnoses behind."""
+    digest = hashlib.sha256()
+    for pattern in _ANALYSER_SOURCES:
+        for path in sorted(Path(__file__).parent.glob(pattern)):
+            digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
+    return digest.hexdigest()[:12]
