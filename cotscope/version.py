@@ -6,7 +6,7 @@ from pathlib import Path
 
 VERSION = "0.1.0"
 
-_ANALYSER_SOURCES = ("read/*.py", "diagnosis/*.py", "tasks/*.py", "finding.py", "exact.py", "calculator.py")
+_ANALYSER_SOURCES = ("read/*.py", "diagnosis/*.py", "tasks/*.py", "calculator.py", "exact.py", "tools.py")
 
 
 @cache
