@@ -1,0 +1,167 @@
+"""The tables. A released migration never changes: append a new one.
+
+Every number that a model or a user wrote is TEXT, since SQLite rounds integers beyond 64 bits. The comments
+stay in the database, where `sqlite-utils schema` and Datasette show them.
+"""
+
+from sqlite_utils import Database, Migrations
+
+APPLICATION_ID = int.from_bytes(b"cots")
+
+migrations = Migrations("cotscope")
+
+_FIRST_TABLES = """
+CREATE TABLE runs (
+    id TEXT PRIMARY KEY,
+    started_at TEXT NOT NULL,
+    finished_at TEXT,               -- null while anything is missing or errored
+    command TEXT NOT NULL,
+    plan TEXT NOT NULL              -- JSON: all that --resume needs
+) STRICT
+
+CREATE TABLE traces (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,  -- order of arrival in this database
+    id TEXT NOT NULL UNIQUE,
+    run TEXT,
+    model TEXT,
+    mode TEXT,
+    task TEXT,
+    size INTEGER,
+    options TEXT,                   -- JSON: the task's pattern, separator and so on
+    problem_seed TEXT,
+    problem_index INTEGER,
+    repeat INTEGER NOT NULL,
+    demo INTEGER NOT NULL,
+    parent TEXT,                    -- the id of the trace that this intervention was made from
+    thought_anyway INTEGER NOT NULL,  -- thinking was asked to be off, and appeared
+    input_tokens INTEGER,
+    output_tokens INTEGER,
+    milliseconds INTEGER,
+    cost TEXT,                      -- US dollars
+    created_at TEXT,
+    engine TEXT,
+    quantisation TEXT,
+    prompt_hash TEXT,
+    cotscope_version TEXT,
+    settings TEXT,                  -- JSON: temperature, seed, tools and so on, where set
+    expected TEXT,                  -- as given
+    question TEXT,
+    family TEXT,
+    operands TEXT,                  -- JSON
+    error TEXT,
+    notes TEXT,                     -- JSON
+    intervention TEXT,              -- JSON
+    metadata TEXT                   -- JSON
+) STRICT
+
+CREATE INDEX traces_by_run ON traces (run)
+
+CREATE INDEX traces_by_parent ON traces (parent) WHERE parent IS NOT NULL
+
+CREATE TABLE messages (
+    trace INTEGER NOT NULL REFERENCES traces (number) ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    role TEXT NOT NULL,
+    content TEXT NOT NULL,
+    reasoning TEXT NOT NULL,
+    reasoning_kind TEXT,            -- raw, summary or hidden
+    tool_call_id TEXT,
+    is_error INTEGER NOT NULL,
+    finish_reason TEXT,
+    example INTEGER NOT NULL,       -- part of the prompt's worked example
+    tokens TEXT,                    -- JSON: log-probabilities
+    native TEXT,                    -- the provider's own JSON for the turn
+    PRIMARY KEY (trace, position)
+) STRICT
+
+CREATE TABLE tool_calls (
+    trace INTEGER NOT NULL REFERENCES traces (number) ON DELETE CASCADE,
+    message INTEGER NOT NULL,
+    position INTEGER NOT NULL,
+    id TEXT NOT NULL,
+    name TEXT NOT NULL,
+    arguments TEXT NOT NULL,        -- as received
+    reserialised INTEGER NOT NULL,  -- the server may have rounded a bare number
+    PRIMARY KEY (trace, message, position)
+) STRICT
+
+CREATE TABLE exchanges (
+    trace INTEGER NOT NULL REFERENCES traces (number) ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    status INTEGER,
+    stop_reason TEXT,               -- in the provider's own words
+    served_model TEXT,
+    input_tokens INTEGER,
+    output_tokens INTEGER,
+    reasoning_tokens INTEGER,
+    milliseconds INTEGER,
+    request TEXT NOT NULL,
+    response TEXT NOT NULL,
+    PRIMARY KEY (trace, position)
+) STRICT
+
+CREATE TABLE diagnoses (            -- a cache, rebuilt when the analyser changes
+    trace INTEGER PRIMARY KEY REFERENCES traces (number) ON DELETE CASCADE,
+    analyser TEXT NOT NULL,
+    outcome TEXT NOT NULL,
+    root_kind TEXT,                 -- null when no fault that reaches the answer was located
+    root_stage TEXT,
+    findings INTEGER NOT NULL,
+    steps_checked INTEGER NOT NULL,
+    answer TEXT,
+    expected TEXT,                  -- given, or computed from the question
+    answer_edits TEXT,              -- JSON
+    result TEXT NOT NULL            -- JSON: what --json prints
+) STRICT
+
+CREATE INDEX diagnoses_by_analyser ON diagnoses (analyser)
+
+CREATE TABLE findings (             -- a cache, like diagnoses
+    trace INTEGER NOT NULL REFERENCES traces (number) ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    kind TEXT NOT NULL,
+    stage TEXT NOT NULL,
+    blame TEXT NOT NULL,
+    root INTEGER NOT NULL,
+    corrected INTEGER NOT NULL,
+    mends_answer INTEGER,
+    message INTEGER NOT NULL,
+    field TEXT NOT NULL,
+    start INTEGER NOT NULL,         -- start and end: a half-open range of code points
+    end INTEGER NOT NULL,
+    written TEXT,
+    correct TEXT,
+    sentence TEXT NOT NULL,
+    edits TEXT,                     -- JSON
+    PRIMARY KEY (trace, position)
+) STRICT
+
+CREATE TABLE annotations (
+    trace INTEGER PRIMARY KEY REFERENCES traces (number) ON DELETE CASCADE,
+    starred INTEGER NOT NULL,
+    note TEXT NOT NULL,
+    disputes TEXT                   -- JSON: each disputed finding's span, with the reason
+) STRICT
+
+CREATE TABLE probes (
+    id INTEGER PRIMARY KEY,
+    created_at TEXT NOT NULL,
+    name TEXT NOT NULL,
+    model TEXT NOT NULL,
+    trace_id TEXT,
+    parameters TEXT NOT NULL,       -- JSON
+    rows TEXT NOT NULL              -- JSON: what --json prints
+) STRICT
+
+CREATE VIEW results AS
+SELECT number, id, run, model, mode, task, size, outcome, root_kind, root_stage, steps_checked,
+       answer, diagnoses.expected, output_tokens, demo, parent, created_at
+FROM traces JOIN diagnoses ON trace = number
+"""
+
+
+@migrations()
+def m001_first_tables(db: Database) -> None:
+    db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+    for statement in _FIRST_TABLES.split("\n\n"):
+        db.execute(statement)

@@ -1,0 +1,201 @@
+"""The database as the rest of cotscope uses it."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Literal
+
+from sqlite_utils import Database
+
+from cotscope.clock import now
+from cotscope.codec import dumps, plain
+from cotscope.errors import CotscopeError
+from cotscope.result import Result
+from cotscope.store.connection import connect, explained, writing
+from cotscope.store.filter import FROM_TRACES, Filter
+from cotscope.store.load import load_annotation, load_trace
+from cotscope.store.records import Annotation, Row, Run
+from cotscope.store.write import insert, json_or_null, storable, write_diagnosis, write_trace
+from cotscope.trace import Trace
+from cotscope.version import analyser_version
+
+Order = Literal["newest", "oldest", "failures"]
+
+EVERYTHING = Filter()
+
+_ORDERS: dict[Order, str] = {
+    "newest": "t.number DESC",
+    "oldest": "t.number",
+    "failures": """CASE WHEN d.root_kind IS NOT NULL THEN 0 WHEN d.outcome = 'wrong' THEN 1
+        WHEN d.outcome != 'correct' THEN 2 WHEN d.findings THEN 3 ELSE 4 END, t.number DESC""",
+}
+_ROW_COLUMNS = """t.id, t.run, t.model, t.mode, t.task, t.size, t.problem_index, t.repeat, t.demo, t.parent,
+    t.created_at, d.outcome, d.root_kind, d.root_stage, d.findings, d.answer,
+    EXISTS (SELECT 1 FROM annotations WHERE trace = t.number AND starred)"""
+_REDIAGNOSIS_BATCH = 200
+
+
+@contextmanager
+def open_store(path: Path, *, create: bool = False) -> Iterator["Store"]:
+    """A store for the calling thread. Without `create`, a missing file reads as empty and is not made."""
+    with explained(path), connect(path, create=create) as db:
+        yield Store(db, path)
+
+
+class Store:
+    def __init__(self, db: Database, path: Path) -> None:
+        self.db = db
+        self.path = path
+
+    def add(self, *results: Result) -> None:
+        """Commit these together. A trace replaces only an errored attempt with the same id."""
+        with self._writing():
+            for result in results:
+                self.db.conn.execute(
+                    "DELETE FROM traces WHERE id = ? AND error IS NOT NULL", (storable(result.trace.id),)
+                )
+                if self._number(result.trace.id) is None:
+                    write_diagnosis(self.db.conn, write_trace(self.db.conn, result.trace), result)
+
+    def __contains__(self, trace_id: str) -> bool:
+        return self._number(trace_id) is not None
+
+    def get(self, trace_id: str) -> Trace:
+        return load_trace(self.db, self._known_number(trace_id))
+
+    def resolve(self, prefix: str, table: Literal["traces", "runs"] = "traces") -> str:
+        """The one id that is, or starts with, `prefix`."""
+        what = table.removesuffix("s")
+        matches = self._column(
+            f"SELECT id FROM {table} WHERE id >= ?1 AND id <= ?1 || char(1114111) ORDER BY id LIMIT 4", prefix
+        )
+        if not matches:
+            raise CotscopeError(
+                f"No {what} in {self.path} starts with '{prefix}'. `cotscope list` shows them."
+            )
+        if len(matches) > 1 and matches[0] != prefix:
+            raise CotscopeError(
+                f"Several {table} start with '{prefix}' ({', '.join(matches)}). Give more of the id."
+            )
+        return str(matches[0])
+
+    def count(self, where: Filter = EVERYTHING) -> int:
+        condition, parameters = where.sql()
+        return int(self._column(f"SELECT count(*) {FROM_TRACES} WHERE {condition}", *parameters)[0])
+
+    def ids(
+        self, where: Filter = EVERYTHING, order: Order = "newest", limit: int = -1, offset: int = 0
+    ) -> list[str]:
+        return [trace_id for (trace_id,) in self._select("t.id", where, order, limit, offset)]
+
+    def rows(
+        self, where: Filter = EVERYTHING, order: Order = "newest", limit: int = -1, offset: int = 0
+    ) -> list[Row]:
+        return [Row(*values) for values in self._select(_ROW_COLUMNS, where, order, limit, offset)]
+
+    def traces(self, where: Filter = EVERYTHING, order: Order = "oldest", limit: int = -1) -> Iterator[Trace]:
+        """Loaded one at a time."""
+        return (
+            load_trace(self.db, number) for (number,) in list(self._select("t.number", where, order, limit))
+        )
+
+    def json_lines(
+        self, where: Filter = EVERYTHING, order: Order = "newest", limit: int = -1
+    ) -> Iterator[str]:
+        """Each match's `Result.to_json`, from the cache."""
+        return (line for (line,) in self._select("d.result", where, order, limit))
+
+    def values(self, column: Literal["task", "model", "mode", "run"]) -> list[str]:
+        return self._column(f"SELECT DISTINCT {column} FROM traces WHERE {column} IS NOT NULL ORDER BY 1")
+
+    def revision(self) -> int:
+        """Changes whenever another connection commits."""
+        return int(self._column("PRAGMA data_version")[0])
+
+    def rediagnose(self, track: Callable[[Sequence[int]], Iterable[int]] = iter) -> None:
+        """Renew the diagnoses that another version of the analyser made."""
+        stale = self._column(
+            "SELECT trace FROM diagnoses WHERE analyser < ?1 OR analyser > ?1", analyser_version()
+        )
+        if not stale:
+            return
+        batch: dict[int, Result] = {}
+        for number in track(stale):
+            batch[number] = Result.of(load_trace(self.db, number))
+            if len(batch) == _REDIAGNOSIS_BATCH or number == stale[-1]:
+                self._replace_diagnoses(batch)
+                batch.clear()
+
+    def annotation(self, trace_id: str) -> Annotation:
+        return load_annotation(self.db, self._known_number(trace_id))
+
+    def annotate(self, trace_id: str, annotation: Annotation) -> None:
+        row = {
+            "trace": self._known_number(trace_id),
+            "starred": annotation.starred,
+            "note": annotation.note,
+            "disputes": json_or_null(annotation.disputes),
+        }
+        with self._writing():
+            insert(self.db.conn, "annotations", row, "REPLACE")
+
+    def save_run(self, run: Run) -> None:
+        with self._writing():
+            insert(self.db.conn, "runs", plain(run) | {"plan": dumps(run.plan)}, "REPLACE")
+
+    def runs(self) -> list[Run]:
+        """Latest first."""
+        rows = self.db.query("SELECT * FROM runs ORDER BY started_at DESC")
+        return [Run(**row | {"plan": json.loads(row["plan"])}) for row in rows]
+
+    def finished_ids(self, run: str) -> set[str]:
+        """The run's traces that need no second attempt."""
+        return set(self._column("SELECT id FROM traces WHERE run = ? AND error IS NULL", run))
+
+    def save_probe(
+        self,
+        name: str,
+        model: str,
+        parameters: Mapping[str, Any],
+        rows: Sequence[Mapping[str, Any]],
+        trace_id: str | None = None,
+    ) -> int:
+        row = {"created_at": now(), "name": name, "model": model, "trace_id": trace_id}
+        with self._writing():
+            return insert(
+                self.db.conn, "probes", row | {"parameters": dumps(parameters), "rows": dumps(rows)}
+            )
+
+    def _replace_diagnoses(self, results: Mapping[int, Result]) -> None:
+        with self._writing():
+            for number, result in results.items():
+                self.db.conn.execute("DELETE FROM findings WHERE trace = ?", (number,))
+                if self.db.conn.execute("DELETE FROM diagnoses WHERE trace = ?", (number,)).rowcount:
+                    write_diagnosis(self.db.conn, number, result)
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        with explained(self.path), writing(self.db):
+            yield
+
+    def _select(
+        self, columns: str, where: Filter, order: Order, limit: int, offset: int = 0
+    ) -> Iterator[Any]:
+        condition, parameters = where.sql()
+        return self.db.conn.execute(
+            f"SELECT {columns} {FROM_TRACES} WHERE {condition} ORDER BY {_ORDERS[order]} LIMIT ? OFFSET ?",
+            [*map(storable, parameters), limit, offset],
+        )
+
+    def _column(self, sql: str, *parameters: str | int) -> list[Any]:
+        return [value for (value,) in self.db.conn.execute(sql, [*map(storable, parameters)])]
+
+    def _number(self, trace_id: str) -> int | None:
+        return next(iter(self._column("SELECT number FROM traces WHERE id = ?", trace_id)), None)
+
+    def _known_number(self, trace_id: str) -> int:
+        number = self._number(trace_id)
+        if number is None:
+            raise CotscopeError(f"There is no trace '{trace_id}' in {self.path}. `cotscope list` shows them.")
+        return number
