@@ -1,0 +1,91 @@
+"""Tokens, and the passage of a trace that they came from."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+
+from cotscope.exact import Exact
+from cotscope.trace import Span
+
+
+class Kind(Enum):
+    NUMBER = auto()
+    """Unsigned. `text` has no separators, and keeps leading and trailing zeros."""
+    WORD = auto()
+    """In lower case. A number word such as `twenty-one` has a value."""
+    ORDINAL = auto()
+    """`3rd` or `third`, with its value."""
+    OPERATOR = auto()
+    """`+ - * / ^ %`, however it was spelt."""
+    RELATION = auto()
+    """`= ≈ ≠ < > ≤ ≥ →`, however it was spelt."""
+    OPEN = auto()
+    CLOSE = auto()
+    BULLET = auto()
+    """A list marker that opens a line: `-`, `+`, `*`, `#`, or `1.` with its value. `-` may be a minus."""
+    RULE = auto()
+    """A drawn line, such as `-----` or `\\hline`."""
+    SUBSCRIPT = auto()
+    """`_2` or `₂`, with its value."""
+    ELLIPSIS = auto()
+    NOTE = auto()
+    """`<<` or `>>`, around an inline calculator note."""
+    TAG = auto()
+    """Such as `<answer>`."""
+    PUNCTUATION = auto()
+    NEWLINE = auto()
+    SYMBOL = auto()
+    """Maths that is not read, such as `√`, `\\sum` or `0x1F`. Whatever touches it is left unchecked."""
+
+
+@dataclass(slots=True, eq=False)
+class Token:
+    kind: Kind
+    text: str
+    start: int
+    end: int
+    line: int
+    value: Exact | None = None
+    """None on a number of more than MAX_DIGITS digits."""
+    boxed: bool = False
+    bold: bool = False
+
+    @property
+    def places(self) -> int:
+        """How many decimal places were written; negative for a literal such as `3.2e5`."""
+        digits, _, exponent = self.text.partition("e")
+        return len(digits.partition(".")[2]) - int(exponent or 0)
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A stretch of one field of one message. Token offsets index `text`, which is the whole field."""
+
+    message: int
+    field: str
+    text: str
+    tokens: list[Token]
+    thinking: bool = False
+    cut: bool = False
+    """A limit ended the text, so its last number may be incomplete."""
+
+    @cached_property
+    def lines(self) -> list[list[Token]]:
+        """The tokens of each line that has any, without the line breaks."""
+        lines: list[list[Token]] = [[]]
+        for token in self.tokens:
+            if token.kind is not Kind.NEWLINE:
+                lines[-1].append(token)
+            elif lines[-1]:
+                lines.append([])
+        return lines if lines[-1] else lines[:-1]
+
+    def span(self, first: Token, last: Token | None = None) -> Span:
+        return Span(self.message, self.field, first.start, (last or first).end)
+
+    def raw(self, token: Token) -> str:
+        return self.text[token.start : token.end]
+
+    def digit_offsets(self, token: Token) -> list[int]:
+        """Where each digit of a number stands in `text`."""
+        return [at for at in range(token.start, token.end) if self.text[at].isdigit()]
