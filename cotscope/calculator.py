@@ -104,7 +104,7 @@ def _apply(operator: str, left: Exact, right: Exact) -> Exact:
 def _power(base: Exact, exponent: Exact) -> Exact:
     if exponent.denominator != 1:
         raise CalculatorError("only whole-number exponents have an exact result")
-    if (_bits(base) - 1) * abs(exponent) > _MAX_BITS:
+    if (_bits(base) - 1) * abs(exponent.numerator) > _MAX_BITS:
         raise CalculatorError(_TOO_LARGE)
     return Fraction(base) ** exponent.numerator
 

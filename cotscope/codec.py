@@ -1,10 +1,10 @@
 """cotscope's own dataclasses to and from plain JSON values."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import MISSING, fields
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 T = TypeVar("T")
 
@@ -28,7 +28,7 @@ def build(kind: type[T], value: Any) -> T:
     from pydantic import ValidationError
 
     try:
-        built: T = _adapter(kind).validate_python(value)
+        built: T = _adapter(cast(Hashable, kind)).validate_python(value)
     except ValidationError as error:
         first = error.errors()[0]
         raise ValueError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from None
@@ -36,7 +36,7 @@ def build(kind: type[T], value: Any) -> T:
 
 
 @cache
-def _adapter(kind: Any) -> Any:
+def _adapter(kind: Hashable) -> Any:
     from pydantic import TypeAdapter
 
     return TypeAdapter(kind)

@@ -65,7 +65,7 @@ def _digit_at(sequence: str, position: str) -> str:
     digits = re.findall("[0-9]", sequence)
     if not re.fullmatch(r"-?[0-9]{1,9}", position) or not 0 < abs(int(position)) <= len(digits):
         raise ValueError(f'"position" must be from 1 to {len(digits)}, or negative to count from the end')
-    return digits[int(position) - (int(position) > 0)]
+    return str(digits[int(position) - (int(position) > 0)])
 
 
 TOOLS = {

@@ -20,7 +20,7 @@ _CAUSES = {
     sqlite3.SQLITE_CANTOPEN: _UNWRITABLE,
     sqlite3.SQLITE_READONLY: _UNWRITABLE,
     sqlite3.SQLITE_FULL: "cannot grow: the disk is full. Free some space; what was stored is safe.",
-    sqlite3.SQLITE_IOERR: "could not be read or written. Check the disk's free space; what was stored is safe.",
+    sqlite3.SQLITE_IOERR: "could not be read or written. Check the free space; what was stored is safe.",
     sqlite3.SQLITE_BUSY: "is locked by another program. Close that program and try again.",
     sqlite3.SQLITE_CORRUPT: f"is damaged; the sqlite3 shell's .recover may save its traces. {_ANOTHER}",
 }
