@@ -1,0 +1,18 @@
+"""The tasks: seeded problems, their answers and their ground-truth steps. One file a family."""
+
+from cotscope.tasks.base import Preset, Task
+from cotscope.tasks.problems import WORDING_OPTIONS, Posed, ProblemSet, problem_set, problem_sets
+from cotscope.tasks.registry import PRESETS, TASKS, find_task
+
+__all__ = [
+    "PRESETS",
+    "TASKS",
+    "WORDING_OPTIONS",
+    "Posed",
+    "Preset",
+    "ProblemSet",
+    "Task",
+    "find_task",
+    "problem_set",
+    "problem_sets",
+]

@@ -3,11 +3,15 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from random import Random
+from typing import Literal
 
 from cotscope.finding import TruthStep
 
 Operands = tuple[str, ...]
 Options = Mapping[str, str]
+
+OperandKind = Literal["number", "numbers", "whole", "digits", "bits", "letter", "word", "text", "expression"]
+"""What a file of the user's own problems may hold for an operand. `numbers` is a list of any length."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,12 +33,24 @@ class Task:
     size_unit: str
     """What `--size` counts, such as `digits`."""
     default_size: int
+    operands: Mapping[str, OperandKind]
+    """In order, under the names of their columns in a `--problems` file."""
     draw: Callable[[Random, int, Options], Operands]
-    """Operands of the given size, from a generator that belongs to this problem alone."""
+    """Operands of the given size, from a generator that belongs to this problem alone.
+
+    It reads no option that only changes the wording, so that such options are compared on the same problems.
+    """
     ask: Callable[[Operands, Options], str]
     solve: Callable[[Operands], str]
     steps: Callable[[Operands], Iterable[TruthStep]]
+    measure: Callable[[Operands], int]
+    """The size of a problem that was not drawn here."""
+    sizes: range = range(1, 10_001)
     tool: str = "calculator"
     choices: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    """Each option's values; the first is the default."""
+    """Each option's values; the first is the default. `N` stands for any whole number up to the size."""
     presets: tuple[Preset, ...] = ()
+
+    @property
+    def defaults(self) -> dict[str, str]:
+        return {option: values[0] for option, values in self.choices.items()}
