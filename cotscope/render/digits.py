@@ -1,0 +1,156 @@
+"""Two values, one above the other, with their differences marked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate, groupby
+
+from cotscope.finding import DigitEdit
+from cotscope.render.lines import BLANK, Line, Piece, indent, paragraph
+from cotscope.render.literal import literal
+from cotscope.render.palette import Tone
+
+GAP = "_"
+"""Stands where one value has a digit and the other has none."""
+
+_RULED_FROM = 20
+_NARROWEST = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """One edit, as a half-open range of the aligned columns."""
+
+    start: int
+    end: int
+    caption: str
+
+
+@dataclass(frozen=True, slots=True)
+class DigitDiff:
+    correct_label: str
+    written_label: str
+    correct: str
+    """With gaps, and as long as `written`."""
+    written: str
+    marks: tuple[Mark, ...]
+    """Empty when the values are too unlike to align; they are then set by place value."""
+
+    def lines(self, width: int) -> list[Line]:
+        """Both values in full, wrapped together. The ruler counts the correct value's digits from the left."""
+        margin = max(len(self.correct_label), len(self.written_label)) + 2
+        room = max(width - margin, _NARROWEST)
+        step = room if len(self.written) <= room else room - room % 10
+        positions = list(accumulate(map(str.isdigit, self._ruled_value()), initial=0))
+        tones = self._tones()
+        lines: list[Line] = []
+        for start in range(0, len(self.written), step):
+            columns = slice(start, start + step)
+            written = _row(self.written_label, margin, self.written[columns], tones[columns])
+            if start and not self.correct[columns].strip(GAP) and not self._starting(start, start + step):
+                # The tail of a runaway has nothing above it, and needs no second caption.
+                lines.append((Piece(" " * margin), *written[1:]))
+                continue
+            if start:
+                lines.append(BLANK)
+            if ruler := self._ruler(positions, start, start + step):
+                lines.append((Piece(" " * margin + ruler, "muted"),))
+            sources: list[Tone] = ["plain" if tone == "plain" else "source" for tone in tones[columns]]
+            lines += [_row(self.correct_label, margin, self.correct[columns], sources), written]
+            lines += indent(self._captions(positions, start, start + step, room), margin)
+        return lines
+
+    def _tones(self) -> list[Tone]:
+        tones: list[Tone] = ["plain"] * len(self.written)
+        for mark in self.marks:
+            for column in range(mark.start, mark.end):
+                tones[column] = "fault" if self.correct[column] == self.written[column] else "digit"
+        return tones
+
+    def _ruled_value(self) -> str:
+        return self.written if not self.marks and self.correct.startswith(" ") else self.correct
+
+    def _ruler(self, positions: Sequence[int], start: int, end: int) -> str:
+        """Each tenth position, ending above its digit. A list of numbers has no use for one."""
+        if len(self.written) < _RULED_FROM or " " in self.correct.strip():
+            return ""
+        ruler = ""
+        for column in range(start, min(end, len(self.written))):
+            position, label = positions[column + 1], str(positions[column + 1])
+            due = position > positions[column] and (position == 1 or position % 10 == 0)
+            if due and column - start + 1 - len(label) >= len(ruler):
+                ruler += label.rjust(column - start + 1 - len(ruler))
+        return ruler
+
+    def _starting(self, start: int, end: int) -> list[Mark]:
+        return [mark for mark in self.marks if start <= mark.start < end]
+
+    def _captions(self, positions: Sequence[int], start: int, end: int, room: int) -> list[Line]:
+        carets = [" "] * (end - start)
+        for mark in self.marks:
+            for column in range(max(mark.start, start), min(mark.end, end)):
+                carets[column - start] = "^"
+        row = "".join(carets).rstrip()
+        marks = self._starting(start, end)
+        if not row:
+            return []
+        if inline := _captioned(row, [(mark.end - start, mark.caption) for mark in marks], room):
+            return [(Piece(inline, "fault"),)]
+        if len(marks) == 1 and len(marks[0].caption) <= room:
+            margin = min(marks[0].start - start, room - len(marks[0].caption))
+            return [(Piece(row, "fault"),), (Piece(" " * margin + marks[0].caption, "fault"),)]
+        captions = [
+            mark.caption if " " in self.correct else f"at digit {positions[mark.start] + 1}, {mark.caption}"
+            for mark in marks
+        ]
+        return [(Piece(row, "fault"),), *paragraph("; ".join(captions), room, "fault")]
+
+
+def digit_diff(
+    correct: str, written: str, edits: Sequence[DigitEdit], correct_label: str, written_label: str
+) -> DigitDiff:
+    if not edits:
+        return DigitDiff(correct_label, written_label, *_by_place(literal(correct), literal(written)), ())
+    above = below = ""
+    marks = []
+    at = to = 0
+    for edit in edits:
+        above, below = _levelled(
+            above + literal(correct[at : edit.correct_start]),
+            below + literal(written[to : edit.written_start]),
+        )
+        start, at, to = len(above), edit.correct_end, edit.written_end
+        above, below = _levelled(
+            above + literal(correct[edit.correct_start : at]),
+            below + literal(written[edit.written_start : to]),
+        )
+        marks.append(Mark(start, len(above), literal(edit.description)))
+    above, below = _levelled(above + literal(correct[at:]), below + literal(written[to:]))
+    return DigitDiff(correct_label, written_label, above, below, tuple(marks))
+
+
+def _levelled(above: str, below: str) -> tuple[str, str]:
+    return above.ljust(len(below), GAP), below.ljust(len(above), GAP)
+
+
+def _by_place(correct: str, written: str) -> tuple[str, str]:
+    """Units under units for numbers; anything else starts at the left."""
+    if " " not in correct + written:
+        shift = len(written.partition(".")[0]) - len(correct.partition(".")[0])
+        correct, written = " " * shift + correct, " " * -shift + written
+    return correct.ljust(len(written)), written.ljust(len(correct))
+
+
+def _row(label: str, margin: int, digits: str, tones: Sequence[Tone]) -> Line:
+    runs = groupby(zip(digits, tones, strict=True), key=lambda pair: pair[1])
+    pieces = (Piece("".join(digit for digit, _ in run), tone) for tone, run in runs)
+    return (Piece(f"{label}  ".rjust(margin), "muted"), *pieces)
+
+
+def _captioned(carets: str, captions: Sequence[tuple[int, str]], room: int) -> str | None:
+    """The carets with each caption after its own, if there is space for all of them."""
+    for after, caption in captions:
+        text = f" {caption} "
+        if after + len(text) - 1 > room or carets[after : after + len(text) + 1].strip():
+            return None
+        carets = carets[:after].ljust(after) + text + carets[after + len(text) :]
+    return carets.rstrip()

@@ -1,0 +1,200 @@
+"""What there is to say about a result, in no particular format. Every string here is already literal."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from cotscope.finding import Diagnosis, Finding, Outcome
+from cotscope.render.confidence import confidence, finding_confidence
+from cotscope.render.digits import DigitDiff, digit_diff
+from cotscope.render.lines import Line, Piece
+from cotscope.render.literal import literal
+from cotscope.render.palette import Tone
+from cotscope.render.transcript import cut, wrong_digits
+from cotscope.render.words import counted, short_id
+from cotscope.result import Result
+from cotscope.trace import Span, Trace
+
+_CONTEXT_REACH = 150
+"""Characters of a long line that are kept on either side of a fault."""
+
+_BLAME = {
+    "tool": "This is the tool's fault, not the model's.",
+    "harness": "This is the harness's or the server's doing, not the model's.",
+}
+_VERDICTS: dict[Outcome, str] = {
+    "unanswered": "The reply gives no answer.",
+    "truncated": "The reply was cut off before it finished, so it counts as neither right nor wrong.",
+    "refused": "The model refused to answer.",
+    "error": "The attempt failed, through no fault of the model's.",
+    "unverifiable": "The server may have altered the digits, so the answer is not judged.",
+    "unknown": "There is no ground truth to judge the answer by.",
+}
+_HOPS: dict[bool | None, Piece] = {
+    True: Piece("✓", "right"),
+    False: Piece("✗", "fault"),
+    None: Piece("?", "doubt"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class FindingExcerpt:
+    finding: Finding
+    kind: str
+    sentence: str
+    """To follow `kind: `."""
+    standing: str
+    """`root cause`, `corrected later`, or nothing."""
+    diff: DigitDiff | None
+    context: Line
+    """The line that the fault stands in, not wrapped. Empty where it would only repeat the diff."""
+    path: Line
+    """question ──✗── tool call ──✓── …, on the root cause of a trace that called a tool."""
+    remarks: tuple[str, ...]
+    """The consequence, then blame that is not the model's, then the model's confidence."""
+
+
+@dataclass(frozen=True, slots=True)
+class Excerpt:
+    id: str
+    """Short, for `cotscope show`."""
+    subject: str
+    """Such as `sum60 · tool mode`; empty when neither is known."""
+    outcome: Outcome
+    model: str
+    caveats: tuple[str, ...]
+    """What a reader must know before quoting it."""
+    findings: tuple[FindingExcerpt, ...]
+    verdict: str
+    """One sentence on the answer, such as that it is wrong and no cause was located."""
+    answer: DigitDiff | None
+    """A wrong answer under the expected one."""
+    answer_confidence: str
+    path: Line
+    notes: tuple[str, ...]
+
+    @property
+    def heading(self) -> str:
+        return f"{self.subject} · {self.outcome}" if self.subject else self.outcome
+
+    @property
+    def root(self) -> FindingExcerpt | None:
+        return next((each for each in self.findings if each.finding.root), None)
+
+
+def excerpt_of(result: Result) -> Excerpt:
+    trace, diagnosis = result.trace, result.diagnosis
+    answer, expected, span = diagnosis.answer, diagnosis.expected, diagnosis.answer_span
+    diff, sureness = None, ""
+    if diagnosis.outcome == "wrong" and answer is not None and expected is not None:
+        diff = digit_diff(expected, answer, diagnosis.answer_edits, "expected", "answer")
+        sureness = confidence(trace, span, answer, expected) if span else ""
+    subject = filter(None, (trace.problem and trace.problem.task, trace.mode and f"{trace.mode} mode"))
+    return Excerpt(
+        id=short_id(trace.id),
+        subject=literal(" · ".join(subject)),
+        outcome=diagnosis.outcome,
+        model=literal(trace.model or ""),
+        caveats=tuple(map(literal, _caveats(trace))),
+        findings=tuple(finding_excerpt(result, finding) for finding in diagnosis.findings),
+        verdict=literal(_verdict(trace, diagnosis)),
+        answer=diff,
+        answer_confidence=sureness,
+        path=_path(diagnosis),
+        notes=tuple(map(literal, diagnosis.notes)),
+    )
+
+
+def finding_excerpt(result: Result, finding: Finding) -> FindingExcerpt:
+    trace = result.trace
+    diff = None
+    if finding.written is not None and finding.correct is not None:
+        copied = finding.kind == "miscopy" and finding.source
+        source = _place(trace, copied) if copied else "correct"
+        written = "written" if finding.stage in ("reasoning", source) else finding.stage
+        diff = digit_diff(finding.correct, finding.written, finding.edits, source, written)
+    remarks = (finding.consequence, _BLAME.get(finding.blame), finding_confidence(trace, finding))
+    return FindingExcerpt(
+        finding=finding,
+        kind=finding.kind,
+        sentence=literal(finding.sentence),
+        standing="root cause" if finding.root else "corrected later" if finding.corrected else "",
+        diff=diff,
+        context=() if diff and finding.stage != "reasoning" else _context(trace, finding, bool(diff)),
+        path=_path(result.diagnosis) if finding.root else (),
+        remarks=tuple(literal(remark) for remark in remarks if remark),
+    )
+
+
+def _caveats(trace: Trace) -> Iterator[str]:
+    if trace.demo:
+        yield "Demo data: a real trace that comes with cotscope."
+    if change := trace.intervention:
+        yield (
+            f"An intervention ({change.kind}, by {change.method}) on trace {short_id(change.parent)}: "
+            f"{change.description.rstrip('.')}."
+        )
+    if trace.settings and trace.settings.require_tool:
+        yield "The tool call was forced; its digits are the model's own."
+    if trace.thought_anyway:
+        yield "Thinking was asked to be off, and the model thought all the same."
+    kinds = {message.reasoning_kind for message in trace.messages}
+    if "summary" in kinds:
+        yield "The thinking shown is the provider's summary, not the model's own working."
+    elif "hidden" in kinds:
+        yield "The provider withheld the model's thinking."
+    yield from trace.notes
+
+
+def _verdict(trace: Trace, diagnosis: Diagnosis) -> str:
+    steps = len(diagnosis.steps)
+    checked = f"{counted(steps, 'step')} checked" if steps else "no steps to check"
+    if diagnosis.outcome == "correct":
+        despite = f" despite {counted(len(diagnosis.findings), 'fault')}" if diagnosis.findings else ""
+        return f"The answer is right{despite} ({checked})."
+    if diagnosis.outcome != "wrong":
+        return " ".join(filter(None, (_VERDICTS[diagnosis.outcome], trace.error)))
+    if diagnosis.root:
+        return f"The answer is wrong ({checked})."
+    if not steps:
+        return "Wrong, not located: the reply has no steps that could be checked."
+    found = "no fault in them reaches the answer" if diagnosis.findings else "no fault was proved"
+    return f"Wrong, not located: {checked}, and {found}."
+
+
+def _place(trace: Trace, span: Span) -> str:
+    role = trace.messages[span.message].role
+    if role == "assistant":
+        return "tool call" if span.field.startswith("tool_calls") else "earlier"
+    return "tool result" if role == "tool" else "question"
+
+
+def _path(diagnosis: Diagnosis) -> Line:
+    rule = Piece("──", "muted")
+    hops = [
+        part
+        for link in diagnosis.tool_path
+        for part in (Piece(" "), rule, _HOPS[link.intact], rule, Piece(f" {link.to}"))
+    ]
+    return (Piece("question"), *hops) if hops else ()
+
+
+def _context(trace: Trace, finding: Finding, has_diff: bool) -> Line:
+    span = finding.span
+    text = trace.messages[span.message].text(span.field)
+    before = text[text.rfind("\n", 0, span.start) + 1 : span.start].lstrip()
+    after = text[span.end :].partition("\n")[0].rstrip()
+    if has_diff and (span.end - span.start > _CONTEXT_REACH * 2 or not re.search(r"\w", before + after)):
+        return ()
+    # A long line is cut between words, so that no number is shown in part.
+    head = before if len(before) <= _CONTEXT_REACH else before[-_CONTEXT_REACH:].partition(" ")[2]
+    tail = after if len(after) <= _CONTEXT_REACH else after[:_CONTEXT_REACH].rpartition(" ")[0]
+    shown = Span(span.message, span.field, span.start - len(head), span.end + len(tail))
+    tones: list[Tone] = ["plain"] * (shown.end - shown.start)
+    marks: list[tuple[Span, Tone]] = [(span, "fault")]
+    marks += [(digits, "digit") for digits in wrong_digits(trace.text(span), finding)]
+    for marked, tone in marks:
+        tones[marked.start - shown.start : marked.end - shown.start] = [tone] * (marked.end - marked.start)
+    opening = [Piece("… ", "muted")] if head != before else []
+    closing = [Piece(" …", "muted")] if tail != after else []
+    return (*opening, *cut(text.replace("\n", " "), shown, tones), *closing)

@@ -1,0 +1,34 @@
+"""Small turns of phrase that several views share."""
+
+import re
+from typing import TYPE_CHECKING
+
+from cotscope.render.literal import literal
+
+if TYPE_CHECKING:
+    from cotscope.store import Row
+
+_HASH = re.compile(r"[0-9a-f]{13,}")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def short_id(identifier: str) -> str:
+    """The start of a hash, which commands take as a prefix. An id that someone chose is kept whole."""
+    return identifier[:8] if _HASH.fullmatch(identifier) else literal(identifier)
+
+
+def short_model(model: str | None) -> str:
+    """The model's own name, without its provider and owner."""
+    return literal((model or "").rstrip("/").rpartition("/")[2])
+
+
+def cause(row: "Row") -> str:
+    """A few words on why a stored trace went as it did."""
+    if row.root_kind:
+        return f"{row.root_kind} in {row.root_stage}"
+    if row.outcome == "wrong":
+        return "not located"
+    return counted(row.findings, "fault") if row.findings else ""
