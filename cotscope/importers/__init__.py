@@ -1,0 +1,1 @@
+"""Traces from elsewhere, one file a format, and the trace JSONL that cotscope writes."""

@@ -1,0 +1,89 @@
+"""The JSON values in a text file, each with its line: JSON Lines, an array, or indented documents."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import Any, TextIO
+
+from cotscope.importers.entries import TOO_DEEP, Unread
+from cotscope.importers.values import DECODER
+
+Located = tuple[str, Any] | Unread
+
+UNDECODED = re.compile("[\udc80-\udcff]")
+NOT_UTF8 = "It is not UTF-8. Save the file as UTF-8."
+
+_BETWEEN_VALUES = re.compile(r"[\s,\ufeff]*")
+_OPENS_TRACES = re.compile(r'\[\s*(?:\]|\{(?!\s*"(?:role|content)"))')
+_OPENS_DOCUMENT = re.compile(r'\s*(?:\[\s*(?:$|[\[{])|\{\s*(?:$|"))')
+
+
+def read_documents(stream: TextIO) -> Iterator[Located]:
+    """JSON Lines is streamed. A document over several lines is held in memory as text."""
+    lines = ((number, line) for number, line in enumerate(stream, 1) if line.strip())
+    head = list(islice(lines, 3))
+    if head and _spans_lines([line for _, line in head]):
+        text = "".join("\n" * (number - last - 1) + line for (last, _), (number, line) in _pairs(head))
+        yield from _scan(text + stream.read(), 1)
+    else:
+        for number, line in chain(head, lines):
+            yield from _scan(line.rstrip("\n"), number)
+
+
+def _pairs(head: list[tuple[int, str]]) -> Iterable[tuple[tuple[int, str], tuple[int, str]]]:
+    return zip([(0, ""), *head], head, strict=False)
+
+
+def _spans_lines(head: list[str]) -> bool:
+    """Whether the first line opens a longer document, and is not just a broken line of JSON Lines."""
+    if not _OPENS_DOCUMENT.match(head[0]) or _is_json(head[0]):
+        return False
+    return head[0].lstrip().startswith("[") or not any(line[0] == "{" and _is_json(line) for line in head[1:])
+
+
+def _is_json(line: str) -> bool:
+    try:
+        DECODER.decode(line)
+    except (ValueError, RecursionError):
+        return False
+    return True
+
+
+def _scan(text: str, line: int) -> Iterator[Located]:
+    """Each value, or each item of an array of traces, going on after one that is broken."""
+    position = counted = 0
+    in_array = False
+    while (position := _BETWEEN_VALUES.match(text, position).end()) < len(text):  # type: ignore[union-attr]
+        if text[position] == "]" if in_array else _OPENS_TRACES.match(text, position):
+            in_array, position = not in_array, position + 1
+            continue
+        line, counted = line + text.count("\n", counted, position), position
+        place = f"line {line}"
+        try:
+            value, end = DECODER.raw_decode(text, position)
+        except (json.JSONDecodeError, RecursionError) as error:
+            yield _unread(error, text, position, line)
+            end = _next_sibling(text, position)
+            in_array = in_array and end < len(text)
+        else:
+            yield Unread(place, NOT_UTF8) if UNDECODED.search(text, position, end) else (place, value)
+        position = end
+    if in_array:
+        yield Unread(f"line {line}", "The array is never closed. The file may have been cut short.")
+
+
+def _unread(error: Exception, text: str, start: int, line: int) -> Unread:
+    if not isinstance(error, json.JSONDecodeError):
+        return Unread(f"line {line}", TOO_DEEP)
+    line += text.count("\n", start, error.pos)
+    return Unread(
+        f"line {line}", f"It is not JSON ({error.msg.removesuffix(' at')} at column {error.colno})."
+    )
+
+
+def _next_sibling(text: str, start: int) -> int:
+    """Where the next object with the same indentation starts."""
+    indent = re.compile(r"[ \t]*").match(text, text.rfind("\n", 0, start) + 1)
+    found = text.find(f"\n{indent[0] if indent else ''}{{", start)
+    return len(text) if found < 0 else found
