@@ -20,7 +20,7 @@ _COMMANDS = {
     "Run": ["trace:trace", "sweep:sweep", "tasks:tasks", "demo:demo", "doctor:doctor"],
     "Read": ["list:list", "show:show", "browse:browse", "stats:stats", "report:report"],
     "Traces from elsewhere": ["check:check", "transfer:import", "transfer:export"],
-    "Ask why": ["interventions:repair", "interventions:perturb", "interventions:shrink", "probe:probe"],
+    "Ask why": ["interventions:repair", "interventions:perturb", "interventions:shrink"],
 }
 for _panel, _entries in _COMMANDS.items():
     for _entry in _entries:
@@ -32,6 +32,11 @@ for _panel, _entries in _COMMANDS.items():
                 raise
             continue
         app.command(_name, rich_help_panel=_panel)(_function)
+try:
+    app.add_typer(import_module("cotscope.cli.probe").probe_app, name="probe", rich_help_panel="Ask why")
+except Exception:
+    if "probe" in sys.argv[1:2]:
+        raise
 
 
 def _print_version(wanted: bool) -> None:
