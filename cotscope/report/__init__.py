@@ -1,0 +1,1 @@
+"""Evidence fit to publish: pages, cards and charts."""
