@@ -1,9 +1,13 @@
 """An exact calculator for integers, decimals and fractions. It refuses oversized work before doing it."""
 
 import re
+from collections.abc import Callable
 from fractions import Fraction
 
 from cotscope.exact import MAX_DIGITS, Exact, from_digits, simplest, to_text
+
+Operation = tuple[Exact, str, Exact, Exact]
+"""Left operand, operator, right operand, result."""
 
 MAX_CHARACTERS = 100_000
 MAX_DEPTH = 100
@@ -28,10 +32,17 @@ def calculate(expression: str) -> str:
     return to_text(evaluate(expression))
 
 
-def evaluate(expression: str) -> Exact:
+def operations(expression: str) -> list[Operation]:
+    """Each binary operation of the expression, in the order that they are carried out."""
+    done: list[Operation] = []
+    evaluate(expression, done.append)
+    return done
+
+
+def evaluate(expression: str, observe: Callable[[Operation], None] | None = None) -> Exact:
     if len(expression) > MAX_CHARACTERS:
         raise CalculatorError(f"the expression is longer than {MAX_CHARACTERS:,} characters")
-    evaluation = _Evaluation(expression)
+    evaluation = _Evaluation(expression, observe)
     try:
         value = evaluation.expression(0, 0)
     except ZeroDivisionError:
@@ -42,7 +53,8 @@ def evaluate(expression: str) -> Exact:
 
 
 class _Evaluation:
-    def __init__(self, expression: str) -> None:
+    def __init__(self, expression: str, observe: Callable[[Operation], None] | None) -> None:
+        self.observe = observe
         self.pending = [_SPELLINGS.get(token, token) for token in reversed(_TOKEN.findall(expression))]
         self.work = 0
 
@@ -53,8 +65,11 @@ class _Evaluation:
         while self.pending and _BINDING.get(self.pending[-1], 0) > binding:
             operator = self.pending.pop()
             right_binding = _SIGN_BINDING if operator == "**" else _BINDING[operator]
-            value = simplest(_apply(operator, value, self.expression(right_binding, depth + 1)))
+            left, right = value, self.expression(right_binding, depth + 1)
+            value = simplest(_apply(operator, left, right))
             self.charge(value)
+            if self.observe:
+                self.observe((left, operator, right, value))
         return value
 
     def operand(self, depth: int) -> Exact:

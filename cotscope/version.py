@@ -6,7 +6,10 @@ from pathlib import Path
 
 VERSION = "0.1.0"
 
-_ANALYSER_SOURCES = ("read/*.py", "diagnosis/*.py", "tasks/*.py", "calculator.py", "exact.py", "tools.py")
+_ANALYSER_SOURCES = (
+    *("read/**/*.py", "diagnosis/**/*.py", "tasks/*.py"),
+    *("calculator.py", "exact.py", "result.py", "tools.py"),
+)
 
 
 @cache
