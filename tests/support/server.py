@@ -1,0 +1,132 @@
+"""A scripted loopback server: a function from a request's JSON body to the response.
+
+    with serve(lambda body: text_reply("Answer: 4")) as server:
+        ...  # --model openai/scripted --base-url {server.url}
+
+The function returns a dict (sent as JSON with status 200) or a Response. It runs on one thread a connection.
+"""
+
+import json
+import sys
+import threading
+from collections.abc import Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+
+@dataclass
+class Response:
+    body: dict | str | bytes = ""
+    status: int = 200
+    headers: Mapping[str, str] = field(default_factory=dict)
+    drop_after: int | None = None
+    """Close the connection after this many bytes of the body."""
+
+
+@dataclass
+class Received:
+    path: str
+    headers: Mapping[str, str]
+    text: str
+
+
+def completion(message, finish_reason, **extra):
+    return {
+        "id": "chatcmpl-scripted",
+        "object": "chat.completion",
+        "created": 0,
+        "model": "scripted",
+        "choices": [
+            {"index": 0, "message": {"role": "assistant", **message}, "finish_reason": finish_reason}
+        ],
+        "usage": {"prompt_tokens": 20, "completion_tokens": 10, "total_tokens": 30},
+        **extra,
+    }
+
+
+def text_reply(content, finish_reason="stop", **fields):
+    """Further fields, such as `reasoning_content`, go into the message."""
+    return completion({"content": content, **fields}, finish_reason)
+
+
+def tool_reply(*arguments, name="calculator", finish_reason="tool_calls", **fields):
+    """One call for each of the arguments: a dict, or the exact text to send."""
+    texts = [each if isinstance(each, str) else json.dumps(each) for each in arguments]
+    calls = [
+        {"id": f"call_{index}", "type": "function", "function": {"name": name, "arguments": text}}
+        for index, text in enumerate(texts)
+    ]
+    return completion({"content": None, "tool_calls": calls, **fields}, finish_reason)
+
+
+def error_reply(status, message="scripted failure", headers=None, **fields):
+    return Response({"error": {"message": message, **fields}}, status, headers or {})
+
+
+def in_turn(*replies):
+    """A script that gives these replies in order."""
+    remaining = iter(replies)
+    return lambda body: next(remaining)
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def do_GET(self):
+        self._send(self.server.routes.get(self.path.partition("?")[0], error_reply(404, "no such page")))
+
+    def do_POST(self):
+        text = self.rfile.read(int(self.headers["Content-Length"])).decode()
+        if self.path in self.server.routes:
+            return self.do_GET()
+        body = json.loads(text, parse_int=lambda digits: int(digits) if len(digits) < 4000 else digits)
+        self.server.received.append(Received(self.path, self.headers, text))
+        self.server.requests.append(body)
+        return self._send(self.server.script(body))
+
+    def _send(self, reply):
+        reply = reply if isinstance(reply, Response) else Response(reply)
+        body = json.dumps(reply.body) if isinstance(reply.body, dict) else reply.body
+        body = body.encode() if isinstance(body, str) else body
+        self.send_response(reply.status)
+        for name, value in {"Content-Type": "application/json", **reply.headers}.items():
+            self.send_header(name, value)
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body[: reply.drop_after])
+        self.close_connection = reply.drop_after is not None
+
+    def log_message(self, *arguments):
+        pass
+
+
+class Server(ThreadingHTTPServer):
+    request_queue_size = 256
+
+    def __init__(self, script, routes):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.script = script
+        self.routes = routes
+        self.requests = []
+        """The JSON bodies that the script was given."""
+        self.received = []
+        self.root = f"http://127.0.0.1:{self.server_port}"
+        self.url = f"{self.root}/v1"
+
+    def handle_error(self, request, client_address):
+        # Tests kill clients in mid-request on purpose.
+        if not isinstance(sys.exception(), ConnectionError):
+            super().handle_error(request, client_address)
+
+
+@contextmanager
+def serve(script, routes=None):
+    """`routes` gives fixed replies by path, such as the list at /v1/models."""
+    with Server(script, routes or {}) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield server
+        finally:
+            server.shutdown()
