@@ -1,5 +1,6 @@
 """The one seam between the runner and a model."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -15,6 +16,8 @@ class Request:
     """This turn must be a well-formed call of an offered tool."""
     prefill: str = ""
     """The start of the reply, for the model to continue. The reply's content then begins with it."""
+    on_token: Callable[[], None] | None = None
+    """Called for each token by a provider that sees them arrive, on a thread of its own."""
 
 
 @dataclass(frozen=True, slots=True)

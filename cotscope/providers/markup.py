@@ -7,13 +7,13 @@ from cotscope.providers import wire
 from cotscope.tools import TOOLS
 from cotscope.trace import ToolCall
 
-_CALL = re.compile(
-    r'<tool_call>\s*\{\s*"name"\s*:\s*"(?P<name>[^"]*)"\s*,\s*"arguments"\s*:\s*'
-    r"(?P<arguments>(?:(?!</?tool_call>).)*?)\s*\}\s*(?:</tool_call>|\Z)",
-    re.S,
-)
-_STRING = r'"([^"\\\n\r\t]|\\["\\/nrt])*"'
-"""Any JSON string, so the grammar has no say in which digits are written, or how many."""
+_CALL_START = r'<tool_call>\s*\{\s*"name"\s*:\s*"(?P<name>[^"]*)"\s*,\s*"arguments"\s*:\s*'
+_CALL = re.compile(_CALL_START + r"(?P<arguments>(?:(?!<tool_call>).)*?)\}\s*</tool_call>", re.S)
+_UNFINISHED_CALL = re.compile(_CALL_START + r"(?P<arguments>.*)", re.S)
+
+_STRING = r'"([^"\\\n\r\t]|\\["\\/nrt])+"'
+_VALUES = {"expression": r'"[-+*/^%×÷().,0-9 ]+"', "position": r'"-?[0-9]+"'}
+"""Wherever a digit may stand, any digit may, any number of times. The rest keeps a small model in the call."""
 
 
 def split_thinking(text: str) -> tuple[str, str]:
@@ -28,13 +28,17 @@ def write_call(call: ToolCall) -> str:
     return f'<tool_call>\n{{"name": "{call.name}", "arguments": {call.arguments}}}\n</tool_call>'
 
 
-def split_calls(text: str, first_id: int) -> tuple[str, tuple[ToolCall, ...]]:
-    """A reply as (content, calls). Arguments are the model's own characters."""
-    calls = tuple(
-        ToolCall(f"call_{number}", match["name"], match["arguments"])
-        for number, match in enumerate(_CALL.finditer(text), first_id)
+def split_calls(text: str, turn: int, *, cut: bool) -> tuple[str, tuple[ToolCall, ...]]:
+    """A reply as (content, calls). Arguments are the model's own characters, as far as they got."""
+    found, content = list(_CALL.finditer(text)), _CALL.sub("", text)
+    if cut and (unfinished := _UNFINISHED_CALL.search(content)):
+        found.append(unfinished)
+        content = content[: unfinished.start()]
+    calls = (
+        ToolCall(f"call_{turn}_{index}", match["name"], match["arguments"].rstrip())
+        for index, match in enumerate(found)
     )
-    return (_CALL.sub("", text).rstrip(), calls) if calls else (text, ())
+    return content.rstrip() if found else text, tuple(calls)
 
 
 def call_grammar(tools: Sequence[str]) -> str:
@@ -43,7 +47,7 @@ def call_grammar(tools: Sequence[str]) -> str:
 
 
 def _tool_grammar(name: str) -> str:
-    arguments = ", ".join(f'"{parameter}": {_STRING}' for parameter in TOOLS[name].parameters)
+    arguments = ", ".join(f'"{each}": {_VALUES.get(each, _STRING)}' for each in TOOLS[name].parameters)
     return rf'<tool_call>\n\{{"name": "{name}", "arguments": \{{{arguments}\}}\}}\n</tool_call>'
 
 

@@ -1,0 +1,91 @@
+"""mistralrs as a plain text continuer. Its calls block, so they belong on a worker thread."""
+
+import os
+import tempfile
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from cotscope.providers.base import FatalProviderError
+from cotscope.providers.wire import Json
+from cotscope.trace import Token
+
+QUANTISATION = "Q8_0"
+
+_PASS_THROUGH = "{{ messages[0]['content'] }}"
+"""Only chat requests can stream. With this template, one carries a raw prompt."""
+
+
+def check_installed() -> None:
+    if find_spec("mistralrs") is None:
+        raise FatalProviderError(
+            "The embedded engine, mistralrs, is not installed, and has no build for Intel Macs. "
+            "Use --model ollama/ID, or --model openai/ID with --base-url."
+        )
+
+
+@dataclass(slots=True)
+class Generation:
+    text: str = ""
+    finish_reason: str | None = None
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+    tokens: list[Token] = field(default_factory=list)
+
+
+class Engine:
+    def __init__(self, folder: Path) -> None:
+        os.environ.setdefault("RUST_LOG", "error")
+        import mistralrs
+
+        self._mistralrs: Any = mistralrs
+        self._busy = threading.Lock()  # A second caller would get "Already borrowed".
+        with tempfile.TemporaryDirectory() as scratch:
+            template = Path(scratch, "raw.jinja")
+            template.write_text(_PASS_THROUGH)
+            self._runner = self._mistralrs.Runner(
+                which=mistralrs.Which.Plain(model_id=str(folder)),
+                in_situ_quant=QUANTISATION,
+                jinja_explicit=str(template),
+                token_source="none",
+                # A reused prefix changes the arithmetic slightly, and so makes a reply depend on earlier ones.
+                prefix_cache_n=0,
+            )
+        self.context: int | None = self._runner.max_sequence_length()
+
+    def count_tokens(self, text: str) -> int:
+        with self._busy:
+            return len(self._runner.tokenize_text(text, False, None))
+
+    def generate(
+        self, body: Json, abandoned: threading.Event, on_token: Callable[[], None] | None
+    ) -> Generation:
+        sampling = {key: value for key, value in body.items() if key != "prompt"}
+        request = self._mistralrs.ChatCompletionRequest(
+            messages=[{"role": "user", "content": body["prompt"]}], model="default", stream=True, **sampling
+        )
+        generation = Generation()
+        with self._busy:
+            for chunk in self._runner.send_chat_completion_request(request):
+                if abandoned.is_set():
+                    break
+                _add(generation, chunk)
+                if on_token:
+                    on_token()
+        return generation
+
+
+def _add(generation: Generation, chunk: Any) -> None:
+    choice = chunk.choices[0]
+    piece = choice.delta.content or ""
+    generation.text += piece
+    generation.finish_reason = choice.finish_reason
+    if piece and (scored := choice.logprobs):
+        alternatives = tuple((each.bytes or "", each.logprob) for each in scored.top_logprobs)
+        generation.tokens.append(Token(piece, scored.logprob, alternatives))
+    if chunk.usage:
+        generation.prompt_tokens = chunk.usage.prompt_tokens
+        generation.completion_tokens = chunk.usage.completion_tokens
