@@ -1,7 +1,7 @@
 """The tasks: seeded problems, their answers and their ground-truth steps. One file a family."""
 
 from cotscope.tasks.base import Preset, Task
-from cotscope.tasks.problems import WORDING_OPTIONS, Posed, ProblemSet, problem_set, problem_sets
+from cotscope.tasks.problems import WORDING_OPTIONS, Posed, ProblemSet, pose, problem_set, problem_sets
 from cotscope.tasks.registry import PRESETS, TASKS, find_task
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "ProblemSet",
     "Task",
     "find_task",
+    "pose",
     "problem_set",
     "problem_sets",
 ]

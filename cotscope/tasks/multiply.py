@@ -28,12 +28,16 @@ def steps(operands: Operands) -> Iterator[TruthStep]:
         for place, digit in enumerate(reversed(second)):
             factor = (digit + "0" * place).lstrip("0") or "0"
             yield TruthStep(f"partial product {place + 1}", f"{first} × {factor}", solve((first, factor)))
-        yield from running_sums(first, second)
+        yield from _running_steps(first, second)
     yield TruthStep("product", f"{first} × {second}", solve(operands))
 
 
-def running_sums(first: str, second: str) -> Iterator[TruthStep]:
+def running_sums(first: str, second: str) -> list[int]:
     """Bai et al.'s c_k, from the units up. Digit k of the product is the last digit of c_k."""
+    return [int(step.value) for step in _running_steps(first, second)]
+
+
+def _running_steps(first: str, second: str) -> Iterator[TruthStep]:
     a, b = ([int(digit) for digit in reversed(number)] for number in (first, second))
     carry = 0
     for k in range(len(a) + len(b)):

@@ -78,7 +78,7 @@ def problem_set(
         raise UsageError(
             f"The size of {name} is from {task.sizes[0]} to {task.sizes[-1]:,} {task.size_unit}, not {size}."
         )
-    return ProblemSet(name, size, complete_options(task, size, options), seed)
+    return ProblemSet(name, size, _complete_options(task, size, options), seed)
 
 
 def problem_sets(
@@ -104,7 +104,20 @@ def problem_sets(
     return sets
 
 
-def complete_options(task: Task, size: int, options: Options) -> dict[str, str]:
+def pose(task: Task, operands: Operands, options: Options) -> Posed:
+    """A problem on operands that were not drawn here. Of the options, it keeps those of wording."""
+    wording = {
+        name: options.get(name, task.choices[name][0]) for name in WORDING_OPTIONS if name in task.choices
+    }
+    size = task.measure(operands)
+    _complete_options(task, size, wording)
+    return Posed(
+        Problem(task.name, task.ask(operands, options), task.name, operands, size, wording),
+        task.solve(operands),
+    )
+
+
+def _complete_options(task: Task, size: int, options: Options) -> dict[str, str]:
     for option, value in options.items():
         _refuse_unless_taken([task], option, value)
         if value not in task.choices[option] and int(value) > size:

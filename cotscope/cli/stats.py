@@ -1,0 +1,67 @@
+"""cotscope stats"""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from cotscope.cli import common
+from cotscope.errors import UsageError
+
+
+def stats_command(
+    task: common.TaskFilter = None,
+    model: common.ModelFilter = None,
+    mode: common.ModeFilter = None,
+    run: common.RunFilter = None,
+    demo: Annotated[
+        bool, typer.Option("--demo", help="The demo traces instead of your own.", rich_help_panel="Filters")
+    ] = False,
+    as_json: common.JsonOption = False,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print the same rows as CSV.")] = False,
+    paired: Annotated[
+        bool, typer.Option("--paired", help="Only the paired differences, at each size as well as pooled.")
+    ] = False,
+    db: common.DbOption = common.DEFAULT_DB,
+) -> None:
+    """Summarise accuracy by size, compare modes and models, and show where errors enter."""
+    from dataclasses import replace
+
+    from cotscope.statistics.paired import compare
+    from cotscope.statistics.rows import cell_row, comparison_row, write_csv
+    from cotscope.statistics.summary import own_traces, summarise
+
+    if as_json and as_csv:
+        raise UsageError("Give --json or --csv, not both.")
+    with common.database(db) as store:
+        where = own_traces(
+            common.make_filter(store, tasks=task, models=model, modes=mode, runs=run, demo=demo)
+        )
+        summary = summarise(store, where)
+        if not summary.cells:
+            only_demo = not demo and store.ids(replace(where, demo=True), limit=1)
+            hint = "Only demo traces match, and they stay out of your statistics. Add --demo to see theirs."
+            common.note(hint if only_demo else common.nothing_found(store, where))
+            return
+
+    comparisons = (
+        compare(summary) + [pair for pair in compare(summary, by_size=True) if pair.size] if paired else []
+    )
+    if paired and not comparisons:
+        common.note("Nothing is paired: no problem was scored under two modes, models or separators.")
+        return
+    rows = map(comparison_row, comparisons) if paired else map(cell_row, summary.cells)
+    if as_csv:
+        write_csv(rows, sys.stdout)
+    elif as_json:
+        for row in rows:
+            common.print_json(row)
+    else:
+        from cotscope.render.stats import comparison_sections, stats_lines
+        from cotscope.render.terminal import make_console, page_width, print_lines
+
+        console = make_console()
+        width = page_width(console)
+        print_lines(
+            console, comparison_sections(comparisons, width) if paired else stats_lines(summary, width)
+        )

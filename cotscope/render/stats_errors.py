@@ -1,0 +1,123 @@
+"""Where and how a summary's attempts went wrong, as lines for the terminal."""
+
+from cotscope.render.lines import Line, Piece, hanging, indent, paragraph, piece, spaced, table
+from cotscope.render.plots import bar, sparkline
+from cotscope.render.words import counted, short_model
+from cotscope.statistics.figures import Figures
+from cotscope.statistics.intervals import percent
+from cotscope.statistics.summary import Summary
+
+_BAR = 20
+_SPARKLINE = 30
+
+
+def curve_names(summary: Summary) -> list[str]:
+    """For each curve of one task, the least that tells it from the others."""
+    models = {curve.model for curve in summary.curves}
+    short = {model: short_model(model) for model in models}
+    names = short if len(set(short.values())) == len(models) else {model: model or "" for model in models}
+    return [
+        " ".join(filter(None, (names[curve.model] if len(models) > 1 else "", curve.mode, curve.variant)))
+        or "all"
+        for curve in summary.curves
+    ]
+
+
+def cause_lines(summary: Summary, width: int) -> list[Line]:
+    """The root causes of wrong answers, a mode at a time."""
+    blocks = []
+    label_width = max((len(cause.label) for cause in summary.total.causes), default=0)
+    for mode, figures in summary.by(lambda cell: cell.mode).items():
+        if not figures.causes:
+            continue
+        rows = [
+            [
+                piece(cause.label.ljust(label_width)),
+                Piece(bar(cause.share, _BAR), "fault" if cause.kind else "muted"),
+                Piece(f"{percent(cause.share):>4}"),
+                Piece(f"{cause.traces:,}"),
+                Piece(
+                    f"{figures.without_steps:,} with no steps"
+                    if figures.without_steps and not cause.kind
+                    else "",
+                    "muted",
+                ),
+            ]
+            for cause in figures.causes
+        ]
+        title = f"{mode or 'no mode'}: {counted(figures.outcomes['wrong'], 'wrong answer')}"
+        blocks.append([*paragraph(title, width, "strong"), *indent(table(rows, width - 2, flexible=(1,)))])
+    return spaced(*blocks)
+
+
+def recovery_lines(summary: Summary, width: int) -> list[Line]:
+    modes = summary.by(lambda cell: cell.mode)
+    measures = {
+        "Recovery: attempts with a fault that corrected every one": [
+            each.recovery for each in modes.values()
+        ],
+        "Right answers with a wrong step left standing": [
+            each.right_with_wrong_steps for each in modes.values()
+        ],
+    }
+    blocks = []
+    for title, rates in measures.items():
+        rows = [
+            [piece(mode or "no mode"), Piece(str(rate))]
+            for mode, rate in zip(modes, rates, strict=True)
+            if rate.total
+        ]
+        if rows:
+            blocks.append(
+                [*paragraph(title, width, "strong"), *indent(table(rows, width - 2, flexible=(0,)))]
+            )
+    return spaced(*blocks)
+
+
+def position_lines(summary: Summary, width: int) -> list[Line]:
+    rows = [[Piece(name, "muted") for name in ("", "size", "answers", "peak", "")]]
+    unplaced = 0
+    for name, curve in zip(curve_names(summary), summary.curves, strict=True):
+        # Without a size, nothing says that the answers are of one length.
+        for cell in (cell for cell in curve.cells if cell.size):
+            profile = cell.figures.errors_by_position
+            unplaced += profile.unplaced if profile else 0
+            if profile and any(profile.shares):
+                figures = (str(cell.size), str(profile.answers), percent(max(profile.shares)))
+                rows.append(
+                    [piece(name), *map(Piece, figures), Piece(sparkline(profile.shares, _SPARKLINE), "fault")]
+                )
+    if len(rows) == 1:
+        return []
+    caveat = f"Left out: {counted(unplaced, 'wrong answer')} too unlike the right one to align."
+    return [*table(rows, width, flexible=(0,)), *paragraph(caveat if unplaced else "", width, "muted")]
+
+
+def run_length_lines(summary: Summary, width: int) -> list[Line]:
+    rows = [[Piece(name, "muted") for name in ("", "run", "failed", "", "")]]
+    for name, curve in zip(curve_names(summary), summary.curves, strict=True):
+        bands = curve.figures.errors_by_run_length
+        if len(bands) > 1 and any(rate.count for rate in bands.values()):
+            rows += (
+                [
+                    piece(name),
+                    Piece(f"{band[0]}–{band[-1]}"),
+                    Piece(f"{rate.count}/{rate.total}"),
+                    Piece(f"{percent(rate.share):>4} ({rate.interval_text})"),
+                    Piece(bar(rate.share, _BAR // 2), "fault"),
+                ]
+                for band, rate in bands.items()
+            )
+    return table(rows, width, flexible=(0,)) if len(rows) > 1 else []
+
+
+def wrong_answer_lines(figures: Figures, width: int) -> list[Line]:
+    """Those that were given more than once."""
+    recurring = [wrong for wrong in figures.commonest_wrong_answers if wrong.traces > 1]
+    heads = [f"{wrong.traces:,} times, on {counted(wrong.problems, 'problem')}" for wrong in recurring]
+    margin = max(map(len, heads), default=0) + 2
+    return [
+        line
+        for head, wrong in zip(heads, recurring, strict=True)
+        for line in hanging(Piece(head.ljust(margin), "muted"), (piece(wrong.answer),), width)
+    ]

@@ -1,0 +1,144 @@
+"""What can be said of a group of attempts. Each figure is worked out when it is first asked for."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from cotscope.finding import Outcome, Stage
+from cotscope.statistics.intervals import Rate
+from cotscope.statistics.places import Profile, profile
+from cotscope.statistics.tally import Tally, by_problem, rate
+
+LEAST_VOTES = 3
+_COMMONEST = 5
+
+
+class Cause(NamedTuple):
+    """Where corruption entered some wrong attempts. Stage and kind are None where it was not located."""
+
+    stage: Stage | None
+    kind: str | None
+    traces: int
+    share: float
+
+    @property
+    def label(self) -> str:
+        return f"{self.kind} in {self.stage}" if self.kind else "not located"
+
+
+class WrongAnswer(NamedTuple):
+    answer: str
+    traces: int
+    problems: int
+
+
+class Vote(NamedTuple):
+    """Both rates are over the problems that were tried often enough to vote."""
+
+    majority: Rate
+    single: Rate
+
+
+class Figures:
+    def __init__(self, tallies: Sequence[Tally]) -> None:
+        self.tallies = tallies
+
+    @cached_property
+    def outcomes(self) -> Counter[Outcome]:
+        return sum((tally.outcomes for tally in self.tallies), Counter())
+
+    @property
+    def traces(self) -> int:
+        return self.outcomes.total()
+
+    @cached_property
+    def problems(self) -> dict[int, tuple[int, int]]:
+        """Each problem's right and scored attempts."""
+        return by_problem(tally.right for tally in self.tallies)
+
+    @cached_property
+    def accuracy(self) -> Rate:
+        """Right, of the scored attempts: correct, wrong and unanswered."""
+        return Rate.over(self.problems.values())
+
+    @cached_property
+    def causes(self) -> list[Cause]:
+        """Of the wrong attempts, commonest first and "not located" last."""
+        roots = sum((tally.roots for tally in self.tallies), Counter[tuple[Stage | None, str | None]]())
+        wrong = self.outcomes["wrong"]
+        causes = (Cause(stage, kind, traces, traces / wrong) for (stage, kind), traces in roots.items())
+        return sorted(causes, key=lambda cause: (cause.kind is None, -cause.traces, cause.label))
+
+    @property
+    def without_steps(self) -> int:
+        """Wrong attempts that were not located because they held no step to check."""
+        return sum(tally.without_steps for tally in self.tallies)
+
+    @cached_property
+    def recovery(self) -> Rate:
+        """Of the attempts with a fault of the model's own, those that corrected every one."""
+        return rate(tally.recovered for tally in self.tallies)
+
+    @cached_property
+    def right_with_wrong_steps(self) -> Rate:
+        """Of the right answers with checked steps, those that hold an uncorrected fault."""
+        return rate(tally.unsound for tally in self.tallies)
+
+    @cached_property
+    def errors_by_position(self) -> Profile | None:
+        """Meaningful for one task at one size."""
+        return profile(tally.places for tally in self.tallies)
+
+    @cached_property
+    def errors_by_run_length(self) -> dict[range, Rate]:
+        """Failures, by the longest run of equal digits in the problem."""
+        bands = {band for tally in self.tallies for band in tally.failed_by_run}
+        return {
+            band: rate(tally.failed_by_run[band] for tally in self.tallies if band in tally.failed_by_run)
+            for band in sorted(bands, key=lambda band: band.start)
+        }
+
+    @cached_property
+    def commonest_wrong_answers(self) -> list[WrongAnswer]:
+        """Ranked by distinct problems, so that one problem tried often cannot lead."""
+        traces = Counter(answer for _, answer in self._wrong_answers)
+        problems = Counter(answer for _, answer in set(self._wrong_answers))
+        ranked = sorted(
+            (-problems[answer], -count, answer) for answer, count in traces.items() if isinstance(answer, str)
+        )
+        return [WrongAnswer(answer, traces[answer], problems[answer]) for *_, answer in ranked[:_COMMONEST]]
+
+    @cached_property
+    def vote(self) -> Vote | None:
+        """For one model and mode. A problem is won when the right answer has more votes than any other."""
+        voted = {problem: tried for problem, tried in self.problems.items() if tried[1] >= LEAST_VOTES}
+        if not voted:
+            return None
+        rivals: dict[int, int] = defaultdict(int)
+        for (problem, _), votes in Counter(self._wrong_answers).items():
+            rivals[problem] = max(rivals[problem], votes)
+        won = sum(right > rivals[problem] for problem, (right, _) in voted.items())
+        return Vote(Rate.of(won, len(voted)), Rate.over(voted.values()))
+
+    @cached_property
+    def mean_tokens(self) -> float | None:
+        """Output tokens an attempt, thinking and truncated attempts included."""
+        counted = sum(len(tally.tokens) for tally in self.tallies)
+        return sum(sum(tally.tokens) for tally in self.tallies) / counted if counted else None
+
+    @property
+    def thought_anyway(self) -> int:
+        return sum(tally.thought_anyway for tally in self.tallies)
+
+    @property
+    def mixed_settings(self) -> list[str]:
+        """The settings, such as `temperature`, that are not the same for all of these attempts."""
+        values = Counter(
+            name for name, _ in {pair for tally in self.tallies for pair in tally.setup.settings}
+        )
+        return sorted(name for name, distinct in values.items() if distinct > 1)
+
+    @cached_property
+    def _wrong_answers(self) -> list[tuple[int, str | int]]:
+        return [wrong for tally in self.tallies for wrong in tally.wrong_answers]

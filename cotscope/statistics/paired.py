@@ -1,0 +1,91 @@
+"""Differences between conditions that were run on the same problems."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import combinations
+from math import fsum
+
+from cotscope.statistics.figures import Figures
+from cotscope.statistics.intervals import sign_test
+from cotscope.statistics.summary import Cell, Summary, grouped, pooled
+from cotscope.tasks import WORDING_OPTIONS
+
+_FACTORS = ("mode", "model", *WORDING_OPTIONS, "effort", "thinking")
+"""What can differ while the problems stay the same."""
+
+Condition = tuple[tuple[str, str | None], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    """`second` against `first`, on the problems that were scored under both."""
+
+    task: str | None
+    size: int | None
+    """None when every size is pooled."""
+    factor: str
+    """What differs, such as `mode`."""
+    first: str | None
+    second: str | None
+    held: Condition
+    """The model, mode and options that are the same on both sides."""
+    problems: int
+    first_accuracy: float
+    second_accuracy: float
+    first_better: int
+    """Problems on which a larger share of attempts was right under `first`."""
+    second_better: int
+
+    @property
+    def difference(self) -> float:
+        return self.second_accuracy - self.first_accuracy
+
+    @property
+    def p_value(self) -> float:
+        return sign_test(self.first_better, self.second_better)
+
+
+def compare(summary: Summary, *, by_size: bool = False) -> list[Comparison]:
+    """Every pair of conditions that differ in one factor alone."""
+    groups = grouped(summary.cells, lambda cell: (cell.task, cell.size if by_size else None))
+    return [pair for (task, size), cells in groups.items() for pair in _comparisons(task, size, cells)]
+
+
+def _comparisons(task: str | None, size: int | None, cells: Sequence[Cell]) -> Iterator[Comparison]:
+    figures = {condition: pooled(same) for condition, same in grouped(cells, _condition).items()}
+    for factor in _FACTORS:
+        for held, conditions in grouped(figures, partial(_without, factor)).items():
+            for first, second in combinations(conditions, 2):
+                if pairs := _pairs(figures[first], figures[second]):
+                    yield Comparison(
+                        task,
+                        size,
+                        factor,
+                        dict(first).get(factor),
+                        dict(second).get(factor),
+                        held,
+                        problems=len(pairs),
+                        first_accuracy=fsum(a for a, _ in pairs) / len(pairs),
+                        second_accuracy=fsum(b for _, b in pairs) / len(pairs),
+                        first_better=sum(a > b for a, b in pairs),
+                        second_better=sum(a < b for a, b in pairs),
+                    )
+
+
+def _pairs(first: Figures, second: Figures) -> list[tuple[float, float]]:
+    return [
+        (right / scored, other[0] / other[1])
+        for problem, (right, scored) in first.problems.items()
+        if (other := second.problems.get(problem))
+    ]
+
+
+def _condition(cell: Cell) -> Condition:
+    return ("model", cell.model), ("mode", cell.mode), *cell.options.items()
+
+
+def _without(factor: str, condition: Condition) -> Condition:
+    # Asking for an effort turns thinking on, so that is no second difference.
+    dropped = (factor, "thinking") if factor == "effort" and "effort" in dict(condition) else (factor,)
+    return tuple(pair for pair in condition if pair[0] not in dropped)

@@ -1,0 +1,101 @@
+"""Which digits of an answer are wrong, and how long a problem's runs of equal digits are."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from itertools import accumulate, compress, count
+from operator import ne
+from string import digits as DIGITS
+
+_SHORTEST_LONG_RUN = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    """The share of answers that are wrong at each digit, first digit first.
+
+    Answers are lined up at their last digit, so the first places may rest on fewer answers.
+    """
+
+    shares: tuple[float, ...]
+    answers: int
+    """Right and wrong, less the unplaced."""
+    unplaced: int
+    """Wrong answers too unlike the right one to say which digits are wrong."""
+
+
+@dataclass(slots=True)
+class Places:
+    """Errors by place, where place 0 is the last digit."""
+
+    lengths: Counter[int] = field(default_factory=Counter)
+    errors: list[int] = field(default_factory=list)
+    runs: Counter[tuple[int, int]] = field(default_factory=Counter)
+    """Slips inside a run, which have no single place: each is spread over its half-open range."""
+    unplaced: int = 0
+
+    def add_right(self, expected: str) -> None:
+        if expected.isdigit():
+            self.lengths[len(expected)] += 1
+
+    def add_wrong(self, expected: str, answer: str, edits_json: str | None, by_place_value: bool) -> None:
+        if not expected.isdigit():
+            return
+        if len(answer) == len(expected) and answer.isdigit() and (by_place_value or not edits_json):
+            self.errors += compress(count(), map(ne, expected[::-1], answer[::-1]))
+        elif edits_json:
+            self._add_edits(len(expected), edits_json)
+        else:
+            self.unplaced += 1
+            return
+        self.lengths[len(expected)] += 1
+
+    def _add_edits(self, length: int, edits_json: str) -> None:
+        places: set[int] = set()
+        for edit in json.loads(edits_json):
+            # An extra digit is charged to the digit after it, or at the very end to the last.
+            start = min(edit["correct_start"], length - 1)
+            low, high = length - max(edit["correct_end"], start + 1), length - start
+            if edit["kind"] in ("run-length", "runaway"):
+                self.runs[max(low, 0), high] += 1
+            else:
+                places.update(range(max(low, 0), high))
+        self.errors += places
+
+
+def profile(parts: Iterable[Places]) -> Profile | None:
+    """None when no answer was a whole number of several digits."""
+    total = Places()
+    for part in parts:
+        total.lengths += part.lengths
+        total.errors += part.errors
+        total.runs += part.runs
+        total.unplaced += part.unplaced
+    longest = max(total.lengths, default=0)
+    if longest < 2:
+        return None
+    counts = Counter(total.errors)
+    errors = [float(counts[place]) for place in range(longest)]
+    for (low, high), slips in total.runs.items():
+        for place in range(low, high):
+            errors[place] += slips / (high - low)
+    answers = accumulate(total.lengths[length] for length in range(longest, 0, -1))
+    shares = (min(1.0, wrong / seen) for wrong, seen in zip(reversed(errors), answers, strict=True))
+    return Profile(tuple(shares), total.lengths.total(), total.unplaced)
+
+
+@lru_cache(maxsize=1024)
+def run_band(text: str) -> range:
+    """The band that holds the longest run of equal digits: 1 to 3, 4 to 7, 8 to 15 and so on."""
+    length = _SHORTEST_LONG_RUN
+    while _any_run(length).search(text):
+        length *= 2
+    return range(1 if length == _SHORTEST_LONG_RUN else length // 2, length)
+
+
+@cache
+def _any_run(length: int) -> re.Pattern[str]:
+    return re.compile("|".join(digit * length for digit in DIGITS))

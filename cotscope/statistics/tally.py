@@ -1,0 +1,94 @@
+"""Attempts counted as they stream out of the database. No trace is kept."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from cotscope.finding import Outcome, Stage
+from cotscope.statistics.intervals import Rate
+from cotscope.statistics.places import Places, run_band
+from cotscope.store.tallies import Attempt, Setup
+
+SCORED: tuple[Outcome, ...] = ("correct", "wrong", "unanswered")
+"""The model had its say, and the truth is known. No other outcome counts for or against accuracy."""
+
+_ANSWER_IS_A_COUNT = frozenset({"letters", "count-ones", "count-words", "count-to", "recall"})
+_LONGEST_ANSWER_KEPT = 200
+
+
+@dataclass(slots=True)
+class Trials:
+    """The problem of every try, and of every hit."""
+
+    tries: list[int] = field(default_factory=list)
+    hits: list[int] = field(default_factory=list)
+
+    def add(self, problem: int, hit: bool) -> None:
+        self.tries.append(problem)
+        if hit:
+            self.hits.append(problem)
+
+
+def by_problem(parts: Iterable[Trials]) -> dict[int, tuple[int, int]]:
+    """Each problem's hits and tries."""
+    hits: Counter[int] = Counter()
+    tries: Counter[int] = Counter()
+    for part in parts:
+        hits.update(part.hits)
+        tries.update(part.tries)
+    return {problem: (hits.get(problem, 0), total) for problem, total in tries.items()}
+
+
+def rate(parts: Iterable[Trials]) -> Rate:
+    return Rate.over(by_problem(parts).values())
+
+
+@dataclass(slots=True)
+class Tally:
+    """Every attempt made under one set-up. A problem is known by its hash."""
+
+    setup: Setup
+    outcomes: Counter[Outcome] = field(default_factory=Counter)
+    right: Trials = field(default_factory=Trials)
+    recovered: Trials = field(default_factory=Trials)
+    unsound: Trials = field(default_factory=Trials)
+    failed_by_run: defaultdict[range, Trials] = field(default_factory=lambda: defaultdict(Trials))
+    roots: Counter[tuple[Stage | None, str | None]] = field(default_factory=Counter)
+    without_steps: int = 0
+    wrong_answers: list[tuple[int, str | int]] = field(default_factory=list)
+    """Problem and answer. A very long answer is kept as its hash: it can vote, but is never listed."""
+    places: Places = field(default_factory=Places)
+    tokens: list[int] = field(default_factory=list)
+    thought_anyway: int = 0
+
+    def add(self, attempt: Attempt) -> None:
+        self.outcomes[attempt.outcome] += 1
+        self.thought_anyway += attempt.thought_anyway
+        if attempt.output_tokens is not None and attempt.outcome != "error":
+            self.tokens.append(attempt.output_tokens)
+        if attempt.outcome in SCORED:
+            self._add_scored(attempt, hash(attempt.problem))
+
+    def _add_scored(self, attempt: Attempt, problem: int) -> None:
+        right = attempt.outcome == "correct"
+        self.right.add(problem, right)
+        self.failed_by_run[run_band(attempt.problem)].add(problem, not right)
+        if attempt.all_corrected is not None:
+            self.recovered.add(problem, attempt.all_corrected)
+        if right and (attempt.steps_checked or attempt.all_corrected is not None):
+            self.unsound.add(problem, attempt.all_corrected == 0)
+        if attempt.outcome == "wrong":
+            self._add_wrong(attempt, problem)
+        elif right and attempt.expected and self.setup.family not in _ANSWER_IS_A_COUNT:
+            self.places.add_right(attempt.expected)
+
+    def _add_wrong(self, attempt: Attempt, problem: int) -> None:
+        self.roots[attempt.root_stage, attempt.root_kind] += 1
+        self.without_steps += not (attempt.root_kind or attempt.steps_checked)
+        if answer := attempt.answer:
+            self.wrong_answers.append(
+                (problem, answer if len(answer) <= _LONGEST_ANSWER_KEPT else hash(answer))
+            )
+            if attempt.expected and self.setup.family not in _ANSWER_IS_A_COUNT:
+                by_place_value = self.setup.family != "copy"
+                self.places.add_wrong(attempt.expected, answer, attempt.answer_edits, by_place_value)

@@ -1,0 +1,93 @@
+"""One value from a file of problems, as people and spreadsheets write it. A ValueError says what is wrong."""
+
+import re
+
+from cotscope.exact import MAX_DIGITS
+from cotscope.tasks.base import OperandKind
+from cotscope.tools import words
+
+_SCIENTIFIC = re.compile(r"(?<![\w.])[0-9]+(?:[.,][0-9]+)?E[+-]?[0-9]+\b", re.IGNORECASE)
+_KEPT_AS_TEXT = re.compile(r"'(.*)|=\"(.*)\"", re.DOTALL)
+_NEUTRAL_GROUPING = re.compile(r"(?<=[0-9])[\s'’_](?=[0-9]{3}(?![0-9]))")
+_POINT_STYLE = re.compile(r"(?:[0-9]+|[1-9][0-9]{0,2}(?:,[0-9]{2,3})*,[0-9]{3})(?:\.[0-9]+)?|\.[0-9]+")
+_COMMA_STYLE = re.compile(r"(?:[0-9]+|[1-9][0-9]{0,2}(?:\.[0-9]{3})+)(?:,[0-9]+)?")
+# A spreadsheet keeps 15 significant digits and fills the rest with zeros.
+_ROUNDED = re.compile(r"[1-9][0-9]{12,13}[1-9]0{3,}")
+_FORMAT_AS_TEXT = "Format the column as text, and enter it again"
+
+
+class NotANumber(ValueError):
+    pass
+
+
+def read_operands(kind: OperandKind, cell: str, decimal_commas: bool) -> tuple[str, ...]:
+    """`decimal_commas` says that the file may come from a locale that writes 1,5 for 1.5."""
+    match kind:
+        case "number":
+            return (read_number(cell, decimal_commas),)
+        case "numbers":
+            terms = re.split(r"\s*[;+]\s*|,?\s+", cell.strip("[] "))
+            return tuple(read_number(term, decimal_commas) for term in terms if term)
+        case "whole":
+            return (_matching("[0-9]{1,9}", read_number(cell, decimal_commas), "a whole number"),)
+        case "digits":
+            return (_matching("[0-9]+", re.sub(r"[\s,]", "", _intact(cell)), "a sequence of digits"),)
+        case "bits":
+            return (_matching("[01]+", re.sub(r"[\s,]", "", _intact(cell)), "a sequence of ones and zeros"),)
+        case "letter":
+            return (_matching(r"\w", cell, "one letter"),)
+        case "word" if words(cell) != [cell.lower()]:
+            raise ValueError("is not one word")
+        case "expression":
+            return (_intact(cell).removeprefix("="),)
+    return (cell,)
+
+
+def read_expected(cell: str, decimal_commas: bool) -> str:
+    """A number without its separators, or else the text as it stands."""
+    try:
+        return read_number(cell, decimal_commas)
+    except NotANumber:
+        return _intact(cell)
+
+
+def read_number(cell: str, decimal_commas: bool) -> str:
+    text = _NEUTRAL_GROUPING.sub("", _intact(cell)).replace("−", "-")
+    if len(text) > 2 * MAX_DIGITS:
+        raise ValueError(f"is longer than {MAX_DIGITS:,} digits")
+    negative = text.startswith("-") or (text.startswith("(") and text.endswith(")"))
+    text = text[1:-1] if negative and text[0] == "(" else re.sub("^[-+]", "", text)
+    text = text.strip("$€£ \N{NO-BREAK SPACE}")
+    readings = []
+    if _POINT_STYLE.fullmatch(text):
+        readings.append(text.replace(",", ""))
+    if _COMMA_STYLE.fullmatch(text) and (decimal_commas or not readings):
+        readings.append(text.replace(".", "").replace(",", "."))
+    if not readings:
+        raise NotANumber("is not a number")
+    if len(set(readings)) > 1:
+        raise ValueError(
+            f"could be {' or '.join(readings)}. Save the file with commas between columns and a decimal point"
+        )
+    return ("-" if negative else "") + re.sub(r"\.0+$", "", re.sub(r"^\.", "0.", readings[0]))
+
+
+def _intact(cell: str) -> str:
+    """The cell without a spreadsheet's marks for text, unless a spreadsheet has lost its digits."""
+    marked = _KEPT_AS_TEXT.fullmatch(cell)
+    text = (marked[1] or marked[2] or "") if marked else cell
+    if _SCIENTIFIC.search(text):
+        raise ValueError(
+            f"is in scientific notation, so a spreadsheet has lost its digits. {_FORMAT_AS_TEXT}"
+        )
+    if not marked and _ROUNDED.fullmatch(re.sub("[-,]", "", text)):
+        raise ValueError(
+            f"looks rounded to a spreadsheet's 15 digits. {_FORMAT_AS_TEXT}; if it is exact, put ' before it"
+        )
+    return text
+
+
+def _matching(pattern: str, text: str, what: str) -> str:
+    if not re.fullmatch(pattern, text):
+        raise ValueError(f"is not {what}")
+    return text
