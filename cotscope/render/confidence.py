@@ -1,7 +1,8 @@
 """How sure the model was of the token where a value first went wrong."""
 
+from itertools import takewhile
 from math import exp
-from os.path import commonprefix
+from operator import eq
 
 from cotscope.finding import Finding
 from cotscope.render.literal import literal
@@ -34,7 +35,7 @@ def confidence(trace: Trace, span: Span, written: str, correct: str) -> str:
     start = _start_among_tokens(trace, span) if offsets else None
     if not offsets or start is None or written == correct:
         return ""
-    agreed = len(commonprefix([written, correct]))
+    agreed = len(list(takewhile(bool, map(eq, written, correct))))
     # A value that stops short goes wrong at the token after it.
     target = start + (offsets[agreed] if agreed < len(offsets) else offsets[-1] + 1)
     at = 0

@@ -36,7 +36,7 @@ class DigitDiff:
     """Empty when the values are too unlike to align; they are then set by place value."""
 
     def lines(self, width: int) -> list[Line]:
-        """Both values in full, wrapped together. The ruler counts the correct value's digits from the left."""
+        """Both values in full, wrapped together. The ruler counts the correct value's digits."""
         margin = max(len(self.correct_label), len(self.written_label)) + 2
         room = max(width - margin, _NARROWEST)
         step = room if len(self.written) <= room else room - room % 10

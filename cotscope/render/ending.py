@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import zip_longest
 
+from cotscope.render.compare import by_model, mode_order, side_by_side
 from cotscope.render.excerpt import Excerpt, excerpt_of
 from cotscope.render.layout import result_lines
-from cotscope.render.lines import Line, Piece, paragraph, piece, rule, spaced, table
-from cotscope.render.palette import outcome_label, outcome_tone
+from cotscope.render.lines import Line, Piece, piece, rule, spaced, table
 from cotscope.render.terminal import make_console, page_width, print_lines
 from cotscope.render.words import cause, counted, short_id
 from cotscope.result import Result
@@ -30,12 +30,12 @@ def ending_lines(store: Store, run: str, width: int) -> list[Line]:
     if not rows:
         return []
     groups: dict[tuple[str, str], list[Row]] = defaultdict(list)
-    for row in sorted(rows, key=_group_order):
+    for row in sorted(rows, key=mode_order):
         groups[row.model or "", row.mode or ""].append(row)
     one_model = len({model for model, _ in groups}) == 1
-    if len(rows) == len(groups):
+    if len(rows) == len(groups) and len({(row.task, row.size, row.problem_index) for row in rows}) == 1:
         results = [Result.of(store.get(row.id)) for (row,) in groups.values()]
-        overview = _side_by_side(list(groups.values()), results, width)
+        overview = side_by_side([row for (row,) in groups.values()], width, results[0].diagnosis.expected)
         drawn = [excerpt_of(result) for result in results if _worth_drawing(result)]
     else:
         overview = _summary(list(groups.values()), width)
@@ -47,74 +47,12 @@ def ending_lines(store: Store, run: str, width: int) -> list[Line]:
     )
 
 
-def _group_order(row: Row) -> tuple[str, int, str]:
-    usual = ("direct", "cot", "tool")
-    return row.model or "", usual.index(row.mode) if row.mode in usual else len(usual), row.mode or ""
-
-
 def _worth_drawing(result: Result) -> bool:
     return result.diagnosis.outcome != "correct" or bool(result.diagnosis.findings)
 
 
-def _by_model(
-    groups: Sequence[Sequence[Row]], header: list[Piece], body: list[list[Piece]], width: int
-) -> list[Line]:
-    """A table for each model, under its name, with the columns aligned throughout."""
-    first, *lines = table([header, *body], width)
-    tables: dict[str, list[Line]] = {}
-    for (row, *_), line in zip(groups, lines, strict=True):
-        model = row.model or ""
-        tables.setdefault(model, [*paragraph(model, width, "strong"), first]).append(line)
-    return spaced(*tables.values())
-
-
-def _side_by_side(groups: Sequence[Sequence[Row]], results: Sequence[Result], width: int) -> list[Line]:
-    header = [Piece(name, "muted") for name in ("mode", "outcome", "trace", "cause")]
-    body = [
-        [
-            piece(row.mode or ""),
-            Piece(outcome_label(row.outcome), outcome_tone(row.outcome)),
-            Piece(short_id(row.id), "muted"),
-            Piece(cause(row)),
-        ]
-        for (row,) in groups
-    ]
-    return spaced(_by_model(groups, header, body, width), _answers(results, width))
-
-
-def _answers(results: Sequence[Result], width: int) -> list[Line]:
-    """Every answer under the expected one, by place value, where they all fit on a line."""
-    expected = results[0].diagnosis.expected
-    values = [("expected", expected)] if expected is not None else []
-    values += [
-        (result.trace.mode or "", result.diagnosis.answer)
-        for result in results
-        if result.diagnosis.answer is not None
-    ]
-    if len({result.trace.model for result in results}) > 1 or len(values) < 2:
-        return []
-    labels, numbers = (
-        [piece(label, "muted") for label, _ in values],
-        [piece(value or "") for _, value in values],
-    )
-    margin = max(len(label.text) for label in labels) + 2
-    fitting = [number.text for number in numbers if margin + len(number.text) <= width]
-    if len(fitting) < 2 or numbers[0].text not in fitting:
-        return []
-    longest = max(map(len, fitting))
-    return [
-        (
-            label._replace(text=label.text.ljust(margin)),
-            Piece(number.text.rjust(longest))
-            if number.text in fitting
-            else Piece(f"({len(number.text):,} characters long)", "muted"),
-        )
-        for label, number in zip(labels, numbers, strict=True)
-    ]
-
-
 def _summary(groups: Sequence[Sequence[Row]], width: int) -> list[Line]:
-    header = [Piece(name, "muted") for name in ("mode", "right", "wrong", "other", "commonest cause")]
+    header = ("mode", "right", "wrong", "other", "commonest cause")
     body = []
     for rows in groups:
         outcomes = Counter(row.outcome for row in rows)
@@ -129,7 +67,7 @@ def _summary(groups: Sequence[Sequence[Row]], width: int) -> list[Line]:
                 Piece("".join(f"{name} ({count:,})" for name, count in causes.most_common(1))),
             ]
         )
-    return _by_model(groups, header, body, width)
+    return by_model([rows[0] for rows in groups], header, body, width)
 
 
 def _most_telling(store: Store, rows: Sequence[Row]) -> list[Excerpt]:

@@ -1,6 +1,5 @@
 """What there is to say about a result, in no particular format. Every string here is already literal."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -9,14 +8,13 @@ from cotscope.render.confidence import confidence, finding_confidence
 from cotscope.render.digits import DigitDiff, digit_diff
 from cotscope.render.lines import Line, Piece
 from cotscope.render.literal import literal
-from cotscope.render.palette import Tone
-from cotscope.render.transcript import cut, wrong_digits
+from cotscope.render.transcript import quote, wrong_digits
 from cotscope.render.words import counted, short_id
 from cotscope.result import Result
 from cotscope.trace import Span, Trace
 
-_CONTEXT_REACH = 150
-"""Characters of a long line that are kept on either side of a fault."""
+_LONGEST_REPEATED = 130
+"""A longer value is drawn once, in its diff, and not again in its line."""
 
 _BLAME = {
     "tool": "This is the tool's fault, not the model's.",
@@ -89,7 +87,9 @@ def excerpt_of(result: Result) -> Excerpt:
     if diagnosis.outcome == "wrong" and answer is not None and expected is not None:
         diff = digit_diff(expected, answer, diagnosis.answer_edits, "expected", "answer")
         sureness = confidence(trace, span, answer, expected) if span else ""
-    subject = filter(None, (trace.problem and trace.problem.task, trace.mode and f"{trace.mode} mode"))
+    subject = filter(
+        None, (trace.problem.task if trace.problem else None, trace.mode and f"{trace.mode} mode")
+    )
     return Excerpt(
         id=short_id(trace.id),
         subject=literal(" · ".join(subject)),
@@ -180,21 +180,7 @@ def _path(diagnosis: Diagnosis) -> Line:
 
 
 def _context(trace: Trace, finding: Finding, has_diff: bool) -> Line:
-    span = finding.span
-    text = trace.messages[span.message].text(span.field)
-    before = text[text.rfind("\n", 0, span.start) + 1 : span.start].lstrip()
-    after = text[span.end :].partition("\n")[0].rstrip()
-    if has_diff and (span.end - span.start > _CONTEXT_REACH * 2 or not re.search(r"\w", before + after)):
-        return ()
-    # A long line is cut between words, so that no number is shown in part.
-    head = before if len(before) <= _CONTEXT_REACH else before[-_CONTEXT_REACH:].partition(" ")[2]
-    tail = after if len(after) <= _CONTEXT_REACH else after[:_CONTEXT_REACH].rpartition(" ")[0]
-    shown = Span(span.message, span.field, span.start - len(head), span.end + len(tail))
-    tones: list[Tone] = ["plain"] * (shown.end - shown.start)
-    marks: list[tuple[Span, Tone]] = [(span, "fault")]
-    marks += [(digits, "digit") for digits in wrong_digits(trace.text(span), finding)]
-    for marked, tone in marks:
-        tones[marked.start - shown.start : marked.end - shown.start] = [tone] * (marked.end - marked.start)
-    opening = [Piece("… ", "muted")] if head != before else []
-    closing = [Piece(" …", "muted")] if tail != after else []
-    return (*opening, *cut(text.replace("\n", " "), shown, tones), *closing)
+    value = trace.text(finding.span)
+    line = quote(trace, finding.span, "fault", wrong_digits(value, finding))
+    has_words = any(character.isalnum() for part in line if part.tone == "plain" for character in part.text)
+    return line if not has_diff or (has_words and len(value) <= _LONGEST_REPEATED) else ()

@@ -1,7 +1,7 @@
 """An excerpt set in lines of a given width, for the terminal, the browser and the cards."""
 
 from cotscope.render.excerpt import Excerpt, FindingExcerpt
-from cotscope.render.lines import Line, Piece, hanging, indent, paragraph, spaced, spread, underline, wrap
+from cotscope.render.lines import Line, Piece, hanging, indent, paragraph, spaced, spread, underlined, wrap
 from cotscope.render.palette import outcome_tone
 from cotscope.render.words import counted
 
@@ -31,16 +31,20 @@ def caveat_lines(excerpt: Excerpt, width: int, *, model: bool = True) -> list[Li
     return [line for text in texts for line in paragraph(text, width, "muted")]
 
 
-def finding_lines(excerpt: FindingExcerpt, width: int, *, context: bool = True) -> list[Line]:
-    """Like a compiler's error: the sentence, the digits under their source, and the consequence."""
-    standing = (Piece(f" ({excerpt.standing})", "muted"),) if excerpt.finding.corrected else ()
+def finding_lines(excerpt: FindingExcerpt, width: int, *, in_place: bool = False) -> list[Line]:
+    """Like a compiler's error: the sentence, the digits under their source, and the consequence.
+
+    `in_place` is for a finding drawn under its own line of the trace, which then needs no quoting.
+    """
+    shown = excerpt.finding.corrected or (in_place and excerpt.standing)
+    standing = (Piece(f" ({excerpt.standing})", "muted"),) if shown else ()
     sentence = (Piece(f"{excerpt.kind}: ", "fault"), Piece(excerpt.sentence, "strong"), *standing)
     inner = width - 2
     ending = wrap(excerpt.path, inner) if excerpt.path else []
     ending += [line for remark in excerpt.remarks for line in paragraph(remark, inner)]
     return spaced(
         wrap(sentence, width),
-        indent(_quoted(excerpt.context, inner)) if context and excerpt.context else [],
+        indent(underlined(excerpt.context, inner - 2), Piece("  │ ", "muted")) if not in_place else [],
         indent(excerpt.diff.lines(inner)) if excerpt.diff else [],
         indent(ending),
     )
@@ -63,11 +67,6 @@ def note_lines(excerpt: Excerpt, width: int) -> list[Line]:
     return [
         line for note in excerpt.notes for line in hanging(Piece("note: ", "muted"), (Piece(note),), width)
     ]
-
-
-def _quoted(context: Line, width: int) -> list[Line]:
-    rows = [row for line in wrap(context, width - 2) for row in (line, underline(line)) if row]
-    return indent(rows, Piece("│ ", "muted"))
 
 
 def _other_findings(others: list[FindingExcerpt], width: int) -> list[Line]:

@@ -23,6 +23,7 @@ Line = tuple[Piece, ...]
 
 BLANK: Line = ()
 
+_NARROWEST_COLUMN = 8
 _WORDS = re.compile(r"[^ ]+ *| +")
 _NUMBERS_AND_CHARACTERS = re.compile(r"\d+|.")
 
@@ -96,9 +97,9 @@ def rule(width: int, title: str = "") -> Line:
 def table(rows: Sequence[Sequence[Piece]], width: int, flexible: Sequence[int] = (-1,)) -> list[Line]:
     """One line a row. Where space is short the flexible columns are cut, so they must hold no long number."""
     widths = [max(cells(cell.text) for cell in column) for column in zip(*rows, strict=True)]
-    for _ in range(sum(widths) + 2 * (len(widths) - 1) - width):
+    for _ in range(sum(widths) + 2 * (len(widths) - 1) - width if flexible else 0):
         widest = max(flexible, key=widths.__getitem__)
-        widths[widest] = max(widths[widest] - 1, 1)
+        widths[widest] -= widths[widest] > _NARROWEST_COLUMN
     columns = [
         [(cell._replace(text=shorten(cell.text, room)),) for cell in column]
         for column, room in zip(zip(*rows, strict=True), widths, strict=True)
@@ -117,6 +118,11 @@ def underline(line: Line) -> Line:
     while row and not row[-1].text.strip():
         row.pop()
     return tuple(row)
+
+
+def underlined(line: Line, width: int) -> list[Line]:
+    """Wrapped, with each row's marks beneath it."""
+    return [row for wrapped in wrap(line, width) for row in (wrapped, underline(wrapped)) if row]
 
 
 def shorten(text: str, width: int) -> str:

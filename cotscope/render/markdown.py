@@ -3,7 +3,7 @@
 import re
 
 from cotscope.render.excerpt import Excerpt, FindingExcerpt
-from cotscope.render.lines import plain_text, spaced, underline, wrap
+from cotscope.render.lines import plain_text, spaced, underlined, wrap
 
 WIDTH = 76
 """Sixty digits and their label, which a blog's column shows without scrolling."""
@@ -24,7 +24,7 @@ def fenced(text: str, language: str = "text") -> str:
 
 
 def finding_markdown(excerpt: FindingExcerpt) -> str:
-    context = [row for line in wrap(excerpt.context, WIDTH) for row in (line, underline(line)) if row]
+    context = underlined(excerpt.context, WIDTH)
     drawing = spaced(
         context,
         excerpt.diff.lines(WIDTH) if excerpt.diff else [],

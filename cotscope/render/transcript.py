@@ -1,7 +1,7 @@
 """A whole trace as blocks of lines, with what the analyser found marked in place."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -11,7 +11,10 @@ from cotscope.render.lines import Line, Piece
 from cotscope.render.literal import literal
 from cotscope.render.palette import SIGNS, Tone
 from cotscope.result import Result
-from cotscope.trace import Message, Span
+from cotscope.trace import Message, Span, Trace
+
+_REACH = 150
+"""Characters of a long line that are quoted on either side of a span."""
 
 _ENDINGS = {
     "length": "cut off at the token limit",
@@ -84,7 +87,30 @@ def transcript(result: Result) -> list[Block]:
     return blocks
 
 
-def cut(text: str, span: Span, tones: Sequence[Tone]) -> Line:
+def quote(trace: Trace, span: Span, tone: Tone, digits: Iterable[Span] = (), reach: int = _REACH) -> Line:
+    """The line that a span stands in. A long one is cut between words, so that no number is shown in part."""
+    text = trace.messages[span.message].text(span.field)
+    before = text[text.rfind("\n", 0, span.start) + 1 : span.start].lstrip()
+    after = text[span.end :].partition("\n")[0].rstrip()
+    head = before if len(before) <= reach else before[-reach:].partition(" ")[2]
+    tail = after if len(after) <= reach else after[:reach].rpartition(" ")[0]
+    shown = Span(span.message, span.field, span.start - len(head), span.end + len(tail))
+    tones = _tones(shown, [(span, tone), *((each, "digit") for each in digits)])
+    opening = [Piece("… ", "muted")] if head != before else []
+    closing = [Piece(" …", "muted")] if tail != after else []
+    return (*opening, *_cut(text.replace("\n", " "), shown, tones), *closing)
+
+
+def _tones(within: Span, marks: Iterable[tuple[Span, Tone]]) -> list[Tone]:
+    """A tone for each character."""
+    tones: list[Tone] = ["plain"] * (within.end - within.start)
+    for span, tone in marks:
+        part = slice(span.start - within.start, span.end - within.start)
+        tones[part] = [tone] * len(tones[part])
+    return tones
+
+
+def _cut(text: str, span: Span, tones: Sequence[Tone]) -> Line:
     """The span's text as literal pieces, one for each stretch of a tone. `tones` covers just the span."""
     pieces, start = [], span.start
     for tone, run in groupby(tones):
@@ -139,9 +165,7 @@ def _lines(
     findings: Sequence[Finding],
     remarks: Sequence[tuple[Span, str]],
 ) -> Iterator[TraceLine]:
-    tones: list[Tone] = ["plain"] * len(text)
-    for span, tone in marks:
-        tones[span.start : span.end] = [tone] * len(text[span.start : span.end])
+    tones = _tones(whole, marks)
     found = _by_line(text, whole, [finding.span for finding in findings])
     remarked = _by_line(text, whole, [span for span, _ in remarks])
     rows = text.split("\n")
@@ -150,7 +174,7 @@ def _lines(
     start = 0
     for number, row in enumerate(rows):
         span = Span(whole.message, whole.field, start, start + len(row.removesuffix("\r")))
-        pieces = cut(text, span, tones[span.start : span.end])
+        pieces = _cut(text, span, tones[span.start : span.end])
         present = {"fault" if part.tone == "digit" else part.tone for part in pieces}
         verdict = next((tone for tone in SIGNS if tone in present), None)
         said = tuple(literal(remarks[index][1]) for index in remarked.get(number, ()))

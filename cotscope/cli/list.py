@@ -1,0 +1,87 @@
+"""`cotscope list`."""
+
+import sys
+from enum import StrEnum
+from itertools import islice
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from cotscope.cli import common
+from cotscope.errors import UsageError
+
+if TYPE_CHECKING:
+    from cotscope.store import Row
+
+PAGE = 20
+
+
+class Ordering(StrEnum):
+    NEWEST = "newest"
+    OLDEST = "oldest"
+    FAILURES = "failures"
+
+
+def list_command(
+    task: common.TaskFilter = None,
+    model: common.ModelFilter = None,
+    mode: common.ModeFilter = None,
+    outcome: common.OutcomeFilter = None,
+    kind: common.KindFilter = None,
+    run: common.RunFilter = None,
+    text: common.TextFilter = None,
+    starred: common.StarredFilter = False,
+    demo: common.DemoFilter = None,
+    order: Annotated[Ordering, typer.Option(help="Which traces come first.")] = Ordering.NEWEST,
+    limit: Annotated[
+        int | None,
+        typer.Option(min=1, max=10**9, metavar="N", help=f"Traces on a page; {PAGE} unless --json."),
+    ] = None,
+    page: Annotated[int | None, typer.Option(min=1, max=10**9, metavar="N", help="Which page.")] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Print every match.")] = False,
+    json: common.JsonOption = False,
+    db: common.DbOption = common.DEFAULT_DB,
+) -> None:
+    """Find stored traces."""
+    if everything and (limit or page):
+        raise UsageError("--all prints every match, so it cannot go with --limit or --page.")
+    size = None if everything or (json and not (limit or page)) else limit or PAGE
+    skipped = ((page or 1) - 1) * (size or 0)
+    with common.database(db) as store:
+        where = common.make_filter(
+            store,
+            tasks=task,
+            models=model,
+            modes=mode,
+            outcomes=outcome,
+            kinds=kind,
+            runs=run,
+            text=text,
+            starred=starred,
+            demo=demo,
+        )
+        if json:
+            lines = store.json_lines(where, order.value, skipped + size if size else -1)
+            sys.stdout.writelines(f"{line}\n" for line in islice(lines, skipped, None))
+        elif rows := store.rows(where, order.value, size or -1, skipped):
+            total = store.count(where) if len(rows) == size else skipped + len(rows)
+            _print_page(rows, skipped, total, page or 1)
+        elif skipped and (total := store.count(where)):
+            common.note(f"There is no page {page}: the last is page {-(-total // (size or 1))}.")
+        else:
+            common.note(common.nothing_found(store, where))
+
+
+def _print_page(rows: "list[Row]", skipped: int, total: int, page: int) -> None:
+    from cotscope.render.listing import key_to_signs, listing_lines
+    from cotscope.render.terminal import make_console, print_lines
+    from cotscope.render.words import counted
+
+    console = make_console()
+    print_lines(console, listing_lines(rows, console.width))
+    last = skipped + len(rows)
+    place = (
+        counted(total, "trace") if len(rows) == total else f"{skipped + 1:,} to {last:,} of {total:,} traces"
+    )
+    more = [f"more with --page {page + 1} or --all"] if last < total else []
+    common.note(" · ".join((place, *more, *key_to_signs(rows))))

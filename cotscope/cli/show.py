@@ -1,0 +1,75 @@
+"""`cotscope show`."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from cotscope.cli import common
+
+if TYPE_CHECKING:
+    from cotscope.result import Result
+    from cotscope.store import Store
+
+
+def show_command(
+    trace_id: common.TraceArgument,
+    fold: Annotated[bool, typer.Option("--fold", help="Fold the lines in which nothing is wrong.")] = False,
+    truth: Annotated[
+        bool, typer.Option("--truth", help="The model's steps beside the ground truth.")
+    ] = False,
+    compare: Annotated[
+        bool, typer.Option("--compare", help="The problem under each mode and model.")
+    ] = False,
+    raw: Annotated[bool, typer.Option("--raw", help="The requests and responses.")] = False,
+    json: common.JsonOption = False,
+    db: common.DbOption = common.DEFAULT_DB,
+) -> None:
+    """Print one trace in full, with its faults marked."""
+    from cotscope.render.compare import comparison_lines
+    from cotscope.render.excerpt import excerpt_of
+    from cotscope.render.layout import caveat_lines, heading_lines
+    from cotscope.render.lines import spaced
+    from cotscope.render.page import stored_page
+    from cotscope.render.raw import raw_lines
+    from cotscope.render.terminal import make_console, page_width, print_lines
+    from cotscope.render.truth import truth_lines
+    from cotscope.result import Result
+
+    # The trace is diagnosed afresh, so only a comparison reads the stored diagnoses.
+    with common.database(db, rediagnose=compare) as store:
+        result = Result.of(store.get(store.resolve(trace_id)))
+        if json:
+            common.print_json(_as_json(store, result, truth=truth, raw=raw))
+            return
+        console = make_console()
+        width = page_width(console)
+        if not (truth or compare or raw):
+            print_lines(console, stored_page(store, result, width, fold=fold).lines)
+            return
+        excerpt = excerpt_of(result)
+        sections = spaced(
+            heading_lines(excerpt, width) + caveat_lines(excerpt, width),
+            truth_lines(result, console.width) if truth else [],
+            comparison_lines(store, result, console.width) if compare else [],
+            raw_lines(result.trace, console.width) if raw else [],
+        )
+        print_lines(console, sections)
+
+
+def _as_json(store: "Store", result: "Result", *, truth: bool, raw: bool) -> dict[str, Any]:
+    from cotscope.codec import plain
+    from cotscope.diagnosis import truth_steps
+    from cotscope.store import Filter
+
+    trace, annotation = result.trace, store.annotation(result.trace.id)
+    shown = result.to_json() | {
+        "children": store.ids(Filter(parent=trace.id), "oldest"),
+        "starred": annotation.starred,
+        "note": annotation.note,
+        "disputes": [{**plain(dispute.span), "reason": dispute.reason} for dispute in annotation.disputes],
+    }
+    if truth:
+        shown["truth_steps"] = [plain(step) for step in truth_steps(trace, result.diagnosis)]
+    if raw:
+        shown["exchanges"] = [plain(exchange) for exchange in trace.exchanges]
+    return shown

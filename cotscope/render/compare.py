@@ -1,0 +1,93 @@
+"""One problem under each mode and model."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+from cotscope.render.excerpt import excerpt_of
+from cotscope.render.layout import result_lines
+from cotscope.render.lines import Line, Piece, beside, paragraph, piece, rule, spaced, table
+from cotscope.render.page import work_lines
+from cotscope.render.palette import outcome_label, outcome_tone
+from cotscope.render.words import cause, short_id
+from cotscope.result import Result
+from cotscope.store import Filter, Row, Store
+
+_USUAL_MODES = ("direct", "cot", "tool")
+_NARROWEST = 36
+_GAP = Piece(" │ ", "muted")
+
+
+def mode_order(row: Row) -> tuple[str, int, str]:
+    place = _USUAL_MODES.index(row.mode) if row.mode in _USUAL_MODES else len(_USUAL_MODES)
+    return row.model or "", place, row.mode or ""
+
+
+def comparison_lines(store: Store, result: Result, width: int) -> list[Line]:
+    rows = _siblings(store, result)
+    if len(rows) < 2:
+        return paragraph("No other mode or model has tried this problem.", width)
+    results = [Result.of(store.get(row.id)) for row in rows]
+    across = max(1, min(len(rows), (width + len(_GAP.text)) // (_NARROWEST + len(_GAP.text))))
+    room = (width - len(_GAP.text) * (across - 1)) // across
+    columns = [spaced(result_lines(excerpt_of(each), room), work_lines(each, room)) for each in results]
+    bands = (columns[at : at + across] for at in range(0, len(columns), across))
+    return spaced(
+        side_by_side(rows, width, result.diagnosis.expected),
+        *([rule(width), *beside(band, [room] * len(band), _GAP)] for band in bands),
+    )
+
+
+def side_by_side(rows: Sequence[Row], width: int, expected: str | None) -> list[Line]:
+    """How each attempt at one problem ended, and their answers one above another."""
+    body = [
+        [
+            piece(row.mode or ""),
+            Piece(outcome_label(row.outcome), outcome_tone(row.outcome)),
+            Piece(short_id(row.id), "muted"),
+            Piece(cause(row)),
+        ]
+        for row in rows
+    ]
+    outcomes = by_model(rows, ("mode", "outcome", "trace", "cause"), body, width)
+    one_model = len({row.model for row in rows}) == 1
+    return spaced(outcomes, _answers(rows, width, expected) if one_model else [])
+
+
+def by_model(rows: Sequence[Row], header: Sequence[str], body: list[list[Piece]], width: int) -> list[Line]:
+    """A table for each model, under its name, with the columns aligned throughout."""
+    first, *lines = table([[Piece(name, "muted") for name in header], *body], width)
+    tables: dict[str | None, list[Line]] = {}
+    for row, line in zip(rows, lines, strict=True):
+        tables.setdefault(row.model, [*paragraph(row.model or "", width, "strong"), first]).append(line)
+    return spaced(*tables.values())
+
+
+def _siblings(store: Store, result: Result) -> list[Row]:
+    """One attempt for each model and mode: this one, else one from its run, else the latest."""
+    trace = result.trace
+    if trace.problem is None:
+        return []
+    others = store.rows(Filter(question=trace.problem.question, children=False, demo=trace.demo), "oldest")
+    others.sort(key=lambda row: (row.run == trace.run, row.repeat == trace.repeat))
+    chosen = {(row.model, row.mode): row for row in chain(others, store.rows(Filter(ids=(trace.id,))))}
+    return sorted(chosen.values(), key=mode_order)
+
+
+def _answers(rows: Sequence[Row], width: int, expected: str | None) -> list[Line]:
+    """Units under units. An answer too long for the line is only measured here, never cut."""
+    named = [("expected", expected), *((row.mode or "", row.answer) for row in rows)]
+    values = [(piece(name).text, piece(value).text) for name, value in named if value is not None]
+    margin = max((len(name) for name, _ in values), default=0) + 2
+    fitting = [value for _, value in values if margin + len(value) <= width]
+    if len(fitting) < 2:
+        return []
+    units = max(len(value.partition(".")[0]) for value in fitting)
+    return [
+        (
+            Piece(name.ljust(margin), "muted"),
+            Piece(" " * (units - len(value.partition(".")[0])) + value)
+            if value in fitting
+            else Piece(f"({len(value):,} characters long)", "muted"),
+        )
+        for name, value in values
+    ]
