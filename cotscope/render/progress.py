@@ -1,0 +1,151 @@
+"""A run's progress on standard error: a live bar on a terminal, and a line now and then in a log."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import timedelta
+from decimal import Decimal
+from typing import TYPE_CHECKING
+
+from cotscope.providers.base import ProviderError
+from cotscope.render.literal import literal
+from cotscope.render.words import short_model
+from cotscope.result import Result
+from cotscope.run.cost import dollars
+from cotscope.run.job import Job
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+    from rich.live import Live
+
+LOG_SECONDS = 15
+
+
+@dataclass(slots=True)
+class _Batch:
+    total: int = 0
+    earlier: int = 0
+    """Stored before this process began, and so no guide to its speed."""
+    done: int = 0
+    right: int = 0
+    judged: int = 0
+    failed: int = 0
+    began: float = field(default_factory=time.monotonic)
+
+
+class Progress:
+    def __init__(self) -> None:
+        self._batch = _Batch()
+        self._tokens = 0
+        self._cost = Decimal(0)
+        self._current: Job | None = None
+        self._retry = ""
+        self._retry_until = 0.0
+        self._logged = time.monotonic()
+        self._warned = False
+        self._live: Live | None = None
+
+    def begin(self, total: int, done: int) -> None:
+        self._batch = _Batch(total, done)
+        self._current = None
+
+    def started(self, job: Job) -> None:
+        first, self._current = self._current is None, job
+        if first:  # Not before: a model that is still loading draws its own download bar.
+            self._batch.began = time.monotonic()
+            if sys.stderr.isatty():
+                self._show()
+
+    def retrying(self, error: ProviderError, delay: float) -> None:
+        self._retry = f"Retrying in {delay:.1f} s: {literal(str(error))}"
+        self._retry_until = time.monotonic() + delay + 1
+        self._log(self._retry, due=not self._warned)
+        self._warned = True
+
+    def finished(self, result: Result) -> None:
+        batch, outcome = self._batch, result.diagnosis.outcome
+        batch.done += 1
+        batch.right += outcome == "correct"
+        batch.judged += outcome not in ("error", "unknown", "unverifiable")
+        batch.failed += outcome == "error"
+        self._tokens += sum((e.input_tokens or 0) + (e.output_tokens or 0) for e in result.trace.exchanges)
+        self._cost += Decimal(result.trace.cost or 0)
+        self._log()
+
+    def end(self) -> None:
+        if self._live:
+            self._live.stop()
+            self._live = None
+
+    @contextmanager
+    def aside(self) -> Iterator[None]:
+        """Take the bar down while standard output writes to the same terminal."""
+        shared = self._live is not None and sys.stdout.isatty()
+        if shared:
+            self.end()
+        yield
+        if shared:
+            self._show()
+
+    def summary(self) -> str:
+        batch = self._batch
+        done = batch.earlier + batch.done
+        parts = [f"{done:,}/{batch.total:,}"]
+        if batch.judged:
+            parts.append(f"{batch.right / batch.judged:.0%} right")
+        if batch.failed:
+            parts.append(f"{batch.failed:,} failed")
+        if self._tokens:
+            parts.append(f"{self._tokens:,} tokens")
+        if self._cost:
+            parts.append(dollars(self._cost))
+        elapsed = time.monotonic() - batch.began
+        if batch.done:
+            parts.append(f"{_clock(elapsed / batch.done * (batch.total - done))} left")
+        return " · ".join(parts)
+
+    def _log(self, line: str = "", due: bool = False) -> None:
+        if not self._live and (due or time.monotonic() - self._logged >= LOG_SECONDS):
+            self._logged = time.monotonic()
+            print(line or self.summary(), file=sys.stderr)
+
+    def _show(self) -> None:
+        from rich.live import Live
+
+        from cotscope.render.terminal import make_console
+
+        console = make_console(stderr=True)
+        self._live = Live(console=console, get_renderable=self._draw, transient=True, redirect_stdout=False)
+        self._live.start(refresh=True)
+
+    def _draw(self) -> "RenderableType":
+        from rich.console import Group
+        from rich.progress_bar import ProgressBar
+        from rich.table import Table
+        from rich.text import Text
+
+        batch = self._batch
+        bar = Table.grid(padding=(0, 1))
+        bar.add_row(ProgressBar(batch.total, batch.earlier + batch.done, width=14), Text(self.summary()))
+        doing = self._retry if time.monotonic() < self._retry_until else _describe(self._current)
+        status = f"{_clock(time.monotonic() - batch.began)}  {doing}"
+        return Group(bar, Text(status, style="dim", no_wrap=True, overflow="ellipsis"))
+
+
+def _describe(job: Job | None) -> str:
+    if job is None:
+        return ""
+    problem = job.problem
+    parts = [
+        job.intervention and job.intervention.kind,
+        problem and problem.task,
+        problem and problem.size and f"size {problem.size}",
+        job.mode and f"{job.mode} mode",
+    ]
+    return " · ".join([*(literal(str(part)) for part in parts if part), short_model(job.model)])
+
+
+def _clock(seconds: float) -> str:
+    return str(timedelta(seconds=round(seconds))).removeprefix("0:")

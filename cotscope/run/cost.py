@@ -1,0 +1,100 @@
+"""What requests cost, by the price list that ships in genai-prices, and the budget that stops a run."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import TYPE_CHECKING
+
+from cotscope.errors import CotscopeError
+from cotscope.trace import Exchange
+
+if TYPE_CHECKING:
+    from genai_prices.types import ModelInfo, Provider
+
+
+class OverBudget(CotscopeError):
+    """--max-cost stopped the run."""
+
+
+def is_billed(model: str) -> bool:
+    return not model.startswith(("local/", "ollama/"))
+
+
+def dollars(amount: Decimal) -> str:
+    """Cents, or two significant figures of less."""
+    return f"${amount:,.{max(2, 1 - amount.adjusted()) if amount else 2}f}"
+
+
+@dataclass(frozen=True, slots=True)
+class Price:
+    seller: "Provider"
+    model: "ModelInfo"
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def find(cls, model: str, base_url: str | None) -> "Price | None":
+        if not is_billed(model):
+            return None
+        from genai_prices.data_snapshot import get_snapshot
+
+        prices, (vendor, _, name) = get_snapshot(), model.partition("/")
+        with suppress(LookupError):
+            return cls(*prices.find_provider_model(name, None, None if base_url else vendor, base_url))
+        with suppress(LookupError):
+            seller, listed = prices.find_provider_model(name, None, vendor, None)
+            return cls(
+                seller, listed, (f"The cost is {seller.name}'s list price; this server's may differ.",)
+            )
+        return None
+
+    def of_tokens(self, input_tokens: int, output_tokens: int) -> Decimal:
+        from genai_prices import Usage
+
+        usage = Usage(input_tokens=input_tokens, output_tokens=output_tokens)
+        return self.model.calc_price(usage, self.seller).total_price
+
+    def of(self, exchanges: Sequence[Exchange]) -> Decimal | None:
+        """None when the server counted no tokens."""
+        costs = [
+            self.of_tokens(exchange.input_tokens or 0, exchange.output_tokens or 0)
+            for exchange in exchanges
+            if exchange.input_tokens or exchange.output_tokens
+        ]
+        return sum(costs, Decimal(0)) if costs else None
+
+
+class Budget:
+    """Holds a trace back while those in flight could use up the limit, to keep any overshoot small."""
+
+    def __init__(self, limit: Decimal | None, spent: Decimal) -> None:
+        self.limit = limit
+        self.spent = spent
+        self._dearest: Decimal | None = None
+        self._in_flight = 0
+        self._settled = asyncio.Event()
+
+    def charge(self, cost: Decimal) -> None:
+        self.spent += cost
+        self._dearest = max(cost, self._dearest or cost)
+
+    @asynccontextmanager
+    async def admission(self) -> AsyncIterator[None]:
+        while self.limit is not None and not self._has_room(self.limit):
+            if not self._in_flight:
+                raise OverBudget(
+                    f"The run has spent {dollars(self.spent)} and --max-cost is ${self.limit:f}."
+                )
+            self._settled.clear()
+            await self._settled.wait()
+        self._in_flight += 1
+        try:
+            yield
+        finally:
+            self._in_flight -= 1
+            self._settled.set()
+
+    def _has_room(self, limit: Decimal) -> bool:
+        dearest = limit if self._dearest is None else self._dearest
+        return self.spent + self._in_flight * dearest < limit

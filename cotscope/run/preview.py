@@ -1,0 +1,79 @@
+"""A dry run: the first request of each trace, and what the whole would take."""
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from cotscope.providers import open_provider
+from cotscope.run.conversation import first_request
+from cotscope.run.cost import Price
+from cotscope.run.job import Job
+from cotscope.run.runner import server_for
+from cotscope.tools import TOOLS
+
+_CHARACTERS_A_TOKEN = 4
+_DIGITS_A_TOKEN = 2
+"""Tokenisers take from one digit to three at a time."""
+_TOKENS_A_MESSAGE = 4
+ASSUMED_REPLY_TOKENS = 500
+
+
+@dataclass(slots=True)
+class Estimate:
+    traces: int = 0
+    requests: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost: Decimal | None = None
+
+
+class Preview:
+    """Nothing is downloaded, sent or stored, and no key is needed."""
+
+    def __init__(self, models: Iterable[str], base_url: str | None) -> None:
+        self._providers = {model: open_provider(model, server_for(model, base_url)) for model in models}
+        self._prices = {model: Price.find(model, base_url) for model in models}
+        self.estimates = {model: Estimate() for model in models}
+        self.notes: dict[str, None] = {}
+
+    def requests(self, jobs: Iterable[Job]) -> Iterator[dict[str, Any]]:
+        for job in jobs:
+            provider, problem = self._providers[job.model], job.problem
+            adjusted = provider.adjust(job.settings)
+            self.notes |= dict.fromkeys(adjusted.notes)
+            tokens = _prompt_tokens(job)
+            self._count(job, tokens)
+            yield {
+                "model": job.model,
+                "mode": job.mode,
+                "task": problem and problem.task,
+                "size": problem and problem.size,
+                "problem": problem and problem.index,
+                "repeat": job.repeat,
+                "estimated_input_tokens": tokens,
+                "request": provider.body(first_request(job, adjusted.settings)),
+            }
+
+    def _count(self, job: Job, prompt: int) -> None:
+        """A trace with a tool is taken to make one call, and so to send its prompt twice."""
+        reply = job.settings.max_tokens or ASSUMED_REPLY_TOKENS
+        estimate, price = self.estimates[job.model], self._prices[job.model]
+        estimate.traces += 1
+        for sent in (prompt, prompt + reply) if job.settings.tools else (prompt,):
+            estimate.requests += 1
+            estimate.input_tokens += sent
+            estimate.output_tokens += reply
+            if price:
+                estimate.cost = (estimate.cost or 0) + price.of_tokens(sent, reply)
+
+
+def _prompt_tokens(job: Job) -> int:
+    texts = [message.content for message in job.messages]
+    texts += [call.arguments for message in job.messages for call in message.tool_calls]
+    texts += [TOOLS[name].description + json.dumps(TOOLS[name].schema) for name in job.settings.tools]
+    text = "".join(texts)
+    digits = sum(map(text.count, "0123456789"))
+    words = (len(text) - digits) // _CHARACTERS_A_TOKEN
+    return words + digits // _DIGITS_A_TOKEN + _TOKENS_A_MESSAGE * len(job.messages)

@@ -1,0 +1,59 @@
+"""The command that asks a stored trace's question again, in the same way."""
+
+import json
+import shlex
+from collections.abc import Iterator
+from functools import cache
+
+from cotscope.providers import DEFAULT_MODEL
+from cotscope.run.modes import load_modes
+from cotscope.trace import Problem, Settings, Trace
+
+
+def rerun_command(trace: Trace) -> str | None:
+    """None for a trace that `trace` or `sweep` did not make. DIR stands for the user's own templates."""
+    problem, settings = trace.problem, trace.settings
+    if not (problem and settings and trace.model and trace.mode and trace.prompt_hash) or trace.intervention:
+        return None
+    flags = [*_problem_flags(problem, trace.expected), ("--model", trace.model), ("--mode", trace.mode)]
+    if _shipped_hashes().get(trace.mode) != trace.prompt_hash:
+        flags.append(("--prompts", "DIR"))
+    if problem.seed or (problem.seed is not None and settings.seed is not None):
+        flags.append(("--seed", problem.seed))
+    if trace.repeat and settings.seed is not None:
+        flags.append(("--repeats", trace.repeat + 1))
+    flags += _setting_flags(settings, trace.model)
+    words = (str(word) for flag in flags if flag[-1] is not None for word in flag)
+    return shlex.join(["cotscope", "trace", *words])
+
+
+@cache
+def _shipped_hashes() -> dict[str, str]:
+    return {name: mode.hash for name, mode in load_modes().items()}
+
+
+def _problem_flags(problem: Problem, expected: str | None) -> Iterator[tuple[object, ...]]:
+    options = dict(problem.options)
+    if problem.family is None:
+        yield from (("--question", problem.question), ("--expected", expected))
+        return
+    yield "--task", problem.task
+    if file := options.pop("file", None):
+        yield from (("--problems", file), ("-n", 1))
+    elif problem.task == problem.family:
+        yield "--size", problem.size
+    yield from ((f"--{name}", value) for name, value in options.items() if value != "none")
+    yield "--first", problem.index or None
+
+
+def _setting_flags(settings: Settings, model: str) -> Iterator[tuple[object, ...]]:
+    yield "--base-url", settings.base_url
+    yield "--temperature", settings.temperature
+    yield "--max-tokens", settings.max_tokens
+    yield "--effort", settings.effort
+    if settings.logprobs:
+        yield ("--logprobs",)
+    if settings.tools and settings.require_tool != (model == DEFAULT_MODEL):
+        yield ("--require-tool" if settings.require_tool else "--no-require-tool",)
+    for key, value in settings.options.items():
+        yield "--option", f"{key}={json.dumps(value)}"

@@ -1,0 +1,1 @@
+"""One template a mode. docs/prompts.md gives the format."""
