@@ -93,12 +93,20 @@ def check_command(
     question: QuestionOption = None,
     expected: ExpectedOption = None,
     model: AuthorOption = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Draw every trace, and not only those with something wrong.")
+    ] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Diagnose traces from elsewhere, and store nothing."""
     from cotscope.result import Result
 
     source = Files(files, question, expected, model)
-    for entry in source:
-        print_json(entry.as_given(Result.of(entry.trace).to_json()))
+    if as_json:
+        for entry in source:
+            print_json(entry.as_given(Result.of(entry.trace).to_json()))
+    else:
+        from cotscope.render.checked import print_checked
+
+        print_checked((Result.of(entry.trace) for entry in source), everything=everything)
     source.finish()

@@ -58,6 +58,12 @@ class Conversation:
         if self.messages and (last := self.messages[-1]).role == "assistant" and not last.finish_reason:
             self.messages[-1] = replace(last, finish_reason=self.finish(reason))
 
+    def set_aside(self, last: int) -> None:
+        """The messages up to this index as given are not the model's work on this question."""
+        for index, (message, origin) in enumerate(zip(self.messages, self.origins, strict=True)):
+            if origin <= last and message.role != "system":
+                self.messages[index] = replace(message, example=True)
+
     def note(self, sentence: str) -> None:
         if sentence not in self.notes:
             self.notes.append(sentence)
