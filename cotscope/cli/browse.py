@@ -1,0 +1,48 @@
+"""`cotscope browse`."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from cotscope.cli import common
+from cotscope.errors import CotscopeError
+
+
+def browse_command(
+    trace_id: Annotated[
+        str | None, typer.Argument(metavar="[ID]", help="A trace to start on: its id, or a unique prefix.")
+    ] = None,
+    task: common.TaskFilter = None,
+    model: common.ModelFilter = None,
+    mode: common.ModeFilter = None,
+    outcome: common.OutcomeFilter = None,
+    kind: common.KindFilter = None,
+    run: common.RunFilter = None,
+    text: common.TextFilter = None,
+    starred: common.StarredFilter = False,
+    demo: common.DemoFilter = None,
+    db: common.DbOption = common.DEFAULT_DB,
+) -> None:
+    """Explore stored traces in a full-screen browser."""
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise CotscopeError("browse needs a terminal. Use `cotscope list` and `cotscope show ID` instead.")
+    with common.database(db) as store:
+        opening = store.resolve(trace_id) if trace_id else None
+        where = common.make_filter(
+            store,
+            tasks=task,
+            models=model,
+            modes=mode,
+            outcomes=outcome,
+            kinds=kind,
+            runs=run,
+            text=text,
+            starred=starred,
+            demo=demo,
+        )
+    from cotscope.tui.app import BrowseApp
+
+    app = BrowseApp(db, where, opening)
+    app.run()
+    raise typer.Exit(app.return_code or 0)

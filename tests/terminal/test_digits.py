@@ -1,0 +1,85 @@
+from itertools import pairwise
+from random import Random
+
+import pytest
+
+from cotscope.diagnosis.align import align
+from cotscope.render.digits import GAP, digit_diff
+from cotscope.render.lines import plain_text
+
+MARGIN = len("right  ")
+
+
+def drawn(correct, written, width=80):
+    return plain_text(digit_diff(correct, written, align(correct, written), "right", "wrote").lines(width))
+
+
+@pytest.mark.parametrize(
+    ("correct", "written", "rows"),
+    [
+        ("1234", "1284", ["1234", "1284", "  ^ 3 became 8"]),
+        ("12345", "1245", ["12345", "12_45", "  ^ 3 lost"]),
+        ("1245", "12945", ["12_45", "12945", "  ^ 9 added"]),
+        ("12345", "13245", ["12345", "13245", " ^^ 23 became 32"]),
+        ("188882", "18882", ["188882", "1888_2", " ^^^^ a run of 4 eights became 3"]),
+        ("1300", "97.5", ["1300", "  97.5"]),
+        (
+            "123456789",
+            "124456799",
+            ["123456789", "124456799", "  ^    ^", "at digit 3, 3 became 4; at digit 8, 8 became 9"],
+        ),
+    ],
+)
+def test_each_edit_is_marked_without_colour(correct, written, rows):
+    assert [row[MARGIN:] for row in drawn(correct, written).split("\n")] == rows
+
+
+def test_a_long_pair_wraps_together_under_a_ruler():
+    correct = "1234567890" * 3 + "12"
+    assert drawn(correct, correct[:24] + "0" + correct[25:], 30).split("\n") == [
+        "       1       10        20",
+        "right  12345678901234567890",
+        "wrote  12345678901234567890",
+        "",
+        "               30",
+        "right  123456789012",
+        "wrote  123406789012",
+        "           ^ 5 became 0",
+    ]
+
+
+def slipped(random, digits):
+    for _ in range(random.randrange(1, 4)):
+        at = random.randrange(len(digits))
+        digits = digits[:at] + random.choice(["", "5", "55", digits[at] * 150]) + digits[at + 1 :]
+    return digits
+
+
+def test_no_digit_is_lost_or_misplaced_at_any_width():
+    random = Random(1)
+    for _ in range(300):
+        correct = "".join(random.choices("88888881247", k=random.choice([8, 60, 200])))
+        written, width = slipped(random, correct), random.randrange(36, 130)
+        rows = drawn(correct, written, width).split("\n")
+        assert max(map(len, rows)) <= width
+        above = [row[MARGIN:] for row in rows if row.startswith("right")]
+        unruled = [row for row, after in pairwise([*rows, ""]) if not after.startswith("right")]
+        below = [row[MARGIN:] for row in unruled if row.startswith("wrote") or row[MARGIN:].isdigit()]
+        assert "".join(above).replace(GAP, "").replace(" ", "") == correct
+        assert "".join(below).replace(GAP, "").replace(" ", "") == written
+
+
+def test_every_differing_column_has_a_caret_beneath_it():
+    random = Random(2)
+    checked = 0
+    for _ in range(200):
+        correct = "".join(random.choices("88888881247", k=200))
+        written = slipped(random, correct)
+        rows = drawn(correct, written).split("\n")
+        for at, row in enumerate(rows if align(correct, written) else ()):
+            if row.startswith("right"):
+                for column in range(MARGIN, len(row)):
+                    if row[column] != rows[at + 1][column]:
+                        assert rows[at + 2][column] == "^"
+                        checked += 1
+    assert checked > 200
