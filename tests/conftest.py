@@ -8,7 +8,7 @@ import pytest
 from cotscope.cli import main
 from cotscope.store import open_store
 
-OWN_SETTINGS = ("COTSCOPE_DB", "COTSCOPE_MODEL", "NO_COLOR", "FORCE_COLOR")
+OWN_SETTINGS = ("COTSCOPE_API_KEY", "COTSCOPE_DB", "COTSCOPE_MODEL", "NO_COLOR", "FORCE_COLOR")
 PROVIDER_SETTINGS = ("OPENAI_", "ANTHROPIC_", "OLLAMA_")
 
 

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, get_args
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar, get_args
 
 import typer
 
@@ -12,6 +12,8 @@ from cotscope.errors import unknown_name
 
 if TYPE_CHECKING:
     from cotscope.store import Filter, Store
+
+T = TypeVar("T")
 
 DEFAULT_DB = Path("runs.db")
 
@@ -51,16 +53,18 @@ def database(path: Path, *, create: bool = False, rediagnose: bool = True) -> It
 
     with open_store(path, create=create) as store:
         if rediagnose:
-            store.rediagnose(_track_rediagnosis)
+            store.rediagnose(lambda numbers: track(numbers, "Rediagnosing"))
         yield store
 
 
-def _track_rediagnosis(numbers: Sequence[int]) -> Iterable[int]:
+def track(items: Sequence[T], description: str) -> Iterable[T]:
+    """The items, with a progress bar where standard error is a terminal."""
+    if not sys.stderr.isatty():
+        return items
+    from rich import progress
     from rich.console import Console
-    from rich.progress import track
 
-    console = Console(stderr=True)
-    return track(numbers, "Rediagnosing", console=console, transient=True, disable=not console.is_terminal)
+    return progress.track(items, description, console=Console(stderr=True), transient=True)
 
 
 def make_filter(

@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sqlite_utils import Database
-
 from cotscope.errors import CotscopeError
 from cotscope.store.schema import APPLICATION_ID, migrations
+from cotscope.store.sqlite import Database
 
 _PATIENCE_SECONDS = 30
 _ANOTHER = "Choose another file with --db."

@@ -4,9 +4,8 @@ import json
 from collections import defaultdict
 from typing import Any
 
-from sqlite_utils import Database
-
 from cotscope.store.records import Annotation, Dispute
+from cotscope.store.sqlite import Database
 from cotscope.trace import Exchange, Intervention, Message, Problem, Settings, Span, Token, ToolCall, Trace
 
 _COPIED_COLUMNS = (

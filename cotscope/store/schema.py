@@ -4,7 +4,7 @@ Every number that a model or a user wrote is TEXT, since SQLite rounds integers 
 stay in the database, where `sqlite-utils schema` and Datasette show them.
 """
 
-from sqlite_utils import Database, Migrations
+from cotscope.store.sqlite import Database, Migrations
 
 APPLICATION_ID = int.from_bytes(b"cots")
 

@@ -6,8 +6,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal
 
-from sqlite_utils import Database
-
 from cotscope.clock import now
 from cotscope.codec import dumps, plain
 from cotscope.errors import CotscopeError
@@ -16,6 +14,7 @@ from cotscope.store.connection import connect, explained, writing
 from cotscope.store.filter import FROM_TRACES, Filter
 from cotscope.store.load import load_annotation, load_trace
 from cotscope.store.records import Annotation, Row, Run
+from cotscope.store.sqlite import Database
 from cotscope.store.write import insert, json_or_null, storable, write_diagnosis, write_trace
 from cotscope.trace import Trace
 from cotscope.version import analyser_version
