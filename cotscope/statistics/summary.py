@@ -101,7 +101,7 @@ def _cells(tallies: list[Tally]) -> Iterable[Cell]:
 
 
 def _order(setup: Setup) -> tuple[object, ...]:
-    options = tuple((name, _rank(value)) for name, value in setup.options)
+    options = len(setup.options), *((name, _rank(value)) for name, value in setup.options)
     return setup.task or "", setup.model or "", _rank(setup.mode or ""), options, setup.size or 0
 
 

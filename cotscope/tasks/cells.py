@@ -13,6 +13,7 @@ _POINT_STYLE = re.compile(r"(?:[0-9]+|[1-9][0-9]{0,2}(?:,[0-9]{2,3})*,[0-9]{3})(
 _COMMA_STYLE = re.compile(r"(?:[0-9]+|[1-9][0-9]{0,2}(?:\.[0-9]{3})+)(?:,[0-9]+)?")
 # A spreadsheet keeps 15 significant digits and fills the rest with zeros.
 _ROUNDED = re.compile(r"[1-9][0-9]{12,13}[1-9]0{3,}")
+_FULL_WIDTH = str.maketrans("０１２３４５６７８９", "0123456789")
 _FORMAT_AS_TEXT = "Format the column as text, and enter it again"
 
 
@@ -75,11 +76,9 @@ def read_number(cell: str, decimal_commas: bool) -> str:
 def _intact(cell: str) -> str:
     """The cell without a spreadsheet's marks for text, unless a spreadsheet has lost its digits."""
     marked = _KEPT_AS_TEXT.fullmatch(cell)
-    text = (marked[1] or marked[2] or "") if marked else cell
+    text = ((marked[1] or marked[2] or "") if marked else cell).translate(_FULL_WIDTH)
     if _SCIENTIFIC.search(text):
-        raise ValueError(
-            f"is in scientific notation, so a spreadsheet has lost its digits. {_FORMAT_AS_TEXT}"
-        )
+        raise ValueError(f"is in scientific notation, which hides its digits. {_FORMAT_AS_TEXT}")
     if not marked and _ROUNDED.fullmatch(re.sub("[-,]", "", text)):
         raise ValueError(
             f"looks rounded to a spreadsheet's 15 digits. {_FORMAT_AS_TEXT}; if it is exact, put ' before it"

@@ -61,7 +61,7 @@ def read_problems(path: Path, task: str | None = None, options: Options | None =
         try:
             problem, expected = _pose_row(row, task, options or {}, path.stem)
         except (ValueError, CotscopeError) as error:
-            raise _at(path, row.line, str(error).removesuffix(".")) from None
+            raise _at(path, row.line, str(error)) from None
         # The file's name keeps these apart from drawn problems of the same task and size.
         labelled = {**problem.options, "file": path.name}
         problems.append(Posed(replace(problem, index=len(problems), options=labelled), expected))
@@ -94,6 +94,8 @@ def _task_for(row: _Row, name: str) -> Task | None:
     else:
         candidates = [] if "question" in row.cells else list(TASKS.values())
     fitting = [task for task in candidates if task.operands.keys() <= row.cells.keys()]
+    most = max((len(task.operands) for task in fitting), default=0)
+    fitting = [task for task in fitting if len(task.operands) == most]
     if len(fitting) == 1:
         return fitting[0]
     if fitting:
@@ -125,12 +127,16 @@ def _read_text(path: Path) -> str:
         raise CotscopeError(f"Cannot read {path}: {error.strerror}.") from None
     if len(text) > MAX_BYTES:
         raise CotscopeError(f"{path} is larger than {MAX_BYTES // 10**6} MB. Split it.")
-    return text
+    # Problems that a chat model wrote are often pasted with their code fence.
+    return re.sub(r"\A(\s*)```.*\n((?s:.*))```\s*\Z", r"\1\n\2", text)
 
 
 def _csv_rows(path: Path, text: str) -> Iterator[_Row]:
     delimiter, skipped, header = _find_header(path, text)
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    if header == ["question"]:
+        # With one column there is nothing to separate, so a comma is part of the question.
+        reader = csv.reader(io.StringIO(text), delimiter="\0")
     width = max(place for place, column in enumerate(header, 1) if column)
     try:
         for cells in islice(reader, skipped + 1, None):
@@ -195,4 +201,4 @@ def _column(heading: str) -> str:
 
 
 def _at(path: Path, line: int, sentence: str) -> CotscopeError:
-    return CotscopeError(f"{path}, line {line}: {sentence}.")
+    return CotscopeError(f"{path}, line {line}: {sentence}{'' if sentence[-1] in '.?' else '.'}")
