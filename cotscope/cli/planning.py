@@ -140,12 +140,11 @@ def _with_problems(plan: Plan, options: Options) -> Plan:
         return replace(plan, own=_file_problems(options, options.problems, tasks, choices))
     if not tasks:
         raise UsageError("Say what to run, such as --task sum60. `cotscope tasks` lists the tasks.")
-    if isinstance(options, TraceOptions):
-        asked = () if options.size is None else (options.size,)
-    elif options.find_limit:
-        return _with_search(plan, tasks, sizes(options.size), choices)
-    else:
-        asked = sizes(options.size)  # type: ignore[assignment]
+    asked = sizes(_axis(options, "size"))
+    if isinstance(options, SweepOptions) and options.find_limit:
+        return _with_search(plan, tasks, asked, choices)
+    if isinstance(options, TraceOptions) and len(asked) > 1:
+        raise UsageError("trace takes one --size. For several, use `cotscope sweep`.")
     return replace(plan, sets=tuple(problem_sets(tasks, asked, choices, options.seed or 0)))
 
 

@@ -5,7 +5,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import typer
 
@@ -115,8 +115,8 @@ class _Session:
         for models in plan.passes():
             arms = plan.arms(models)
             total = problems * plan.repeats * len(arms)
-            where = {"runs": (self.run.id,), "models": models}
-            done = self.store.count(Filter(**where)) - self.store.count(Filter(**where, outcomes=("error",)))  # type: ignore[arg-type]
+            stored = Filter(runs=(self.run.id,), models=models)
+            done = self.store.count(stored) - self.store.count(replace(stored, outcomes=("error",)))
             if done < total:
                 for model in models:
                     runner.capabilities(model)
@@ -157,9 +157,18 @@ class _Session:
             raise CotscopeError(self._failures(totals.errors))
 
     def _draw(self) -> None:
-        from cotscope.render.ending import print_ending
+        if self.command == "trace" and len(self.plan.sets) <= 1:
+            from cotscope.render.ending import print_ending
 
-        print_ending(self.store, self.run.id)
+            print_ending(self.store, self.run.id)
+            return
+        from cotscope.render.stats import stats_lines
+        from cotscope.render.terminal import make_console, page_width, print_lines
+        from cotscope.statistics.summary import summarise
+
+        console, summary = make_console(), summarise(self.store, Filter(runs=(self.run.id,)))
+        print_lines(console, stats_lines(summary, page_width(console)))
+        print(f"\nTo read the failures: cotscope browse --run {self.run.id}")
 
     def _failures(self, count: int) -> str:
         latest = self.store.traces(Filter(runs=(self.run.id,), outcomes=("error",)), "newest", 50)

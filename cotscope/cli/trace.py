@@ -14,7 +14,7 @@ class TraceOptions(RunOptions):
         option(PROBLEMS, "-n", "N", "How many problems. Default: 1, or a whole file.", min=1, max=10**6),
     ] = None
     size: Annotated[
-        int | None, option(PROBLEMS, "--size", "N", "Digits, terms or items, as the task counts.")
+        str | None, option(PROBLEMS, "--size", "N", "Digits, terms or items, as the task counts.")
     ] = None
     pattern: Annotated[str | None, option(PROBLEMS, "--pattern", "NAME", "The look of the operands.")] = None
     separator: Annotated[str | None, option(PROBLEMS, "--separator", "NAME", "none, comma or space.")] = None

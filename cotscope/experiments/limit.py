@@ -9,10 +9,8 @@ from cotscope.result import Result
 from cotscope.run.plan import Arm, Plan
 from cotscope.run.runner import Runner
 from cotscope.statistics.intervals import Rate
+from cotscope.statistics.tally import SCORED
 from cotscope.tasks import ProblemSet
-
-_NO_EVIDENCE = ("error", "unverifiable", "unknown")
-"""Outcomes that say nothing about the model."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +23,7 @@ class Point:
     def of(cls, size: int, results: Sequence[Result]) -> "Point":
         by_problem: dict[object, list[bool]] = defaultdict(list)
         for result in results:
-            if result.trace.problem and result.diagnosis.outcome not in _NO_EVIDENCE:
+            if result.trace.problem and result.diagnosis.outcome in SCORED:
                 by_problem[result.trace.problem.index].append(result.diagnosis.outcome == "correct")
         accuracy = Rate.over((sum(rights), len(rights)) for rights in by_problem.values())
         return cls(size, accuracy, Counter(result.diagnosis.outcome for result in results))
@@ -33,9 +31,7 @@ class Point:
     @property
     def holds(self) -> bool | None:
         """None where failed requests leave it open, since a resumed search must retrace the same sizes."""
-        if self.outcomes.get("error") or not self.accuracy.total:
-            return None
-        return self.accuracy.share >= 0.5 - 1e-9
+        return None if self.outcomes.get("error") else self.accuracy.share >= 0.5 - 1e-9
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +47,12 @@ class Limit:
 
     @property
     def fails_at(self) -> Point | None:
+        """None too where no attempt at that size could be scored, which is not the model's failure."""
+        point = self.ceiling
+        return point if point and point.accuracy.total else None
+
+    @property
+    def ceiling(self) -> Point | None:
         return next((point for point in self.points if point.holds is False), None)
 
     @property
@@ -110,7 +112,8 @@ def _find_limit(plan: Plan, runner: Runner, problems: ProblemSet, arm: Arm) -> L
         points[size] = Point.of(size, runner.run(plan.jobs(posed, [arm])))
         return points[size].holds
 
-    position = problems.options.get("position", "")
-    least = max(plan.limit_sizes[0], problems.task.sizes[0], int(position) if position.isdigit() else 0)
+    # A sequence cannot be shorter than the position that is asked for.
+    positions = (int(value) for value in problems.options.values() if value.isdigit())
+    least = max(plan.limit_sizes[0], problems.task.sizes[0], *positions)
     search(holds, problems.size, least, min(plan.limit_sizes[1], problems.task.sizes[-1]))
     return Limit(problems, arm, tuple(points[size] for size in sorted(points)))

@@ -42,8 +42,11 @@ def _row(point: Point) -> list[Piece]:
 def _verdict(limit: Limit) -> str:
     holds, fails, unit = limit.holds_at, limit.fails_at, limit.problems.task.size_unit
     if not limit.complete:
-        return "The search stopped at a size whose attempts could not all be judged."
-    if holds and fails:
+        return "The search stopped, because some requests failed."
+    if limit.ceiling and not fails:
+        held = f"Accuracy holds up to {holds.size:,} {unit}. " if holds else ""
+        sentence = f"{held}At size {limit.ceiling.size:,} no attempt could be scored, so no limit was found."
+    elif holds and fails:
         sentence = f"Accuracy falls through 50% between {holds.size:,} and {fails.size:,} {unit}."
         if holds.accuracy.interval[0] < 0.5 or fails.accuracy.interval[1] > 0.5:
             sentence += " An interval there includes 50%, so the limit is rough; a larger -n sharpens it."
@@ -51,6 +54,6 @@ def _verdict(limit: Limit) -> str:
         sentence = f"Accuracy holds at 50% or more up to {holds.size:,} {unit}, where the search ends."
     else:
         sentence = f"Accuracy is under 50% even at size {limit.points[0].size:,}, where the search ends."
-    if fails and fails.outcomes.get("truncated"):
+    if limit.ceiling and limit.ceiling.outcomes.get("truncated"):
         sentence += " Some replies were cut short, so a larger --max-tokens may move it."
     return sentence

@@ -11,10 +11,12 @@ from typing import TYPE_CHECKING
 
 from cotscope.providers.base import ProviderError
 from cotscope.render.literal import literal
-from cotscope.render.words import short_model
+from cotscope.render.words import counted, short_model
 from cotscope.result import Result
 from cotscope.run.cost import dollars
 from cotscope.run.job import Job
+from cotscope.statistics.intervals import percent
+from cotscope.statistics.tally import SCORED
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -39,6 +41,7 @@ class Progress:
     def __init__(self) -> None:
         self._batch = _Batch()
         self._tokens = 0
+        self._streamed = 0
         self._cost = Decimal(0)
         self._current: Job | None = None
         self._retry = ""
@@ -58,6 +61,9 @@ class Progress:
             if sys.stderr.isatty():
                 self._show()
 
+    def token(self) -> None:
+        self._streamed += 1
+
     def retrying(self, error: ProviderError, delay: float) -> None:
         self._retry = f"Retrying in {delay:.1f} s: {literal(str(error))}"
         self._retry_until = time.monotonic() + delay + 1
@@ -68,9 +74,10 @@ class Progress:
         batch, outcome = self._batch, result.diagnosis.outcome
         batch.done += 1
         batch.right += outcome == "correct"
-        batch.judged += outcome not in ("error", "unknown", "unverifiable")
+        batch.judged += outcome in SCORED
         batch.failed += outcome == "error"
         self._tokens += sum((e.input_tokens or 0) + (e.output_tokens or 0) for e in result.trace.exchanges)
+        self._streamed = 0
         self._cost += Decimal(result.trace.cost or 0)
         self._log()
 
@@ -94,15 +101,15 @@ class Progress:
         done = batch.earlier + batch.done
         parts = [f"{done:,}/{batch.total:,}"]
         if batch.judged:
-            parts.append(f"{batch.right / batch.judged:.0%} right")
+            parts.append(f"{percent(batch.right / batch.judged)} right")
         if batch.failed:
             parts.append(f"{batch.failed:,} failed")
-        if self._tokens:
-            parts.append(f"{self._tokens:,} tokens")
+        if tokens := self._tokens + self._streamed:
+            parts.append(counted(tokens, "token"))
         if self._cost:
             parts.append(dollars(self._cost))
         elapsed = time.monotonic() - batch.began
-        if batch.done:
+        if batch.done and done < batch.total:
             parts.append(f"{_clock(elapsed / batch.done * (batch.total - done))} left")
         return " · ".join(parts)
 

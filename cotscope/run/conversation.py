@@ -1,9 +1,9 @@
 """One job's turns with a model: requests, retries and the tool loop."""
 
-import asyncio
 import random
-from collections.abc import Callable
+from asyncio import sleep
 from dataclasses import replace
+from typing import Protocol
 
 from cotscope.providers.base import FatalProviderError, Provider, ProviderError, Reply, Request
 from cotscope.run.job import Job
@@ -15,7 +15,12 @@ LONGEST_DELAY = 10.0
 LONGEST_RETRY_AFTER = 900.0
 """A server that asks for a longer wait is out of quota, and --resume serves better than a silent stall."""
 
-OnRetry = Callable[[ProviderError, float], None]
+
+class Listener(Protocol):
+    def token(self) -> None:
+        """Called from the embedded engine's thread."""
+
+    def retrying(self, error: ProviderError, delay: float) -> None: ...
 
 
 def first_request(job: Job, settings: Settings) -> Request:
@@ -33,11 +38,11 @@ def retry_delay(error: ProviderError, failures: int) -> float:
 class Conversation:
     """Whatever was exchanged stays here, whether or not the job was finished."""
 
-    def __init__(self, job: Job, provider: Provider, retries: int, on_retry: OnRetry) -> None:
+    def __init__(self, job: Job, provider: Provider, retries: int, listener: Listener) -> None:
         self._job = job
         self._provider = provider
         self._retries = retries
-        self._on_retry = on_retry
+        self._listener = listener
         adjusted = provider.adjust(job.settings)
         self.settings = adjusted.settings
         self.notes = list(adjusted.notes)
@@ -72,7 +77,7 @@ class Conversation:
             request = Request(tuple(self.messages), self.settings)
 
     async def _ask(self, request: Request) -> Reply:
-        failures = 0
+        request, failures = replace(request, on_token=self._listener.token), 0
         while True:
             try:
                 return await self._provider.complete(request)
@@ -82,9 +87,9 @@ class Conversation:
                 if not self._worth_retrying(error, failures):
                     raise
                 delay = retry_delay(error, failures)
-                self._on_retry(error, delay)
+                self._listener.retrying(error, delay)
             failures += 1
-            await asyncio.sleep(delay)
+            await sleep(delay)
 
     def _worth_retrying(self, error: ProviderError, failures: int) -> bool:
         if isinstance(error, FatalProviderError) or not error.retryable:

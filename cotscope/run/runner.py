@@ -1,7 +1,7 @@
 """Jobs in, stored traces out. The loop and the models stay open between batches, so a search can go on."""
 
 import asyncio
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass
 from decimal import Decimal
@@ -12,7 +12,7 @@ from cotscope.errors import CotscopeError, UsageError
 from cotscope.providers import open_provider
 from cotscope.providers.base import Capabilities, FatalProviderError, Provider, ProviderError
 from cotscope.result import Result
-from cotscope.run.conversation import Conversation
+from cotscope.run.conversation import Conversation, Listener
 from cotscope.run.cost import Budget, Price, is_billed
 from cotscope.run.job import Job
 from cotscope.run.pace import Pace
@@ -26,12 +26,10 @@ OUTAGE = 20
 """This many traces in a row out of retries mean that the server is down, not busy."""
 
 
-class Watcher(Protocol):
+class Watcher(Listener, Protocol):
     def begin(self, total: int, done: int) -> None: ...
 
     def started(self, job: Job) -> None: ...
-
-    def retrying(self, error: ProviderError, delay: float) -> None: ...
 
     def finished(self, result: Result) -> None: ...
 
@@ -94,7 +92,8 @@ class Runner:
         jobs = list(jobs)
         distinct = {job.key: job for job in jobs}.values()
         results: dict[str, Result] = {}
-        self.stream(distinct, len(distinct), lambda result: results.update({result.trace.id: result}))
+        done = sum(job.trace_id(self.run_id) in self._finished for job in distinct)
+        self.stream(distinct, len(distinct), lambda result: results.update({result.trace.id: result}), done)
         ids = (job.trace_id(self.run_id) for job in jobs)
         return [results.get(trace_id) or Result.of(self.store.get(trace_id)) for trace_id in ids]
 
@@ -145,10 +144,11 @@ class Runner:
             model = self._models[job.model]
             async with model.slots, self._budget.admission():
                 self._watcher.started(job)
-                talk = Conversation(job, model.provider, self._pace.retries, self._watcher.retrying)
+                talk = Conversation(job, model.provider, self._pace.retries, self._watcher)
                 await talk.hold()
                 self.requests += len(talk.exchanges)
                 trace = self._trace(job, talk, capabilities, model.price)
+                self._count_failure(talk.failure, trace.id)
                 # A bad key leaves nothing worth keeping; a turn that was answered does.
                 if not isinstance(talk.failure, FatalProviderError) or len(talk.messages) > len(job.messages):
                     each(self._keep(trace))
@@ -164,10 +164,15 @@ class Runner:
         self._watcher.finished(result)
         return result
 
+    def _count_failure(self, failure: ProviderError | None, trace_id: str) -> None:
+        if not (failure and failure.retryable):
+            self._failures_in_a_row = 0
+        elif trace_id not in self.store:  # Or jobs that always fail would halt every resumption.
+            self._failures_in_a_row += 1
+
     def _stop_if_hopeless(self, failure: ProviderError | None, trace: Trace) -> None:
         if isinstance(failure, FatalProviderError):
             raise failure
-        self._failures_in_a_row = self._failures_in_a_row + 1 if failure and failure.retryable else 0
         if self._failures_in_a_row >= OUTAGE:
             raise CotscopeError(
                 f"The server seems down: {OUTAGE} traces in a row failed. The last: {failure}"
@@ -177,7 +182,7 @@ class Runner:
 
     def _trace(self, job: Job, talk: Conversation, capabilities: Capabilities, price: Price | None) -> Trace:
         cost = price.of(talk.exchanges) if price else None
-        notes: Sequence[str] = [*talk.notes, *price.notes] if price and cost else talk.notes
+        notes = [*talk.notes, *price.notes] if price and cost else talk.notes
         return Trace(
             job.trace_id(self.run_id),
             tuple(talk.messages),
