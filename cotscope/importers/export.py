@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 def export_line(trace: Trace, run: "Run | None" = None, annotation: "Annotation | None" = None) -> str:
     """One line of ASCII, without its line break."""
     known = plain(trace)
-    own = {"format": FORMAT} | {name: known[name] for name in OWN_FIELDS if name in known}
+    own: dict[str, Any] = {"format": FORMAT} | {name: known[name] for name in OWN_FIELDS if name in known}
     metadata = dict(own.pop("metadata", {}))
     messages = [_message(message) for message in trace.messages]
     if _restore_extras(messages, metadata.get(MESSAGE_EXTRAS)):
@@ -39,7 +39,7 @@ def _message(message: Message) -> dict[str, Any]:
     chat |= {name: known[name] for name in ("reasoning", "tool_call_id", "is_error") if name in known}
     calls = {"tool_calls": [_call(call) for call in message.tool_calls]} if message.tool_calls else {}
     finish = {"finish_reason": message.finish_reason} if message.finish_reason else {}
-    own = {name: known[name] for name in ("example", "tokens", "native") if name in known}
+    own: dict[str, Any] = {name: known[name] for name in ("example", "tokens", "native") if name in known}
     if message.reasoning or message.reasoning_kind:
         own["reasoning_kind"] = message.reasoning_kind
     return {**chat, **calls, **finish, **({"cotscope": own} if own else {})}

@@ -37,7 +37,7 @@ _HEADERS = ("header.json", "_journal/start.json")
 """A log has only the second while its evaluation runs."""
 _REFERENCES = ("attachment://", "tc://")
 _DAMAGE = (zipfile.BadZipFile, ZstdError, zlib.error, EOFError, NotImplementedError, RuntimeError, ValueError)
-_ERROR_LENGTH = 300
+_ERROR_LENGTH = 200
 
 
 def read_log(log: dict[str, Any]) -> Iterator[Item]:

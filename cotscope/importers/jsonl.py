@@ -71,15 +71,15 @@ def _expected(value: Any) -> str | None:
 def _exported(trace: Trace, own: dict[str, Any]) -> Entry:
     from cotscope.store.records import Annotation, Run
 
-    names = [name for name in OWN_FIELDS if name in own]
+    given = {name: ordinary(own[name]) for name in OWN_FIELDS if name in own}
     try:
-        checked = build(Trace, {"id": "", "messages": []} | {name: ordinary(own[name]) for name in names})
+        checked = build(Trace, {"id": "", "messages": []} | given)
         run = build(Run, ordinary(own["run_record"])) if "run_record" in own else None
         annotation = build(Annotation, own["annotation"]) if "annotation" in own else None
     except ValueError as error:
         raise BadTraceError(f"In `cotscope`, {error}.") from None
-    trace_fields = {name: getattr(checked, name) for name in names}
-    trace = replace(trace, **trace_fields | {"metadata": {**trace.metadata, **checked.metadata}})
+    top = {name: getattr(trace, name) for name in TOP_FIELDS}
+    trace = replace(checked, **top, metadata={**trace.metadata, **checked.metadata})
     return Entry(identified(_countable(trace)), run=run, annotation=annotation)
 
 

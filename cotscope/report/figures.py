@@ -1,6 +1,7 @@
 """The house style of every figure. Importing this module imports matplotlib."""
 
 import io
+import re
 import textwrap
 import warnings
 from collections.abc import Iterable, Iterator
@@ -10,6 +11,8 @@ from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import text_to_path
 
 from cotscope.errors import UsageError
 from cotscope.render.literal import literal
@@ -28,7 +31,6 @@ SUFFIXES = (".png", ".svg")
 
 _MARGIN = 0.2
 _TITLE_POINTS, _CAPTION_POINTS, _LEADING = 12, 8, 1.4
-_TITLE_COLUMNS, _CAPTION_COLUMNS = 66, 112
 
 _STYLE: dict[Any, Any] = {
     "font.family": "DejaVu Sans",
@@ -36,9 +38,11 @@ _STYLE: dict[Any, Any] = {
     "font.size": 9.5,
     # A model's `$` is a dollar sign.
     "text.parse_math": False,
+    # Hinting rounds each glyph's width, which would pull long rows of digits out of line.
+    "text.hinting": "no_hinting",
     **dict.fromkeys(("text.color", "axes.labelcolor", "xtick.labelcolor", "ytick.labelcolor"), INK),
     **dict.fromkeys(("axes.edgecolor", "xtick.color", "ytick.color"), MUTED),
-    "axes.prop_cycle": matplotlib.cycler(color=COLOURS),
+    "axes.prop_cycle": f"cycler(color={list(COLOURS)})",
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.titlelocation": "left",
@@ -67,14 +71,23 @@ def house_style() -> Iterator[None]:
         yield
 
 
+def fitted(text: str, inches: float, points: float, weight: str = "normal") -> list[str]:
+    """A paragraph as literal lines that are no wider than this."""
+    font = FontProperties(size=points, weight=weight)
+    columns = int(inches * 72 / points * 2.1)
+    while True:
+        lines = textwrap.wrap(literal(text), columns, break_on_hyphens=False)
+        widths = (text_to_path.get_text_width_height_descent(line, font, False)[0] for line in lines)
+        if columns <= 2 or all(width <= inches * 72 for width in widths):
+            return lines
+        columns -= 2
+
+
 def new_figure(title: str, caption: Iterable[str] = (), height: float = 3.2) -> Figure:
     """A column-wide figure with `height` inches for its axes, between a title and a caption's paragraphs."""
-    heading = textwrap.wrap(literal(title), _TITLE_COLUMNS)
-    notes = [
-        line
-        for paragraph in caption
-        for line in textwrap.wrap(literal(paragraph), _CAPTION_COLUMNS, break_on_hyphens=False)
-    ]
+    room = WIDTH - 2 * _MARGIN
+    heading = fitted(title, room, _TITLE_POINTS, "bold")
+    notes = [line for paragraph in caption for line in fitted(paragraph, room, _CAPTION_POINTS)]
     above = _MARGIN + len(heading) * _TITLE_POINTS * _LEADING / 72 + 0.05
     below = _MARGIN + len(notes) * _CAPTION_POINTS * _LEADING / 72 + 0.05
     total, left = above + height + below, _MARGIN / WIDTH
@@ -88,11 +101,15 @@ def new_figure(title: str, caption: Iterable[str] = (), height: float = 3.2) -> 
     return figure
 
 
-def figure_bytes(figure: Figure, suffix: str) -> bytes:
-    buffer = io.BytesIO()
-    undated = {"Date": None} if suffix.lower() == ".svg" else {}
-    figure.savefig(buffer, format=suffix.lower().removeprefix("."), metadata=undated)
-    return buffer.getvalue()
+def figure_bytes(figure: Figure, suffix: str, description: str = "") -> bytes:
+    """`description` is the figure as literal text. It goes in the file's metadata."""
+    kind, buffer = suffix.lower().removeprefix("."), io.BytesIO()
+    metadata: dict[str, str | None] = {"Date": None} if kind == "svg" else {}
+    figure.savefig(
+        buffer, format=kind, metadata=metadata | ({"Description": description} if description else {})
+    )
+    # XML forbids these two, and matplotlib repeats each text in a comment.
+    return re.sub(b"\xef\xbf[\xbe\xbf]", b"?", buffer.getvalue()) if kind == "svg" else buffer.getvalue()
 
 
 def check_figure_path(path: Path, *, force: bool) -> None:

@@ -1,0 +1,196 @@
+"""The three charts: accuracy by size, errors by position, and where corruption enters."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from cotscope.render.literal import literal
+from cotscope.render.stats import size_unit
+from cotscope.render.stats_errors import curve_names
+from cotscope.render.words import counted, short_model
+from cotscope.report import plots
+from cotscope.report.figures import MARKERS, MUTED, figure_bytes, house_style
+from cotscope.report.provenance import Fact
+from cotscope.report.sheet import Sheet
+from cotscope.statistics.intervals import Rate
+from cotscope.statistics.summary import Cell, Curve, Summary, grouped, pooled
+
+_MOST_PANELS = 8
+_MOST_COUNTS_NAMED = 40
+_INTERVALS = "95% Wilson intervals, which count each problem once"
+
+
+@dataclass(frozen=True, slots=True)
+class Panel:
+    title: str
+    inches: float
+    draw: Callable[[Axes], None]
+    cells: Sequence[Cell]
+    counts: Sequence[str] = ()
+    """What it rests on, where the drawing has no room to say."""
+
+
+@dataclass(frozen=True, slots=True)
+class Chart:
+    name: str
+    title: str
+    caption: str
+    panels: Sequence[Panel]
+
+    def is_about(self, task: str | None, model: str | None, mode: str | None) -> bool:
+        cells = (cell for panel in self.panels for cell in panel.cells)
+        return any((cell.task, cell.model, cell.mode) == (task, model, mode) for cell in cells)
+
+    def image(self, facts: Sequence[Fact], suffix: str) -> bytes:
+        """Standing alone, with its title and provenance."""
+        counts = [line for panel in self.panels for line in panel.counts]
+        few = sum(len(panel.cells) for panel in self.panels) <= _MOST_COUNTS_NAMED
+        with house_style():
+            sheet = Sheet()
+            sheet.prose(self.title, 13.5, "bold")
+            sheet.skip(2)
+            sheet.prose(self.caption, 8.5, colour=MUTED)
+            sheet.skip(8)
+            sheet.axes(self._inches * 72, self._draw)
+            sheet.facts([Fact("Right", "\n".join(counts)), *facts] if counts and few else facts)
+            return sheet.image(suffix)
+
+    def bare_svg(self, width: float) -> bytes:
+        """The axes alone on no background, for a page that sets the words itself."""
+        with house_style():
+            figure = Figure((width, self._inches), layout="constrained", facecolor="none")
+            self._draw(figure)
+            return figure_bytes(figure, ".svg")
+
+    @property
+    def _inches(self) -> float:
+        return sum(panel.inches + 0.55 for panel in self.panels)
+
+    def _draw(self, figure: Figure) -> None:
+        grid = figure.subplots(len(self.panels), squeeze=False, height_ratios=[p.inches for p in self.panels])
+        for (axes,), panel in zip(grid, self.panels, strict=True):
+            plots.entitle(axes, panel.title)
+            panel.draw(axes)
+
+
+def accuracy_chart(summary: Summary) -> Chart | None:
+    panels = [panel for task in _tasks(summary) for panel in _accuracy_panels(task)]
+    by_size = any(panel.counts for panel in panels)
+    sizes = sorted({cell.figures.accuracy.problems for panel in panels for cell in panel.cells}) or [0]
+    each = counted(sizes[0], "problem") if len(sizes) == 1 else f"{sizes[0]:,} to {sizes[-1]:,} problems"
+    caption = f"The share of scored attempts that were right, on {each} a point. Bars are {_INTERVALS}."
+    unscored = summary.total.traces - summary.total.accuracy.total
+    caption += f" Left out: {counted(unscored, 'attempt')} that could not be scored." if unscored else ""
+    return _chart("accuracy", "Accuracy by size" if by_size else "Accuracy", caption, panels)
+
+
+def positions_chart(summary: Summary) -> Chart | None:
+    panels, unplaced = [], 0
+    for task in _tasks(summary):
+        for name, curve in zip(curve_names(task), task.curves, strict=True):
+            # Without a size, nothing says that the answers are of one length.
+            profiles = [(cell, cell.figures.errors_by_position) for cell in curve.cells if cell.size]
+            faulty = [(cell, profile) for cell, profile in profiles if profile and any(profile.shares)]
+            if faulty:
+                cell, profile = max(faulty, key=lambda pair: (pair[1].answers, pair[0].size))
+                title = _title(
+                    cell.task, _sized(cell), _model(task), name, counted(profile.answers, "answer")
+                )
+                panels.append(Panel(title, 1.3, partial(plots.by_position, profile.shares), [cell]))
+                unplaced += profile.unplaced
+    caption = (
+        "The share of answers that are wrong at each digit, at the largest size with the most answers. "
+        "A slip inside a run of equal digits is spread over the run."
+    )
+    caption += (
+        f" Left out: {counted(unplaced, 'answer')} too unlike the right one to align." if unplaced else ""
+    )
+    return _chart("positions", "Errors by digit position", caption, panels)
+
+
+def causes_chart(summary: Summary) -> Chart | None:
+    panels = []
+    for (model, mode), cells in grouped(summary.cells, lambda cell: (cell.model, cell.mode)).items():
+        figures = pooled(cells)
+        if not figures.causes:
+            continue
+        wrong = figures.outcomes["wrong"]
+        problems = min(wrong, sum(right < scored for right, scored in figures.problems.values()))
+        rows = [
+            plots.Row(cause.label, Rate(cause.traces, wrong, problems, cause.share), cause.kind is not None)
+            for cause in figures.causes
+        ]
+        tasks = list(dict.fromkeys(cell.task for cell in cells if cell.task))
+        subject = ", ".join(tasks) if len(tasks) <= 2 else counted(len(tasks), "task")
+        title = _title(subject, short_model(model), mode, counted(wrong, "wrong answer"))
+        panels.append(Panel(title, plots.ROW * len(rows), partial(plots.bars, rows), cells))
+    caption = (
+        "Each wrong answer is put down to the earliest uncorrected fault that reaches it, or to none where no "
+        f"fault was proved. Lines are {_INTERVALS}."
+    )
+    return _chart("causes", "Where corruption enters", caption, panels)
+
+
+CHARTS: dict[str, tuple[Callable[[Summary], Chart | None], str]] = {
+    "accuracy": (accuracy_chart, "attempts that could be scored"),
+    "positions": (positions_chart, "wrong answers of several digits, from a task with a size"),
+    "causes": (causes_chart, "wrong answers"),
+}
+"""Each chart's maker, and what it needs."""
+
+
+def _chart(name: str, title: str, caption: str, panels: Sequence[Panel]) -> Chart | None:
+    if len(panels) > _MOST_PANELS:
+        caption += f" These are the first {_MOST_PANELS} of {len(panels):,} panels."
+    return Chart(name, title, caption, panels[:_MOST_PANELS]) if panels else None
+
+
+def _tasks(summary: Summary) -> list[Summary]:
+    return [Summary(tuple(cells)) for cells in grouped(summary.cells, lambda cell: cell.task).values()]
+
+
+def _accuracy_panels(task: Summary) -> Iterator[Panel]:
+    named = [
+        (literal(name), _scored(curve)) for name, curve in zip(curve_names(task), task.curves, strict=True)
+    ]
+    named = [(name, cells) for name, cells in named if cells]
+    for start in range(0, len(named), len(MARKERS)):
+        group = named[start : start + len(MARKERS)]
+        cells = [cell for _, cells in group for cell in cells]
+        name = cells[0].task
+        if all(cell.size for cell in cells) and len({cell.size for cell in cells}) > 1:
+            series = {
+                name: {cell.size or 0: cell.figures.accuracy for cell in cells} for name, cells in group
+            }
+            counts = [
+                f"{label}: "
+                + ", ".join(f"{rate.count}/{rate.total} at {size}" for size, rate in points.items())
+                for label, points in series.items()
+            ]
+            draw = partial(plots.by_size, series, size_unit(name))
+            yield Panel(_title(name, _model(task)), 2.3 + 0.2 * (len(group) // 2), draw, cells, counts)
+        else:
+            rows = [plots.Row(label, pooled(cells).accuracy, True) for label, cells in group]
+            title = _title(name, _sized(cells[0]), _model(task))
+            yield Panel(title, plots.ROW * len(rows), partial(plots.dots, rows), cells)
+
+
+def _scored(curve: Curve) -> list[Cell]:
+    return [cell for cell in curve.cells if cell.figures.accuracy.total]
+
+
+def _sized(cell: Cell) -> str:
+    return f"{cell.size:,} {size_unit(cell.task)}" if cell.size else ""
+
+
+def _model(task: Summary) -> str:
+    """Where there are several, each curve's name has its own."""
+    models = {cell.model for cell in task.cells}
+    return short_model(models.pop()) if len(models) == 1 else ""
+
+
+def _title(*parts: str | None) -> str:
+    return literal(" · ".join(filter(None, parts)))

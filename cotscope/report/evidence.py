@@ -1,0 +1,123 @@
+"""Which traces a report shows, and which it counts.
+
+A report on the wrong answers alone must not say that the model is always wrong. So the filters that pick
+traces by how they went choose what is shown, and the figures count every attempt at the same tasks.
+"""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from cotscope.result import Result
+from cotscope.statistics.intervals import Rate
+from cotscope.statistics.summary import Summary, summarise
+from cotscope.statistics.tally import SCORED, Trials, rate
+from cotscope.store import Filter, Store
+from cotscope.store.conditions import Condition, conditions
+from cotscope.store.tallies import Attempt, Setup, attempts
+from cotscope.trace import Trace
+
+
+@dataclass(frozen=True, slots=True)
+class Frequency:
+    """Over the scored attempts with one trace's model, task, size, mode, prompt and settings."""
+
+    right: Rate
+    wrong: Rate
+    same_cause: Rate
+
+
+@dataclass
+class Evidence:
+    store: Store
+    asked: Filter
+    _peers: dict[tuple[Setup, bool], list[Attempt]] = field(default_factory=dict)
+
+    @property
+    def hand_picked(self) -> bool:
+        return bool(self.asked.ids or self.asked.starred)
+
+    @cached_property
+    def chosen(self) -> Filter:
+        """Demo traces and interventions are left out, unless they were picked or nothing else matches."""
+        where = self.asked
+        if self.hand_picked:
+            return where
+        if where.demo is None and self._any(own := replace(where, demo=False)):
+            where = own
+        return originals if self._any(originals := replace(where, children=False)) else where
+
+    @cached_property
+    def counted(self) -> Filter:
+        """Wider than what is counted: see `_is_counted`."""
+        demo = not self._any(replace(self.chosen, children=False, demo=False)) or bool(self.chosen.demo)
+        where = self.chosen
+        return Filter(
+            tasks=where.tasks, models=where.models, modes=where.modes, sizes=where.sizes, runs=where.runs,
+            demo=demo, children=False,
+        )  # fmt: skip
+
+    @cached_property
+    def summary(self) -> Summary:
+        cells = summarise(self.store, self.counted).cells
+        return Summary(tuple(cell for cell in cells if self._is_counted(cell.task, cell.model)))
+
+    @cached_property
+    def conditions(self) -> list[Condition]:
+        return [
+            each for each in conditions(self.store, self.counted) if self._is_counted(each.task, each.model)
+        ]
+
+    def counted_ids(self) -> list[str]:
+        rows = self.store.rows(self.counted, "oldest")
+        return [row.id for row in rows if self._is_counted(row.task, row.model)]
+
+    def results(self, limit: int) -> list[Result]:
+        """Failures first, or else in the order that the user named them."""
+        if self.asked.ids:
+            matching = set(self.store.ids(self.chosen))
+            ids = [each for each in dict.fromkeys(self.asked.ids) if each in matching]
+        else:
+            ids = self.store.ids(self.chosen, "failures", limit)
+        return [Result.of(self.store.get(each)) for each in (ids if limit < 0 else ids[:limit])]
+
+    def frequency(self, result: Result) -> Frequency:
+        root = result.diagnosis.root
+        right, wrong, same_cause = Trials(), Trials(), Trials()
+        for attempt in self._peers_of(result.trace):
+            problem, failed = hash(attempt.problem), attempt.outcome == "wrong"
+            right.add(problem, attempt.outcome == "correct")
+            wrong.add(problem, failed)
+            cause = (attempt.root_kind, attempt.root_stage)
+            same_cause.add(problem, failed and root is not None and cause == (root.kind, root.stage))
+        return Frequency(rate([right]), rate([wrong]), rate([same_cause]))
+
+    def _peers_of(self, trace: Trace) -> list[Attempt]:
+        ((setup, _),) = attempts(self.store, Filter(ids=(trace.id,)))
+        if (setup, trace.demo) not in self._peers:
+            where = Filter(
+                tasks=(setup.task,) if setup.task else (),
+                models=(setup.model,) if setup.model else (),
+                modes=(setup.mode,) if setup.mode else (),
+                sizes=(setup.size,) if setup.size else (),
+                runs=self.asked.runs,
+                demo=trace.demo,
+                children=False,
+            )
+            self._peers[setup, trace.demo] = [
+                attempt
+                for other, attempt in attempts(self.store, where)
+                if other == setup and attempt.outcome in SCORED
+            ]
+        return self._peers[setup, trace.demo]
+
+    def _is_counted(self, task: str | None, model: str | None) -> bool:
+        """Picking traces names their tasks and models. Picking by outcome must not hide a model's successes."""
+        return not (self.hand_picked or self.asked.text) or (task, model) in self._subjects
+
+    @cached_property
+    def _subjects(self) -> set[tuple[str | None, str | None]]:
+        originals = replace(self.chosen, children=False, demo=self.counted.demo)
+        return {(each.task, each.model) for each in conditions(self.store, originals)}
+
+    def _any(self, where: Filter) -> bool:
+        return bool(self.store.ids(where, limit=1))

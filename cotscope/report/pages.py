@@ -1,0 +1,103 @@
+"""A report as one HTML page or as Markdown. Each template escapes whatever is not marked as safe."""
+
+import base64
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import quote
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from cotscope.render import markdown
+from cotscope.render.lines import plain_text
+from cotscope.render.literal import literal, literal_lines
+from cotscope.render.page import work_lines
+from cotscope.render.palette import DARK, LIGHT, SIGNS, outcome_tone
+from cotscope.render.transcript import transcript
+from cotscope.report.card import headline, leading_finding
+from cotscope.report.charts import Chart
+from cotscope.report.contents import Contents
+from cotscope.report.figures import BLACK, BLUE, INK, MUTED, RULE
+from cotscope.report.provenance import analyser
+
+_WIDE_INCHES, _PHONE_INCHES = 7.2, 3.9
+_DARK_RULE = "#30363d"
+_IN_THE_DARK = {
+    INK: DARK["plain"],
+    MUTED: DARK["muted"],
+    RULE: _DARK_RULE,
+    BLUE: DARK["source"],
+    BLACK: "#ffffff",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class _Picture:
+    wide: str
+    wide_dark: str
+    phone: str
+    phone_dark: str
+
+
+def html_page(contents: Contents) -> str:
+    environment = _environment(autoescape=True)
+    style = environment.get_template("page.css").render(
+        light=LIGHT, dark=DARK, rule=RULE, dark_rule=_DARK_RULE
+    )
+    return environment.get_template("page.html").render(
+        report=contents,
+        style=Markup(style),
+        style_hash=Markup(base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()),
+        picture=_picture,
+        transcript=transcript,
+        outcome_tone=outcome_tone,
+        signs=SIGNS,
+    )
+
+
+def markdown_page(contents: Contents, images: Mapping[str, str]) -> str:
+    """`images` gives the file of the card and of each chart, by name."""
+    environment = _environment(finalize=_as_markdown)
+    environment.filters |= {
+        "fenced": lambda text, language="text": Markup(markdown.fenced(text, language)),
+        "finding": lambda finding: Markup(markdown.finding_markdown(finding)),
+        "answer": lambda excerpt: Markup(markdown.answer_markdown(excerpt)),
+        "work": lambda result: plain_text(work_lines(result, markdown.WIDTH)),
+    }
+    links = {name: Markup(quote(file, errors="surrogateescape")) for name, file in images.items()}
+    return environment.get_template("page.md").render(report=contents, images=links)
+
+
+def _environment(**options: Any) -> Environment:
+    environment = Environment(
+        loader=PackageLoader("cotscope.report"),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        **options,
+    )
+    environment.filters |= {"literal": literal, "literal_lines": literal_lines}
+    environment.globals |= {"analyser": analyser(), "headline": headline, "leading_finding": leading_finding}
+    return environment
+
+
+def _as_markdown(value: object) -> str:
+    return value if isinstance(value, Markup) else markdown.escape(literal(str(value)))
+
+
+def _picture(chart: Chart) -> _Picture:
+    wide, phone = (chart.bare_svg(inches).decode() for inches in (_WIDE_INCHES, _PHONE_INCHES))
+    return _Picture(*map(_data_url, (wide, _darkened(wide), phone, _darkened(phone))))
+
+
+def _darkened(svg: str) -> str:
+    for light, dark in _IN_THE_DARK.items():
+        svg = svg.replace(f": {light}", f": {dark}")
+    return svg
+
+
+def _data_url(svg: str) -> str:
+    return f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"
