@@ -1,0 +1,1 @@
+"""Measurements inside an open model. Only this package imports torch and transformers."""

@@ -1,0 +1,172 @@
+"""cotscope probe: look inside an open model."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from cotscope.cli.common import (
+    TraceArgument,
+)
+from cotscope.cli.probing import Options, TorchOptions, carry_out, load, progress, stored
+from cotscope.cli.run_options import taking
+from cotscope.errors import UsageError
+
+if TYPE_CHECKING:
+    from cotscope.probes.measurement import Measurement
+
+probe_app = typer.Typer(no_args_is_help=True, help="Look inside an open model.")
+
+
+def _number(flag: str, help: str, least: int, most: int) -> Any:
+    return typer.Option(flag, metavar="N", help=help, min=least, max=most)
+
+
+SeedOption = Annotated[int, _number("--seed", "Seeds whatever is drawn at random.", 0, 2**32)]
+PrecisionOption = Annotated[Literal["float32", "bfloat16"], typer.Option(help="What the model computes in.")]
+MaxSizeOption = Annotated[int, _number("--max-size", "Digits in the longest sequence.", 8, 8192)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Collapse(TorchOptions):
+    max_size: MaxSizeOption = 256
+    seed: SeedOption = 0
+
+
+@probe_app.command("collapse")
+@taking(Collapse)
+def collapse(options: Collapse) -> None:
+    """Can the model tell a sequence from the same one with a digit more?"""
+
+    def measure(folder: Path) -> "Measurement":
+        from cotscope.probes.collapse import measure
+
+        return measure(
+            lambda precision: load(folder, precision, options), options.max_size, options.seed, progress
+        )
+
+    carry_out(options, measure)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Squashing(TorchOptions):
+    size: Annotated[int, _number("--size", "Digits in the sequence.", 8, 1024)] = 60
+    directions: Annotated[
+        int, _number("--directions", "Gradients to average. More is steadier.", 1, 10**5)
+    ] = 12
+    seed: SeedOption = 0
+
+
+@probe_app.command("squashing")
+@taking(Squashing)
+def squashing(options: Squashing) -> None:
+    """How sensitive is the last token to each digit before it?"""
+
+    def measure(folder: Path) -> "Measurement":
+        from cotscope.probes.squashing import measure
+
+        return measure(
+            load(folder, "float32", options), options.size, options.directions, options.seed, progress
+        )
+
+    carry_out(options, measure)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Softmax(TorchOptions):
+    max_size: MaxSizeOption = 512
+    precision: PrecisionOption = "float32"
+
+
+@probe_app.command("softmax")
+@taking(Softmax)
+def softmax(options: Softmax) -> None:
+    """Does attention to the one odd digit thin out as a sequence grows?"""
+
+    def measure(folder: Path) -> "Measurement":
+        from cotscope.probes.softmax import measure
+
+        return measure(load(folder, options.precision, options), options.max_size, progress)
+
+    carry_out(options, measure)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunningSums(TorchOptions):
+    size: Annotated[int, _number("--size", "Digits in each operand.", 2, 10)] = 4
+    count: Annotated[int, _number("-n", "Problems. A quarter are held out.", 20, 5000)] = 200
+    seed: SeedOption = 0
+    precision: PrecisionOption = "float32"
+
+
+@probe_app.command("running-sums")
+@taking(RunningSums)
+def running_sums(options: RunningSums) -> None:
+    """Can a multiplication's running sums be read from the hidden states?"""
+
+    def measure(folder: Path) -> "Measurement":
+        from cotscope.probes.running_sums import measure
+
+        subject = load(folder, options.precision, options)
+        return measure(subject, options.size, options.count, options.seed, progress)
+
+    carry_out(options, measure)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tokens(Options):
+    trace_id: Annotated[
+        str | None,
+        typer.Argument(metavar="[ID]", help="A trace: its operands and its faults.", show_default=False),
+    ] = None
+    task: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Or a task's first problem. Default: sum60.")
+    ] = None
+    text: Annotated[
+        str | None, typer.Option("--text", metavar="TEXT", help="Or the numbers in this text.")
+    ] = None
+
+
+@probe_app.command("tokens")
+@taking(Tokens)
+def tokens(options: Tokens) -> None:
+    """How are the operands split, and is a fault on a token boundary? Needs no torch."""
+    from cotscope.probes.tokens import load_tokenizer, measure_text, measure_trace
+    from cotscope.tasks import problem_set
+
+    if sum(given is not None for given in (options.trace_id, options.task, options.text)) > 1:
+        raise UsageError("Give only one of a trace's ID, --task and --text.")
+    if options.trace_id is not None:
+        result = stored(options.db, options.trace_id)
+        carry_out(options, lambda folder: measure_trace(load_tokenizer(folder), result), result)
+    elif options.text is not None:
+        carry_out(options, lambda folder: measure_text(load_tokenizer(folder), options.text or ""))
+    else:
+        problem = next(problem_set(options.task or "sum60").problems(1)).problem
+        carry_out(
+            options, lambda folder: measure_text(load_tokenizer(folder), problem.question, problem.operands)
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Replay(TorchOptions):
+    trace_id: TraceArgument
+    precision: PrecisionOption = "float32"
+
+
+@probe_app.command("trace")
+@taking(Replay)
+def trace(options: Replay) -> None:
+    """Replay a local trace: how likely was the wrong digit, and what was attended to?"""
+    from cotscope.probes.moment import find_moment
+
+    result = stored(options.db, options.trace_id)
+    moment = find_moment(result)
+
+    def measure(folder: Path) -> "Measurement":
+        from cotscope.probes.replay import measure
+
+        return measure(load(folder, options.precision, options), moment, result.trace)
+
+    carry_out(options, measure, result)

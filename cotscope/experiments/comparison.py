@@ -1,0 +1,119 @@
+"""What an intervention found: its attempts beside a control's, each with a label."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import comb
+from typing import Any
+
+from cotscope.result import Result
+from cotscope.statistics.intervals import Rate
+
+SET_APART = ("truncated", "error", "refused", "unverifiable", "unknown")
+"""These outcomes say nothing about the question, so no rate counts them."""
+
+SIGNIFICANT = 0.05
+
+
+@dataclass(frozen=True, slots=True)
+class Arm:
+    name: str
+    categories: tuple[str, ...]
+    """The labels that are always reported, even at zero."""
+    results: tuple[Result, ...]
+    labels: tuple[str, ...]
+
+    def rate(self, *labels: str) -> Rate:
+        scored = [label for label in self.labels if label not in SET_APART]
+        return Rate.of(sum(label in labels for label in scored), len(scored))
+
+    @property
+    def rates(self) -> dict[str, Rate]:
+        seen = (label for label in self.labels if label not in SET_APART)
+        return {label: self.rate(label) for label in (*self.categories, *seen)}
+
+    @property
+    def set_apart(self) -> dict[str, int]:
+        return dict(Counter(label for label in self.labels if label in SET_APART))
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "rates": {
+                label: {"count": rate.count, "total": rate.total, "interval": rate.interval}
+                for label, rate in self.rates.items()
+            },
+            "set_apart": self.set_apart,
+            "attempts": [
+                {"id": result.trace.id, "label": label, "answer": result.diagnosis.answer}
+                for result, label in zip(self.results, self.labels, strict=True)
+            ],
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    intervention: str
+    parent: str
+    description: str
+    method: str
+    treated: Arm
+    control: Arm
+    conclusion: str
+    details: dict[str, Any]
+    """What was changed, for scripts."""
+    p_value: float | None = None
+    searched: tuple[Result, ...] = ()
+    """The attempts that led to the treatment. No rate counts them."""
+
+    @property
+    def results(self) -> tuple[Result, ...]:
+        return (*self.treated.results, *self.control.results, *self.searched)
+
+    @property
+    def temperature(self) -> float | None:
+        """As it was really sent. None where the provider chose."""
+        settings = self.results[0].trace.settings
+        return settings.temperature if settings else None
+
+    @property
+    def notes(self) -> list[str]:
+        return list(dict.fromkeys(note for result in self.results for note in result.trace.notes))
+
+    def to_json(self) -> dict[str, Any]:
+        first = self.results[0].trace
+        return {
+            "intervention": self.intervention,
+            "parent": self.parent,
+            "run": first.run,
+            "model": first.model,
+            "method": self.method,
+            "temperature": self.temperature,
+            "description": self.description,
+            **self.details,
+            "treated": self.treated.to_json(),
+            "control": self.control.to_json(),
+            "p_value": self.p_value,
+            "conclusion": self.conclusion,
+            "notes": self.notes,
+        }
+
+
+def contrast(treated: Rate, control: Rate, sentences: Sequence[str]) -> tuple[str, float | None]:
+    """The sentence for a treated rate that is surely lower or higher, with Fisher's exact p."""
+    if not treated.total or not control.total:
+        return "One side has no attempt that can be scored, so nothing can be concluded.", None
+    if treated.total == control.total == 1:
+        return "One attempt on each side shows what can happen, and not how often.", None
+    p = fisher_exact(treated, control)
+    figure = "p < 0.001" if p < 0.001 else f"p = {p:.2g}"
+    if p >= SIGNIFICANT:
+        return f"These attempts show no clear difference from the control in right answers ({figure}).", p
+    return f"{sentences[treated.share > control.share]} ({figure}).", p
+
+
+def fisher_exact(first: Rate, second: Rate) -> float:
+    """Two-sided: the chance of a split at most as likely as this one, were the two arms alike."""
+    hits = first.count + second.count
+    ways = [comb(first.total, k) * comb(second.total, hits - k) for k in range(hits + 1)]
+    return sum(way for way in ways if way <= ways[first.count]) / sum(ways)

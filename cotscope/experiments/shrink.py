@@ -1,0 +1,182 @@
+"""Search, within a budget of requests, for the smallest problem that shows the same kind of fault."""
+
+from dataclasses import dataclass, replace
+
+from cotscope.errors import CotscopeError, UsageError
+from cotscope.experiments.attempts import Bench, located_root, name_of
+from cotscope.experiments.candidates import Family
+from cotscope.experiments.comparison import SET_APART, Arm, Comparison
+from cotscope.render.words import counted
+from cotscope.result import Result
+from cotscope.run.job import Job
+from cotscope.tasks import Posed
+from cotscope.trace import Intervention, Settings
+
+SAME_FAULT = "same fault"
+TRIES_PER_SIZE = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Goal:
+    family: Family
+    kind: str
+    stage: str
+    turns: int
+    """The most requests that one attempt may make."""
+    budget: int
+
+    def label(self, result: Result) -> str:
+        # A runaway is a fault although it ends at the token limit.
+        root, outcome = result.diagnosis.root, result.diagnosis.outcome
+        if root and (root.kind, root.stage, root.blame) == (self.kind, self.stage, "model"):
+            return SAME_FAULT
+        if outcome in SET_APART:
+            return outcome
+        return "right" if outcome == "correct" else "other failure"
+
+
+def plan_shrink(parent: Result, budget: int) -> Goal:
+    """Refuses, before any model is loaded, a trace that cannot be shrunk."""
+    root, trace = located_root(parent, "shrink"), parent.trace
+    if root.blame != "model":
+        raise CotscopeError(
+            f"{name_of(trace)} went wrong through the {root.blame}, which size does not explain."
+        )
+    family = Family.of(trace)
+    if family.size <= family.task.sizes[0]:
+        raise CotscopeError(f"{name_of(trace)} already has the smallest size of {family.task.name}.")
+    turns = sum(bool(message.tool_calls) and not message.example for message in trace.messages)
+    # One more call than the trace made, and a turn to answer in.
+    turns = turns + 2 if turns or (trace.settings and trace.settings.tools) else 1
+    if budget < 4 * turns:
+        raise UsageError(
+            f"One attempt may take {counted(turns, 'request')}, so give --budget {4 * turns} or more."
+        )
+    return Goal(family, root.kind, root.stage, turns, budget)
+
+
+def shrink(bench: Bench, goal: Goal) -> Comparison:
+    # The rate is measured last, on at most half of the budget.
+    samples = min(bench.samples, goal.budget // (4 * goal.turns))
+    search = _Search(bench, goal, goal.budget - 2 * samples * goal.turns)
+    family, smallest = goal.family, search.smallest()
+    control = _job(bench, goal, family.original, bench.settings, "control", "The original problem, afresh.")
+    if smallest:
+        job = _job(bench, goal, smallest, bench.settings, "shrink", "The smallest problem found, afresh.")
+        attempts, controls = bench.sample_pair("smallest", job, control, samples)
+    else:
+        attempts, controls = (), tuple(bench.run(bench.jobs("smallest/control", control, samples)))
+    found = (smallest or family.original).problem
+    details = {
+        "kind": goal.kind,
+        "stage": goal.stage,
+        "original_size": family.size,
+        "size": found.size,
+        "question": found.question,
+        "budget": goal.budget,
+        "requests": search.spent + sum(map(_requests, (*attempts, *controls))),
+        "search_temperature": search.settings.temperature,
+        "search": [{"size": size, **tried} for size, tried in search.tried.items()],
+    }
+    return Comparison(
+        "shrink",
+        bench.parent.trace.id,
+        f"A search for the smallest problem with a {goal.kind} fault in the {goal.stage}.",
+        "new turn",
+        _arm(f"size {found.size:,}", attempts, goal),
+        _arm("control", controls, goal),
+        _conclusion(family, smallest, details["requests"], goal.budget),
+        details,
+        searched=tuple(search.results),
+    )
+
+
+class _Search:
+    """Halve the range of sizes; then, since a fault comes and goes with size, look again below the best."""
+
+    def __init__(self, bench: Bench, goal: Goal, allowance: int) -> None:
+        self._bench, self._goal, self._allowance = bench, goal, allowance
+        self._asked: set[str] = set()
+        self._best: Posed | None = None
+        self._size = goal.family.size
+        self.spent = 0
+        self.results: list[Result] = []
+        self.tried: dict[int, dict[str, int]] = {}
+        self.settings = bench.settings
+        given = bench.parent.trace.settings
+        if bench.temperature is None and given and given.temperature == 0:
+            # What a greedy search finds, a greedy run will show again.
+            self.settings = replace(self.settings, temperature=0)
+
+    def smallest(self) -> Posed | None:
+        least = low = self._goal.family.task.sizes[0]
+        while low < self._size and self._affordable:
+            middle = (low + self._size - 1) // 2
+            if not self._try_size(middle, TRIES_PER_SIZE):
+                low = middle + 1
+        size = self._size - 1
+        while size >= least and self._affordable:
+            self._try_size(size, 2 * TRIES_PER_SIZE)
+            size -= 1
+        return self._best
+
+    @property
+    def _affordable(self) -> bool:
+        return self.spent + self._goal.turns <= self._allowance
+
+    def _try_size(self, size: int, tries: int) -> bool:
+        for posed in self._goal.family.smaller(size, tries, self._bench.seed or 0):
+            if posed.problem.question in self._asked or not self._affordable:
+                continue
+            self._asked.add(posed.problem.question)
+            if self._shows_fault(posed, size):
+                self._best, self._size = posed, size
+                return True
+        return False
+
+    def _shows_fault(self, posed: Posed, size: int) -> bool:
+        job = _job(self._bench, self._goal, posed, self.settings, "shrink", f"A trial at size {size:,}.")
+        (result,) = self._bench.run(self._bench.jobs(f"search {len(self._asked)}", job, 1))
+        shown = self._goal.label(result) == SAME_FAULT
+        self.spent += _requests(result)
+        self.results.append(result)
+        tried = self.tried.setdefault(size, {"tried": 0, "faults": 0})
+        tried["tried"] += 1
+        tried["faults"] += shown
+        return shown
+
+
+def _job(bench: Bench, goal: Goal, posed: Posed, settings: Settings, kind: str, description: str) -> Job:
+    trace = bench.parent.trace
+    return Job(
+        "",
+        bench.model,
+        goal.family.messages(posed),
+        settings,
+        mode=trace.mode,
+        problem=posed.problem,
+        expected=posed.expected,
+        prompt_hash=trace.prompt_hash,
+        intervention=Intervention(trace.id, kind, description, "new turn"),
+        max_turns=goal.turns,
+    )
+
+
+def _requests(result: Result) -> int:
+    """Each turn is one request, however often a busy server made it wait and try again."""
+    turns = sum(message.role == "assistant" and not message.example for message in result.trace.messages)
+    return turns + (result.trace.error is not None and result.trace.messages[-1].role != "assistant")
+
+
+def _arm(name: str, results: tuple[Result, ...], goal: Goal) -> Arm:
+    return Arm(name, (SAME_FAULT,) if results else (), results, tuple(map(goal.label, results)))
+
+
+def _conclusion(family: Family, smallest: Posed | None, requests: object, budget: int) -> str:
+    used = f"It took {requests} of the {budget:,} requests allowed."
+    if not smallest:
+        return f"No smaller problem that was tried showed the fault. {used}"
+    return (
+        f"The fault shrank from {family.size:,} to {smallest.problem.size:,} {family.task.size_unit}; a "
+        f"smaller problem may exist. The rates count only fresh attempts. {used}"
+    )
