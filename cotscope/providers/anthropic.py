@@ -11,20 +11,8 @@ from cotscope.providers import streams, wire
 from cotscope.providers.base import Adjusted, Capabilities, Request
 from cotscope.providers.endpoint import ANTHROPIC
 from cotscope.providers.failures import raise_reported
-from cotscope.providers.remote import (
-    CONNECT_SECONDS,
-    FORCED_TOOL,
-    MAY_THINK,
-    READ_SECONDS,
-    TEMPERATURE,
-    Disconnected,
-    Fallback,
-    Remote,
-    Response,
-    Turn,
-    present,
-    without,
-)
+from cotscope.providers.fields import FORCED_TOOL, MAY_THINK, TEMPERATURE, Fallback, present, without
+from cotscope.providers.remote import CONNECT_SECONDS, READ_SECONDS, Disconnected, Remote, Response, Turn
 from cotscope.providers.wire import Json
 from cotscope.tools import TOOLS
 from cotscope.trace import Finish, Message, Settings, ToolCall
@@ -88,8 +76,8 @@ class Anthropic(Remote):
             await self._client.close()
 
     def adjust(self, settings: Settings) -> Adjusted:
-        limited = replace(settings, max_tokens=_limit(settings))
-        adjusted = without(super().adjust(limited), "Anthropic's API", seed=None, logprobs=False)
+        limited = replace(settings, max_tokens=_limit(settings), seed=None)
+        adjusted = without(super().adjust(limited), "Anthropic's API", logprobs=False)
         if self._thinking(limited):
             return adjusted
         note = "This model cannot think." if settings.thinking else "This model cannot turn thinking off."
@@ -138,7 +126,7 @@ class Anthropic(Remote):
         thinking_tokens = wire.count((usage.get("output_tokens_details") or {}).get("thinking_tokens"))
         message = Message(
             "assistant",
-            "\n\n".join(block["text"] for block in blocks if block["type"] == "text"),
+            _said(blocks)[0],
             reasoning,
             # The API does not say whether the text is verbatim, so it is never held against the model.
             "summary" if reasoning else "hidden" if thoughts or thinking_tokens else None,
@@ -187,8 +175,6 @@ def _turns(messages: Sequence[Message]) -> list[Json]:
 
 
 def _blocks(message: Message) -> list[Json]:
-    if message.native:
-        return list(wire.loads(message.native))
     if message.role == "tool":
         result = {
             "tool_use_id": message.tool_call_id,
@@ -200,4 +186,17 @@ def _blocks(message: Message) -> list[Json]:
         {"type": "tool_use", "id": call.id, "name": call.name, "input": wire.arguments_object(call.arguments)}
         for call in message.tool_calls
     ]
+    native = wire.loads(message.native or "[]")
+    # An intervention may have edited the turn since, or another provider may have written it.
+    if (
+        calls
+        and isinstance(native, list)
+        and _said(native) == (message.content, [call["input"] for call in calls])
+    ):
+        return native
     return [{"type": "text", "text": message.content}, *calls] if message.content.strip() else calls
+
+
+def _said(blocks: Sequence[Json]) -> tuple[str, list[Json]]:
+    text = "\n\n".join(block["text"] for block in blocks if block["type"] == "text")
+    return text, [block["input"] for block in blocks if block["type"] == "tool_use"]

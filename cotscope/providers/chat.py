@@ -1,23 +1,16 @@
 """Chat Completions, as vLLM, llama.cpp, OpenRouter, DeepSeek and Ollama's /v1 speak it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from cotscope.providers import markup, streams, wire
-from cotscope.providers.base import Request
-from cotscope.providers.failures import raise_reported
+from cotscope.providers.base import Reply, Request
+from cotscope.providers.endings import most_prompt_tokens, repeat_guard, settle
+from cotscope.providers.failures import ReportedError, raise_reported
+from cotscope.providers.fields import FORCED_TOOL, MAY_THINK, TEMPERATURE, TOP_LOGPROBS, Fallback, present
 from cotscope.providers.openai_sdk import OpenAiSdk
-from cotscope.providers.remote import (
-    FORCED_TOOL,
-    MAY_THINK,
-    TEMPERATURE,
-    TOP_LOGPROBS,
-    Fallback,
-    Turn,
-    present,
-    repeat_guard,
-    settle,
-)
+from cotscope.providers.remote import Turn
 from cotscope.providers.wire import Json
 from cotscope.trace import Finish, Message, ReasoningKind, Settings, ToolCall
 
@@ -30,6 +23,10 @@ _FINISH: dict[str | None, Finish] = {
 _THINKING_FIELDS = ("reasoning_content", "reasoning", "reasoning_details")
 _SUMMARISING_FORMATS = ("anthropic", "google", "openai", "azure", "xai")
 """OpenRouter's names for the vendors that return a summary in place of the model's thinking."""
+
+_LLAMA_CPP_SIGN = '"predicted_per_second"'
+_OLLAMA_CONTEXT = 4096
+"""Its smallest default, which /v1 has no field to raise."""
 
 _FALLBACKS = (
     TEMPERATURE,
@@ -56,6 +53,23 @@ _THINKING_ON = (
 
 class ChatCompletions(OpenAiSdk):
     path = "/chat/completions"
+    _hides_tools: bool | None = None
+
+    async def complete(self, request: Request) -> Reply:
+        reply = await super().complete(request)
+        unused = request.settings.tools and not reply.message.tool_calls
+        if unused and _LLAMA_CPP_SIGN in reply.exchange.response and await self._template_hides_tools():
+            note = (
+                "llama-server's chat template has no place for tools, so the model was never shown the tools."
+            )
+            return replace(reply, notes=(*reply.notes, note))
+        return reply
+
+    async def _template_hides_tools(self) -> bool:
+        if self._hides_tools is None:
+            properties = await self.describe(f"{self.endpoint.url.removesuffix('/v1')}/props")
+            self._hides_tools = (properties.get("chat_template_caps") or {}).get("supports_tools") is False
+        return self._hides_tools
 
     def fields(self, request: Request) -> Json:
         settings = request.settings
@@ -103,6 +117,8 @@ class ChatCompletions(OpenAiSdk):
         choice, usage = data["choices"][0], data.get("usage") or {}
         raise_reported(choice)
         received, reason = choice["message"], choice.get("finish_reason")
+        if reason == "error":
+            raise ReportedError("the reply ended with an error")
         reasoning_tokens = wire.count((usage.get("completion_tokens_details") or {}).get("reasoning_tokens"))
         from_ollama = data.get("system_fingerprint") == "fp_ollama"
         calls = tuple(
@@ -113,7 +129,11 @@ class ChatCompletions(OpenAiSdk):
         reasoning, kind = _thinking(received, tagged)
         finish = "refusal" if received.get("refusal") else _FINISH.get(reason, "cut")
         output_tokens = wire.count(usage.get("completion_tokens"))
-        finish, notes = settle(finish, content, calls, output_tokens, request)
+        finish, notes = settle(finish, content, calls, output_tokens, request, ollama=from_ollama)
+        if from_ollama and most_prompt_tokens(request) + (output_tokens or 0) >= _OLLAMA_CONTEXT:
+            notes += (
+                "Ollama's /v1 silently drops what overflows its context; an ollama/ model is safe from that.",
+            )
         echoed = {name: received[name] for name in _THINKING_FIELDS if received.get(name) is not None}
         message = Message(
             "assistant",

@@ -51,7 +51,7 @@ class Engine:
                 in_situ_quant=QUANTISATION,
                 jinja_explicit=str(template),
                 token_source="none",
-                # A reused prefix changes the arithmetic slightly, and so makes a reply depend on earlier ones.
+                # A reused prefix changes the arithmetic slightly, so a reply would depend on earlier ones.
                 prefix_cache_n=0,
             )
         self.context: int | None = self._runner.max_sequence_length()

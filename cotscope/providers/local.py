@@ -16,7 +16,7 @@ from cotscope.errors import UsageError
 from cotscope.providers import hub, markup
 from cotscope.providers.base import Adjusted, Capabilities, FatalProviderError, ProviderError, Reply, Request
 from cotscope.providers.engine import QUANTISATION, Engine, Generation, check_installed
-from cotscope.providers.remote import TOP_LOGPROBS, present, without
+from cotscope.providers.fields import TOP_LOGPROBS, present, without
 from cotscope.providers.template import ChatTemplate, chat_turns
 from cotscope.providers.wire import Json
 from cotscope.trace import Exchange, Finish, Message, Settings

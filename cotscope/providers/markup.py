@@ -13,7 +13,7 @@ _UNFINISHED_CALL = re.compile(_CALL_START + r"(?P<arguments>.*)", re.S)
 
 _STRING = r'"([^"\\\n\r\t]|\\["\\/nrt])+"'
 _VALUES = {"expression": r'"[-+*/^%×÷().,0-9 ]+"', "position": r'"-?[0-9]+"'}
-"""Wherever a digit may stand, any digit may, any number of times. The rest keeps a small model in the call."""
+"""Wherever a digit may stand, any digit may, any number of times. The rest keeps a model inside the call."""
 
 
 def split_thinking(text: str) -> tuple[str, str]:

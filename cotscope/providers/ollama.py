@@ -9,22 +9,11 @@ import ollama
 
 from cotscope.providers import markup, wire
 from cotscope.providers.base import Adjusted, Capabilities, Request
+from cotscope.providers.endings import most_prompt_tokens, repeat_guard, settle
 from cotscope.providers.endpoint import OLLAMA
 from cotscope.providers.failures import raise_reported
-from cotscope.providers.remote import (
-    CONNECT_SECONDS,
-    READ_SECONDS,
-    TOP_LOGPROBS,
-    Disconnected,
-    Fallback,
-    Remote,
-    Response,
-    Turn,
-    present,
-    repeat_guard,
-    settle,
-    without,
-)
+from cotscope.providers.fields import TOP_LOGPROBS, Fallback, present, without
+from cotscope.providers.remote import CONNECT_SECONDS, READ_SECONDS, Disconnected, Remote, Response, Turn
 from cotscope.providers.wire import Json
 from cotscope.trace import Finish, Message, Settings, ToolCall
 
@@ -45,7 +34,7 @@ class Ollama(Remote):
     _trained_context: int | None = None
     _system_prompt = ""
 
-    async def start(self) -> Capabilities:
+    def connect(self) -> None:
         self.endpoint.check_key(required=False)
         self._client = ollama.AsyncClient(
             self.endpoint.url, timeout=httpx.Timeout(READ_SECONDS, connect=CONNECT_SECONDS, pool=None)
@@ -54,6 +43,9 @@ class Ollama(Remote):
         self._http.headers.pop("authorization", None)
         if self.endpoint.key:
             self._http.headers["authorization"] = f"Bearer {self.endpoint.key}"
+
+    async def start(self) -> Capabilities:
+        self.connect()
         server = await self.describe("/api/version")
         shown = await self.describe("/api/show", {"model": self.model})
         about = shown.get("model_info") or {}
@@ -117,16 +109,8 @@ class Ollama(Remote):
         )
 
     def _context(self, request: Request) -> int:
-        """A token is at least a byte. Sizes are powers of two, since each new size reloads the model."""
-        texts = (
-            text
-            for message in request.messages
-            for text in (message.content, message.reasoning, *(call.arguments for call in message.tool_calls))
-        )
-        template = 512 * (1 + len(request.settings.tools)) + 16 * len(request.messages)
-        needed = (
-            sum(len(text.encode(errors="replace")) for text in texts) + template + _limit(request.settings)
-        )
+        """Sizes are powers of two, since each new size reloads the model."""
+        needed = most_prompt_tokens(request) + _limit(request.settings)
         size = max(1 << (needed - 1).bit_length(), _SMALLEST_CONTEXT)
         return min(size, self._trained_context or size)
 
@@ -162,7 +146,7 @@ class Ollama(Remote):
             for index, call in enumerate(received.get("tool_calls") or ())
         )
         read, written = wire.count(data.get("prompt_eval_count")), wire.count(data.get("eval_count"))
-        finish, notes = settle(_FINISH.get(reason, "cut"), content, calls, written, request)
+        finish, notes = settle(_FINISH.get(reason, "cut"), content, calls, written, request, ollama=True)
         if not data.get("done"):
             finish, notes = "cut", ("Ollama's repeat guard stopped the reply in a run of one token.",)
         elif (read or 0) + (written or 0) >= int(self.body(request)["options"]["num_ctx"]):

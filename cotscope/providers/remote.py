@@ -6,22 +6,30 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 from cotscope.providers import failures, wire
 from cotscope.providers.base import Adjusted, FatalProviderError, ProviderError, Reply, Request
 from cotscope.providers.endpoint import Endpoint, Vendor
+from cotscope.providers.fields import FORCED_TOOL, Fallback, merged
 from cotscope.providers.wire import Json
-from cotscope.trace import Exchange, Finish, Message, Settings, ToolCall
+from cotscope.trace import Exchange, Message, Settings
 
 CONNECT_SECONDS = 10
 READ_SECONDS = 1800
 """A reply arrives whole, and a thinking model or a busy CPU server can take many minutes over it."""
 
-TOP_LOGPROBS = 5
-MAY_THINK = "so the model may have thought"
-_EMPTY_REPLY_TOKENS = 5
-"""A model can spend this many tokens on white space and end markers; no tool call is so short."""
+
+_UNREADABLE = (
+    wire.Incomplete,
+    ValueError,
+    LookupError,
+    TypeError,
+    AttributeError,
+    ArithmeticError,
+    RecursionError,
+)
+"""What reading raises when a body is not in the API's shape."""
 
 
 class Response(NamedTuple):
@@ -45,35 +53,6 @@ class Turn:
     output_tokens: int | None = None
     reasoning_tokens: int | None = None
     notes: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True, slots=True)
-class Fallback:
-    """A request field that some models reject. Their error says so, which spares a list of models."""
-
-    field: str
-    """A dotted path into the body."""
-    cue: str
-    """A pattern that the server's error matches when it means this field."""
-    consequence: str
-    renamed: str | None = None
-
-    def apply(self, body: Json) -> bool:
-        """Take the field out of the body; False if it was not there."""
-        parent, _, key = self.field.rpartition(".")
-        holder = body.get(parent) if parent else body
-        if not isinstance(holder, dict) or key not in holder:
-            return False
-        value = holder.pop(key)
-        if self.renamed:
-            holder[self.renamed] = value
-        if parent and not holder:
-            del body[parent]
-        return True
-
-
-TEMPERATURE = Fallback("temperature", "temperature", "so its own default applied")
-FORCED_TOOL = Fallback("tool_choice", "tool.choice", "so the call was not forced")
 
 
 class Remote(ABC):
@@ -111,7 +90,7 @@ class Remote(ABC):
         return Adjusted(replace(settings, base_url=base_url))
 
     def body(self, request: Request) -> Json:
-        return _merged(self.fields(request), request.settings.options)
+        return merged(self.fields(request), request.settings.options)
 
     async def complete(self, request: Request) -> Reply:
         if request.prefill:
@@ -188,7 +167,7 @@ class Remote(ABC):
                 return self.read(exchange.response, request)
         except failures.ReportedError as error:
             status, said = error.status, str(error)
-        except (wire.Incomplete, ValueError, LookupError, TypeError, AttributeError, ArithmeticError):
+        except _UNREADABLE:
             raise self._unreadable(exchange) from None
         if turn := self.read_failure(exchange.response):
             return turn
@@ -235,49 +214,6 @@ class Remote(ABC):
             return FatalProviderError(f"Could not connect to {url} ({why}). {self.unreachable_fix()}")
         exchange = Exchange(self.endpoint.scrub(sent, is_reply=True), "")
         return ProviderError(f"The connection to {url} broke ({why}).", retryable=True, exchange=exchange)
-
-
-def without(adjusted: Adjusted, api: str, **unset: Any) -> Adjusted:
-    """Reset the settings that an API has no field for, with a note for each that was asked for."""
-    settings = adjusted.settings
-    asked = (name for name, value in unset.items() if getattr(settings, name) != value)
-    notes = (f"{api} has no {name.replace('_', '-')} setting, so it was not sent." for name in asked)
-    return Adjusted(replace(settings, **unset), (*adjusted.notes, *notes))
-
-
-def settle(
-    finish: Finish, content: str, calls: Sequence[ToolCall], output_tokens: int | None, request: Request
-) -> tuple[Finish, tuple[str, ...]]:
-    """Correct a good stop reason by what arrived: servers mislabel calls, and some parsers lose them."""
-    if finish not in ("stop", "tool_calls"):
-        return finish, ()
-    if calls:
-        limit = request.settings.max_tokens
-        at_limit = limit and (output_tokens or 0) >= limit and not wire.arguments_object(calls[-1].arguments)
-        return "length" if at_limit else "tool_calls", ()
-    vanished = request.settings.tools and not content.strip() and (output_tokens or 0) > _EMPTY_REPLY_TOKENS
-    if finish == "tool_calls" or vanished:
-        return "cut", ("The server returned no tool call where the model seems to have written one.",)
-    return "stop", ()
-
-
-def repeat_guard(text: str) -> Turn | None:
-    """Newer Ollama servers answer a long run of one token with an error, and withhold the text."""
-    if "token repeat limit" not in text:
-        return None
-    note = "Ollama's repeat guard stopped the reply and withheld its text."
-    return Turn(Message("assistant", finish_reason="cut"), "token repeat limit reached", notes=(note,))
-
-
-def present(**fields: Any) -> Json:
-    return {name: value for name, value in fields.items() if value is not None}
-
-
-def _merged(body: Json, options: Mapping[str, Any]) -> Json:
-    for key, value in options.items():
-        both = isinstance(value, dict) and isinstance(body.get(key), dict)
-        body[key] = {**body[key], **value} if both else value
-    return body
 
 
 def _unmet(request: Request, turn: Turn, dropped: Sequence[Fallback]) -> Iterable[str]:

@@ -1,25 +1,29 @@
 """OpenAI's own API, Responses."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from cotscope.providers import markup, streams, wire
 from cotscope.providers.base import Adjusted, Request
 from cotscope.providers.failures import raise_reported
-from cotscope.providers.openai_sdk import OpenAiSdk
-from cotscope.providers.remote import (
+from cotscope.providers.fields import (
     FORCED_TOOL,
     MAY_THINK,
     TEMPERATURE,
     TOP_LOGPROBS,
     Fallback,
-    Turn,
     present,
-    without,
 )
+from cotscope.providers.openai_sdk import OpenAiSdk
+from cotscope.providers.remote import Turn
 from cotscope.providers.wire import Json
 from cotscope.trace import Finish, Message, ReasoningKind, Settings, ToolCall
 
-_FINISH: dict[str, Finish] = {"completed": "stop", "max_output_tokens": "length", "content_filter": "refusal"}
+_FINISH: dict[str | None, Finish] = {
+    "completed": "stop",
+    "max_output_tokens": "length",
+    "content_filter": "refusal",
+}
 _THINKING_ON = (
     TEMPERATURE,
     FORCED_TOOL,
@@ -34,7 +38,7 @@ class Responses(OpenAiSdk):
     path = "/responses"
 
     def adjust(self, settings: Settings) -> Adjusted:
-        return without(super().adjust(settings), "OpenAI's Responses API", seed=None)
+        return super().adjust(replace(settings, seed=None))
 
     def fields(self, request: Request) -> Json:
         settings = request.settings
@@ -67,18 +71,14 @@ class Responses(OpenAiSdk):
         output, usage = data["output"], data.get("usage") or {}
         reason = (data.get("incomplete_details") or {}).get("reason") or data.get("status")
         parts = [part for item in _messages(output) for part in item["content"]]
-        calls = tuple(
-            ToolCall(item["call_id"], item["name"], wire.arguments_text(item["arguments"]))
-            for item in output
-            if item["type"] == "function_call"
-        )
-        finish = "refusal" if any(part["type"] == "refusal" for part in parts) else _FINISH.get(reason, "cut")
+        content, calls = _said(output)
+        refused = any(part["type"] == "refusal" for part in parts)
+        finish: Finish = "refusal" if refused else _FINISH.get(reason, "cut")
         reasoning_tokens = wire.count((usage.get("output_tokens_details") or {}).get("reasoning_tokens"))
         reasoning, kind = _thinking(output, reasoning_tokens)
         message = Message(
             "assistant",
-            # The SDK's output_text joins with nothing, which turns "carry 1" and "579" into "carry 1579".
-            "\n\n".join("".join(map(_part_text, item["content"])) for item in _messages(output)),
+            content,
             reasoning,
             kind,
             calls,
@@ -93,8 +93,14 @@ class Responses(OpenAiSdk):
 
 
 def _items(message: Message) -> Iterator[Json]:
-    if message.native:
-        yield from wire.loads(message.native)
+    native = wire.loads(message.native or "[]")
+    # An intervention may have edited the turn since, or another provider may have written it.
+    if (
+        message.tool_calls
+        and isinstance(native, list)
+        and _said(native) == (message.content, message.tool_calls)
+    ):
+        yield from native
     elif message.role == "tool":
         yield {"type": "function_call_output", "call_id": message.tool_call_id, "output": message.content}
     else:
@@ -107,6 +113,15 @@ def _items(message: Message) -> Iterator[Json]:
                 "name": call.name,
                 "arguments": call.arguments,
             }
+
+
+def _said(output: Sequence[Json]) -> tuple[str, tuple[ToolCall, ...]]:
+    # The SDK's output_text joins with nothing, which turns "carry 1" and "579" into "carry 1579".
+    content = "\n\n".join("".join(map(_part_text, item["content"])) for item in _messages(output))
+    calls = (item for item in output if item["type"] == "function_call")
+    return content, tuple(
+        ToolCall(each["call_id"], each["name"], wire.arguments_text(each["arguments"])) for each in calls
+    )
 
 
 def _messages(output: Sequence[Json]) -> list[Json]:

@@ -1,0 +1,134 @@
+"""The real embedded engine, with SmolLM2-135M-Instruct."""
+
+import asyncio
+import json
+import signal
+import subprocess
+import sys
+
+import huggingface_hub
+import pytest
+from tokenizers import Tokenizer
+from tokenizers.processors import TemplateProcessing
+
+from cotscope.providers import hub, open_provider
+from cotscope.providers.base import FatalProviderError, Request
+from cotscope.tools import answer_call
+from cotscope.trace import Message, Settings
+from tests.support.real_servers import SMALL_MODEL
+
+pytest.importorskip("mistralrs", reason="the embedded engine has no build for this platform")
+
+QUESTION = (Message("user", "What is 123 + 456?"),)
+SHORT = Settings(max_tokens=6)
+
+
+@pytest.fixture(scope="module")
+def model():
+    provider = open_provider(f"local/{SMALL_MODEL}")
+    capabilities = asyncio.run(provider.start())
+    assert capabilities.engine.startswith("mistralrs ")
+    assert (capabilities.quantisation, capabilities.prefill, capabilities.max_concurrency) == (
+        "Q8_0",
+        True,
+        1,
+    )
+    return provider
+
+
+def linked_copy(folder, *omitted):
+    for file in hub.model_folder(SMALL_MODEL).iterdir():
+        if file.name not in omitted:
+            (folder / file.name).symlink_to(file)
+
+
+async def test_replies_repeat_even_when_asked_for_at_once_and_tokens_are_reported(model):
+    seen = []
+    request = Request(QUESTION, Settings(max_tokens=6, logprobs=True), on_token=lambda: seen.append(1))
+    first, second = await asyncio.gather(model.complete(request), model.complete(request))
+    assert first.message == second.message
+    assert (first.message.finish_reason, first.exchange.output_tokens, len(seen)) == ("length", 6, 12)
+    assert "".join(token.text for token in first.message.tokens) == first.message.content
+    assert json.loads(first.exchange.response)["text"] == first.message.content
+    assert first.exchange.served_model.startswith(f"{SMALL_MODEL}@")
+
+
+async def test_a_prefill_is_really_continued(model):
+    request = Request((Message("user", "Count to ten."),), SHORT, prefill="1, 2, 3, 4,")
+    reply = await model.complete(request)
+    assert reply.message.content.startswith("1, 2, 3, 4, 5, 6")
+    assert json.loads(reply.exchange.request)["prompt"].endswith("assistant\n1, 2, 3, 4,")
+
+
+async def test_a_forced_call_is_well_formed(model):
+    settings = Settings(max_tokens=60, tools=("calculator",))
+    message = (await model.complete(Request(QUESTION, settings, force_tool=True))).message
+    (call,) = message.tool_calls
+    assert (message.finish_reason, message.content) == ("tool_calls", "")
+    assert not answer_call(call, settings.tools).is_error
+
+
+async def test_a_prompt_beyond_the_context_is_cut_not_wrong(model):
+    reply = await model.complete(Request((Message("user", "7" * 9000),), SHORT))
+    assert reply.message.finish_reason == "cut" and "context" in reply.notes[0]
+
+
+async def test_a_folder_works_and_the_engine_adds_no_token_to_the_stored_prompt(tmp_path):
+    linked_copy(tmp_path, "tokenizer.json")
+    tokenizer = Tokenizer.from_file(str(hub.model_folder(SMALL_MODEL) / "tokenizer.json"))
+    # As Llama's tokenizer does, although its template writes the start token too.
+    tokenizer.post_processor = TemplateProcessing(
+        single="<|im_start|> $A", special_tokens=[("<|im_start|>", 1)]
+    )
+    tokenizer.save("tokenizer.json")
+    provider = open_provider(f"local/{tmp_path}")
+    await provider.start()
+    exchange = (await provider.complete(Request(QUESTION, Settings(max_tokens=1)))).exchange
+    prompt = json.loads(exchange.request)["prompt"]
+    assert exchange.input_tokens == len(tokenizer.encode(prompt, add_special_tokens=False).ids)
+
+
+async def test_damaged_weights_are_one_sentence(tmp_path):
+    linked_copy(tmp_path, "model.safetensors")
+    (tmp_path / "model.safetensors").write_text("not weights")
+    with pytest.raises(FatalProviderError, match="Could not load"):
+        await open_provider(f"local/{tmp_path}").start()
+
+
+def test_a_cached_model_needs_no_network(monkeypatch):
+    folder = hub.model_folder(SMALL_MODEL)
+    monkeypatch.setattr(
+        huggingface_hub, "hf_hub_download", lambda *arguments: pytest.fail("it asked the hub")
+    )
+    assert hub.model_folder(SMALL_MODEL) == folder
+
+
+ENDLESS = f"""
+import asyncio, sys
+from cotscope.providers import open_provider
+from cotscope.providers.base import Request
+from cotscope.trace import Message, Settings
+
+async def main():
+    provider = open_provider("local/{SMALL_MODEL}")
+    await provider.start()
+    report = lambda: print(flush=True)
+    await provider.complete(
+        Request((Message("user", "Go on."),), Settings(max_tokens=8000), prefill="8" * 40, on_token=report)
+    )
+
+try:
+    asyncio.run(main())
+except KeyboardInterrupt:
+    sys.exit(130)
+"""
+
+
+def test_ctrl_c_during_generation_exits_cleanly():
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", ENDLESS], **pipes) as process:
+        process.stdout.readline()
+        process.send_signal(signal.SIGINT)
+        tokens, errors = process.communicate()
+    assert (process.returncode, errors) == (130, b"")
+    assert len(tokens) < 1000

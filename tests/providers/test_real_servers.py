@@ -1,0 +1,70 @@
+"""`cotscope trace` end to end on a real Ollama and a real llama-server. See .ci/servers."""
+
+import json
+
+import pytest
+
+from tests.support.real_servers import llama_server, ollama_server
+
+
+@pytest.fixture(scope="module")
+def ollama(tmp_path_factory):
+    with ollama_server(tmp_path_factory.mktemp("ollama")) as url:
+        yield url
+
+
+@pytest.fixture(scope="module")
+def llama(tmp_path_factory, ollama):
+    with llama_server(tmp_path_factory.mktemp("llama"), ollama) as url:
+        yield url
+
+
+@pytest.fixture
+def run(cli, store):
+    def trace(model, url, *arguments):
+        done = cli("trace", "--model", model, "--base-url", url, "--temperature", 0, "--json", *arguments)
+        assert done.returncode == 0, done.stderr
+        results = [json.loads(line) for line in done.stdout.splitlines()]
+        return [(result, store.get(result["id"])) for result in results]
+
+    return trace
+
+
+def check_three_modes(run, model, url):
+    ran = run(model, url, "--task", "sum60", "--max-tokens", 24, "--logprobs")
+    assert sorted(result["mode"] for result, _ in ran) == ["cot", "direct", "tool"]
+    for result, trace in ran:
+        assert result["outcome"] in ("wrong", "unanswered", "truncated")
+        assert trace.exchanges[0].status == 200 and trace.messages[-1].content and trace.messages[-1].tokens
+    return next(trace for _, trace in ran if trace.mode == "tool")
+
+
+def test_ollama(run, ollama):
+    trace = check_three_modes(run, "ollama/smol", ollama)
+    assert trace.engine.startswith("Ollama 0.") and trace.quantisation == "Q8_0"
+
+
+def test_llama_server(run, llama):
+    trace = check_three_modes(run, "openai/smol", llama)
+    assert trace.exchanges[0].served_model == "smol"
+    assert any("never shown the tools" in note for note in trace.notes)
+
+
+@pytest.mark.parametrize(("model", "path"), [("ollama/smol", ""), ("openai/smol", "/v1")])
+def test_ollamas_repeat_guard_is_truncation(run, ollama, tmp_path, model, path):
+    (tmp_path / "modes").mkdir()
+    (tmp_path / "modes" / "bare.toml").write_text('user = "{question}"')
+    question = ("--question", "Repeat this number: " + "8" * 70, "--prompts", "modes", "--mode", "bare")
+    ((result, trace),) = run(model, ollama + path, *question, "--max-tokens", 200)
+    assert (result["outcome"], trace.messages[-1].finish_reason) == ("truncated", "cut")
+
+
+def test_ollama_does_not_shorten_a_prompt_that_overflows(run, ollama):
+    question = ("--question", "word " * 700, "--mode", "direct")
+    ((result, trace),) = run("ollama/smol", ollama, *question, "--option", "num_ctx=256")
+    assert (result["outcome"], trace.exchanges[0].stop_reason) == ("truncated", "context overflow")
+
+
+def test_ollama_names_the_fix_for_a_mistyped_model(cli, ollama):
+    done = cli("trace", "--task", "sum60", "--model", "ollama/smoll", "--base-url", ollama)
+    assert done.returncode == 1 and "Did you mean 'smol'?" in done.stderr
