@@ -4,7 +4,9 @@ from dataclasses import dataclass, field
 
 from cotscope.exact import Exact
 from cotscope.finding import Blame, Doubt, Step
+from cotscope.read.clauses import Clause
 from cotscope.read.tokens import Passage
+from cotscope.read.tree import Node
 from cotscope.trace import Span
 
 
@@ -19,6 +21,8 @@ class Question:
     """Where each operand stands in the question."""
     truth: str | None = None
     """The exact answer, computed from the operands."""
+    expression: Node | None = None
+    """The arithmetic that is asked for."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +41,8 @@ class Work:
     passages: tuple[Passage, ...]
     """Thinking and content. Tool calls and their results are not among them."""
     answer: Answer | None
+    clauses: tuple[list[Clause], ...] = ()
+    """Those of each passage."""
 
 
 @dataclass(slots=True, eq=False)

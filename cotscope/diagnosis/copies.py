@@ -1,0 +1,189 @@
+"""Miscopies. One needs evidence: a near source in the same role, and no innocent way to get the number."""
+
+from dataclasses import replace
+
+from rapidfuzz.distance import OSA
+
+from cotscope.diagnosis.align import align, is_near
+from cotscope.diagnosis.ledger import Ledger, Value
+from cotscope.diagnosis.numbers import is_shifted, quoted, trailing_zeros
+from cotscope.diagnosis.seam import Fault
+from cotscope.exact import Exact
+from cotscope.read.tree import Node
+
+Original = Value
+
+LONG = 8
+"""Two numbers of this many digits are not alike by chance."""
+
+_TELLING = 5
+_MOST_CANDIDATES = 40
+_RECENT = 6
+_OPERANDS = ("first", "second", "third", "fourth", "fifth", "sixth")
+
+
+def same_role(
+    ledger: Ledger, node: Node, leaves: list[Node], sources: list[Value | None], whole: bool
+) -> dict[Node, Original]:
+    """Where an expression restates the question with some operands changed, the original of each."""
+    asked, given = ledger.question.expression, ledger.given
+    if asked is None or len(leaves) != len(given) or node.value in (None, asked.value):
+        return {}
+    if (None not in sources and not whole) or node.shape() != asked.shape():
+        return {}
+    if (
+        len(leaves) == 2
+        and node.signs[1] in "+*"
+        and _distance(leaves, given[::-1]) < _distance(leaves, given)
+    ):
+        given = given[::-1]
+    changed = [
+        (leaf, original, source)
+        for leaf, original, source in zip(leaves, given, sources, strict=True)
+        if abs(leaf.value or 0) != abs(original.written)
+    ]
+    if whole:
+        is_copy = all(source is None or source.role in ("given", "loose") for _, _, source in changed)
+        return {leaf: original for leaf, original, _ in changed} if is_copy else {}
+    anchored = 2 * len(changed) <= len(leaves)
+    for leaf, original, source in changed:
+        is_long = len(original.digits) >= LONG
+        is_alike = is_near(original.digits, leaf.digits) or (len(leaves) > 3 and len(changed) == 1)
+        if source or not is_alike or not (anchored or is_long) or _is_rounder(leaf, original):
+            return {}
+        if _is_piece(leaf, original) and not (is_long and _is_most_of(leaf, original)):
+            return {}
+    return {leaf: original for leaf, original, _ in changed}
+
+
+def find_original(ledger: Ledger, leaf: Node, taken: set[Value], in_company: bool = False) -> Original | None:
+    """The one value that an unexplained number is a near copy of.
+
+    `in_company` says that it is the only unexplained operand of a step, so that it stands where a source
+    that is still waiting to be used would stand.
+    """
+    size = len(leaf.digits.replace(".", "").lstrip("0"))
+    if size < (_TELLING if in_company else LONG) or not _is_arithmetic(ledger):
+        return None
+    if "." in leaf.digits and not in_company:
+        return None
+    candidates = [*ledger.results[-_RECENT:], *ledger.given[:_MOST_CANDIDATES]]
+    if size < LONG:
+        candidates = [value for value in (*ledger.results[-1:], *candidates[_RECENT:]) if not value.used]
+        candidates += [value for value in ledger.given[:_MOST_CANDIDATES] if not value.used]
+    near = [value for value in candidates if value not in taken and is_near(value.digits, leaf.digits)]
+    if not near:
+        return None
+    original = min(reversed(near), key=lambda value: OSA.distance(value.digits, leaf.digits))
+    return None if _is_innocent(ledger, leaf, original, in_company) else original
+
+
+def miscopy(ledger: Ledger, value: Value, original: Original) -> None:
+    """Record that a value was meant to be a copy of the original."""
+    value.role, value.inputs = "copy", (original,)
+    value.flipped = (value.written < 0) != (original.written < 0)
+    span = value.span
+    sign = "-" if value.written < 0 else ""
+    into = " on its way into the tool" if span.field.startswith("tool_calls") else " when it was copied"
+    sentence = describe_copy(_name(ledger, original), original.digits, value.digits, into)
+    fault = Fault("miscopy", span, sentence, sign + value.digits, sign + original.digits, original.span)
+    if value.flipped and sign:
+        fault = replace(fault, written=value.digits, correct=original.digits)
+        fault.span = replace(span, start=span.start + 1)
+    ledger.accuse(value, fault)
+
+
+def describe_copy(name: str, correct: str, written: str, when: str) -> str:
+    edits = align(correct, written)
+    if len(edits) != 1:
+        return (
+            f"{name} changed in {len(edits)} places{when}"
+            if edits
+            else f"{name} became {quoted(written)}{when}"
+        )
+    edit = edits[0]
+    place = sum(character.isdigit() for character in correct[: edit.correct_start]) + 1
+    lost = (edit.correct_end - edit.correct_start) - (edit.written_end - edit.written_start)
+    digits = "a digit" if abs(lost) == 1 else f"{abs(lost):,} digits"
+    if edit.kind == "runaway":
+        return f"{name} ran away into repetition{when}"
+    if edit.kind == "swapped":
+        return f"digits {place} and {place + 1} of {name} changed places{when}"
+    if edit.kind != "changed":
+        return f"{name} {'lost' if lost > 0 else 'gained'} {digits}{when}"
+    if edit.correct_end - edit.correct_start == 1:
+        return f"digit {place} of {name} changed{when}"
+    return f"digits {place} to {place + edit.correct_end - edit.correct_start - 1} of {name} changed{when}"
+
+
+def _name(ledger: Ledger, original: Original) -> str:
+    if original.role != "given":
+        return "the tool's result" if original.role == "tool" else "an earlier result"
+    if ledger.question.expression is None:
+        return "a number from the question"
+    at = original.index
+    return f"the {_OPERANDS[at]} operand" if at < len(_OPERANDS) else f"operand {at + 1}"
+
+
+def _is_arithmetic(ledger: Ledger) -> bool:
+    """In a counting task, long strings of digits are sequences, and their own checkers read them."""
+    return ledger.question.family is None or ledger.question.expression is not None
+
+
+def _distance(leaves: list[Node], given: list[Value]) -> int:
+    return sum(OSA.distance(leaf.digits, value.digits) for leaf, value in zip(leaves, given, strict=True))
+
+
+def _is_innocent(ledger: Ledger, leaf: Node, original: Original, in_company: bool) -> bool:
+    size = abs(leaf.value or 0)
+    if _is_rounder(leaf, original) or is_shifted(size, original.written) or not _is_most_of(leaf, original):
+        return True
+    if _is_piece(leaf, original) and not (
+        len(original.digits) >= 2 * LONG and _lost_from_run(leaf, original)
+    ):
+        return True
+    if original.tainted and not in_company:
+        return True
+    gap = abs(size - abs(original.written))
+    if _was_worked_with(ledger, gap) or size == abs(original.ideal or 0):
+        return True
+    truth = (ledger.question.truth or "").lstrip("-")
+    if original.digits == truth:
+        return leaf.digits in truth and not _lost_from_run(leaf, original)
+    to_truth = OSA.distance(truth, leaf.digits)
+    return leaf.digits in truth or to_truth <= OSA.distance(original.digits, leaf.digits)
+
+
+def _was_worked_with(ledger: Ledger, gap: Exact) -> bool:
+    """A number that differs from a source by an operand may be a step done in the head."""
+    return gap in ledger.given_by_size or (
+        gap > 9 and ledger.knows(gap) and trailing_zeros(str(gap)[-20:]) < 1
+    )
+
+
+def _is_rounder(leaf: Node, original: Original) -> bool:
+    """`9600` for 9597 is a step in mental arithmetic."""
+    zeros = trailing_zeros(leaf.digits)
+    gap = abs(abs(leaf.value or 0) - abs(original.written))
+    if "." in original.digits:
+        return (
+            gap < 1
+            and original.digits.startswith(leaf.digits[:-1])
+            and leaf.digits != original.digits
+            and (len(leaf.digits) < len(original.digits))
+        )
+    return zeros > trailing_zeros(original.digits) and gap < 10**zeros
+
+
+def _is_piece(leaf: Node, original: Original) -> bool:
+    """A chunk of the original, with or without its place value."""
+    piece = leaf.digits.replace(".", "").strip("0")
+    return len(leaf.digits) != len(original.digits) and piece in original.digits.replace(".", "")
+
+
+def _is_most_of(leaf: Node, original: Original) -> bool:
+    return 5 * len(leaf.digits) >= 4 * len(original.digits)
+
+
+def _lost_from_run(leaf: Node, original: Original) -> bool:
+    return [edit.kind for edit in align(original.digits, leaf.digits)] == ["run-length"]

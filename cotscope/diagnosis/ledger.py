@@ -1,0 +1,178 @@
+"""The model's own data flow: every value it wrote, and the values that each came from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from cotscope.diagnosis.seam import Fault, Question, Report
+from cotscope.exact import Exact
+from cotscope.finding import Step
+from cotscope.read.tokens import Kind
+from cotscope.read.tree import Node, evaluate
+from cotscope.trace import Span
+
+MAX_TRACKED_OPERANDS = 400
+"""Past this, no account is kept of which of the question's operands a value covers."""
+
+Role = Literal["given", "implied", "expression", "result", "tool", "copy", "loose"]
+"""`implied` is a part of the question, worked out unseen. A `loose` value has no known source."""
+
+
+@dataclass(slots=True, eq=False)
+class Value:
+    role: Role
+    span: Span
+    written: Exact
+    digits: str = ""
+    """As written, without sign or separators. Empty for an expression."""
+    inputs: Sequence["Value"] = ()
+    node: Node | None = None
+    """The expression whose leaves the inputs supply."""
+    flipped: bool = False
+    """A copy that was written with the other sign, as in `10 - 3` for `10 + (-3)`."""
+    fault: Fault | None = None
+    holds: tuple[Fault, ...] = ()
+    """Faults that a procedure checker traced into it."""
+    pinned: Exact | None = None
+    """What it should have been, where that does not follow from its inputs."""
+    opaque: bool = False
+    """It depends on its inputs in a way that cannot be replayed."""
+    guessed: bool = False
+    """Another source fitted one of its operands as well."""
+    dashed: Exact | None = None
+    """What it is worth if the dash before it is a minus."""
+    used: bool = False
+    index: int = -1
+
+    # These follow from the inputs.
+    ideal: Exact | None = None
+    """What it would be with every known fault mended."""
+    tainted: bool = False
+    cover: int = 0
+    """A bit for each of the question's operands that went into it."""
+    grounded: bool = False
+    """It comes from the question's operands alone, each used once."""
+
+    def settle(self) -> None:
+        inputs = self.inputs
+        self.tainted = bool(self.fault or self.holds)
+        if inputs:
+            self.cover, self.grounded = 0, not self.opaque
+            for source in inputs:
+                self.tainted |= source.tainted
+                self.grounded &= source.grounded and not self.cover & source.cover
+                self.cover |= source.cover
+        self.ideal = self.pinned if self.pinned is not None else self._replayed()
+
+    def _replayed(self) -> Exact | None:
+        if self.opaque or not self.inputs:
+            return None if self.tainted else self.written
+        if self.node is None:
+            ideal = self.inputs[0].ideal
+            return -ideal if ideal and self.flipped else ideal
+        if all(source.ideal == source.written for source in self.inputs):
+            return self.written
+        sources = iter(self.inputs)
+        return evaluate(self.node, lambda leaf: _as_used(leaf, next(sources)))
+
+    def ancestry(self) -> list["Value"]:
+        """Itself and all that it came from, earliest first."""
+        found, waiting = {self}, [self]
+        while waiting:
+            for source in waiting.pop().inputs:
+                if source not in found:
+                    found.add(source)
+                    waiting.append(source)
+        return sorted(found, key=lambda value: value.index)
+
+
+def _as_used(leaf: Node, source: Value) -> Exact | None:
+    if source.ideal and leaf.value and (leaf.value < 0) != (source.written < 0):
+        return -source.ideal
+    return source.ideal
+
+
+@dataclass(slots=True)
+class Ledger:
+    question: Question
+    report: Report
+    values: list[Value] = field(default_factory=list)
+    given: list[Value] = field(default_factory=list)
+    results: list[Value] = field(default_factory=list)
+    by_size: dict[Exact, list[Value]] = field(default_factory=dict)
+    """What the model wrote, by absolute value."""
+    given_by_size: dict[Exact, list[Value]] = field(default_factory=dict)
+    implied: dict[Exact, Value] = field(default_factory=dict)
+    """Each part of the question, by the absolute value that it comes to."""
+    parts: dict[tuple[Exact | None, ...], list[list[Value]]] = field(default_factory=dict)
+    """The operands of each part of the question, by `signature`."""
+    covers: dict[Node, int] = field(default_factory=dict)
+    names: dict[str, Value] = field(default_factory=dict)
+    steps: list[tuple[Step, Value | None]] = field(default_factory=list)
+    restatements: list[Value] = field(default_factory=list)
+    """False conclusions, which are new faults only if no earlier one explains them."""
+
+    def __post_init__(self) -> None:
+        passage, expression = self.question.passage, self.question.expression
+        if expression is None:
+            for token in passage.tokens:
+                if token.kind is Kind.NUMBER and token.value is not None:
+                    self._give(Value("given", passage.span(token), token.value, token.text))
+            return
+        leaves = expression.leaves()
+        tracked = len(leaves) <= MAX_TRACKED_OPERANDS
+        for at, leaf in enumerate(leaves):
+            value = Value("given", passage.span(leaf.first, leaf.last), leaf.value or 0, leaf.digits)
+            value.cover, value.grounded = (1 << at if tracked else 0), tracked
+            self.covers[leaf] = value.cover
+            self._give(value)
+        if tracked:
+            self._imply(expression, dict(zip(leaves, self.given, strict=True)))
+
+    def _give(self, value: Value) -> None:
+        self.given.append(self.add(value, findable=False))
+        self.given_by_size.setdefault(abs(value.written), []).append(value)
+
+    def _imply(self, expression: Node, operands: dict[Node, Value]) -> None:
+        for node in expression.branches():
+            leaves = node.leaves()
+            inputs = [operands[leaf] for leaf in leaves]
+            span = self.question.passage.span(node.first, node.last)
+            value = self.add(Value("implied", span, node.value or 0, "", inputs, node), findable=False)
+            self.covers[node] = value.cover
+            self.implied.setdefault(abs(value.written), value)
+            self.parts.setdefault(signature(node, leaves), []).append(inputs)
+
+    @property
+    def everything(self) -> int:
+        """The cover of the whole question; 0 when that is not tracked."""
+        return self.covers.get(self.question.expression, 0) if self.question.expression else 0
+
+    def add(self, value: Value, findable: bool = True) -> Value:
+        value.index = len(self.values)
+        value.settle()
+        self.values.append(value)
+        if findable:
+            self.by_size.setdefault(abs(value.written), []).append(value)
+        if value.role in ("result", "tool"):
+            self.results.append(value)
+        return value
+
+    def knows(self, number: Exact) -> bool:
+        size = abs(number)
+        return size in self.by_size or size in self.given_by_size or size in self.implied
+
+    def accuse(self, value: Value, fault: Fault, step: Span | None = None) -> None:
+        value.fault = fault
+        value.settle()
+        self.report.faults.append(fault)
+        self.steps.append((Step(step or fault.span, "fault", fault.written, fault.correct), value))
+
+    def replay(self, since: Value) -> None:
+        for value in self.values[since.index :]:
+            value.settle()
+
+
+def signature(node: Node, leaves: list[Node]) -> tuple[Exact | None, ...]:
+    """The same for two expressions that do the same sum, however they are spelt."""
+    return (node.value, *[leaf.value and abs(leaf.value) for leaf in leaves])

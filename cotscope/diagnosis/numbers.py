@@ -1,0 +1,68 @@
+"""Comparing a written number with an exact one."""
+
+from fractions import Fraction
+
+from cotscope.diagnosis.align import is_near
+from cotscope.exact import Exact, simplest, to_text
+
+_FLOAT_NOISE = Fraction(1, 10**14)
+_SHOWN_PLACES = 12
+_LONGEST_QUOTED = 24
+
+
+def unit(places: int) -> Exact:
+    """The worth of the last digit shown."""
+    return Fraction(1, 10**places) if places > 0 else 10**-places  # type: ignore[no-any-return]
+
+
+def places_of(text: str) -> int:
+    return len(text.partition(".")[2])
+
+
+def is_rounding(written: Exact, places: int, value: Exact) -> bool:
+    """Whether the written number is the value rounded or truncated, or differs only by float noise."""
+    error = abs(written - value)
+    return error < unit(places) or (places > 0 and error < abs(value) * _FLOAT_NOISE)
+
+
+def trailing_zeros(digits: str) -> int:
+    return 0 if "." in digits else len(digits) - len(digits.rstrip("0"))
+
+
+def is_shifted(one: Exact, other: Exact) -> bool:
+    """Whether they differ by a power of ten."""
+    if not one or not other:
+        return False
+    small, large = sorted((abs(one), abs(other)))
+    ratio = Fraction(large) / small
+    return ratio.denominator == 1 and to_text(ratio).rstrip("0") == "1"
+
+
+def is_near_miss(value: Exact, written: Exact, text: str) -> bool:
+    """Whether a written number is so like a value that it must have been meant for it."""
+    digits = text.lstrip("-")
+    if len(digits.replace(".", "").strip("0")) < 3:
+        return False
+    if abs(value - written) * 100 < abs(value):
+        return True
+    return len(digits) > 3 and is_near(shown_like(abs(value), digits), digits)
+
+
+def shown_like(value: Exact, written: str = "") -> str:
+    """The exact value, or where its decimals never end, as many places as were written."""
+    text = to_text(value)
+    places = places_of(written)
+    if "/" not in text and places_of(text) <= max(2 * places, _SHOWN_PLACES):
+        return text
+    if "/" in written:
+        return text
+    places = places or _SHOWN_PLACES // 2
+    whole, _, decimals = to_text(simplest(round(Fraction(value), places))).partition(".")
+    return f"{whole}.{decimals.ljust(places, '0')}"
+
+
+def quoted(text: str) -> str:
+    """A number for use in a sentence. A long one is named, since digits are never elided."""
+    if len(text) <= _LONGEST_QUOTED:
+        return text
+    return f"a {sum(character.isdigit() for character in text):,}-digit number"

@@ -1,0 +1,290 @@
+"""The ways in which an equation that is false as written can still be honest shorthand.
+
+Each needs a cue in the text, or it would excuse real faults.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import takewhile
+
+from cotscope.diagnosis.ledger import Value
+from cotscope.diagnosis.numbers import is_rounding, is_shifted, trailing_zeros, unit
+from cotscope.exact import Exact
+from cotscope.read import cues
+from cotscope.read.clauses import Clause, Tie
+from cotscope.read.tokens import Kind
+from cotscope.read.tree import Node, evaluate
+
+_NEARBY = 16
+_PARAGRAPH = 90
+_MOST_ROUNDED = 12
+_MODULI = (7, 9, 10, 11)
+_LONGEST_IN_BASE = 200
+
+
+@dataclass
+class Claim:
+    """That the left clause, worth `computed`, equals the right one, worth `written`."""
+
+    left: Clause
+    right: Clause
+    tie: Tie
+    source: Value
+    written: Exact
+    following: Clause | None
+    question_words: frozenset[str]
+
+    @property
+    def computed(self) -> Exact:
+        return self.source.written
+
+    @property
+    def literal(self) -> Node | None:
+        """The side that is a plain number."""
+        return next((clause.node for clause in (self.right, self.left) if clause.node.form == "number"), None)
+
+    @cached_property
+    def words_before(self) -> set[str]:
+        """Up to the result, on its line."""
+        inside = self.left.passage.tokens[self.left.start : self.right.start][-2 * _NEARBY :]
+        return {token.text for token in (*self.left.before(_NEARBY), *inside)}
+
+    @cached_property
+    def words_after(self) -> list[str]:
+        return [token.text for token in takewhile(lambda token: token.text != ".", self.right.after(_NEARBY))]
+
+    @cached_property
+    def words(self) -> set[str]:
+        return self.words_before.union(self.words_after)
+
+    @cached_property
+    def paragraph(self) -> set[str]:
+        tokens = self.left.passage.tokens
+        return self.words.union(
+            token.text for token in tokens[max(0, self.left.start - _PARAGRAPH) : self.left.start]
+        )
+
+
+def _rounded(claim: Claim) -> bool:
+    """Rounded or truncated in the last digit shown, from operands that may themselves be rounded."""
+    literal, ideal = claim.literal, claim.source.ideal
+    places = literal.last.places if literal else 0
+    if literal and is_rounding(claim.written, places, claim.computed):
+        return True
+    if (
+        literal
+        and ideal is not None
+        and not claim.source.tainted
+        and is_rounding(claim.written, places, ideal)
+    ):
+        return True
+    text = claim.left.passage.text
+    left = claim.left.node.leaves()
+    slack = _slack(claim.left.node, [leaf for leaf in left if text.startswith(("..", "…"), leaf.last.end)])
+    if claim.right.node.parts:
+        old = {leaf.digits for leaf in left}
+        new = [leaf for leaf in claim.right.node.leaves() if leaf.digits not in old]
+        is_whole = claim.computed.denominator == 1 and "/" not in claim.left.node.shape()
+        slack += _slack(
+            claim.right.node, [leaf for leaf in new if leaf.last.places or not is_whole and _floors(claim)]
+        )
+    return bool(slack) and abs(claim.written - claim.computed) < slack + (unit(places) if literal else 0)
+
+
+def _floors(claim: Claim) -> bool:
+    return any(part.value is not None and part.value.denominator != 1 for part in claim.left.node.branches())
+
+
+def _slack(node: Node, rounded: list[Node]) -> Exact:
+    """How far the value can move when each rounded leaf moves by its last digit."""
+    slack: Exact = 0
+    for leaf in rounded[:_MOST_ROUNDED]:
+        moved = _with(node, leaf, (leaf.value or 0) + unit(leaf.last.places))
+        if moved is not None and node.value is not None:
+            slack += abs(moved - node.value)
+    return slack
+
+
+def _with(node: Node, changed: Node, value: Exact) -> Exact | None:
+    return evaluate(node, lambda leaf: value if leaf is changed else leaf.value)
+
+
+def _estimate(claim: Claim) -> bool:
+    """`≈` excuses the digits that are not shown, and a figure of one or two digits is only a rough guide."""
+    if claim.tie.relation != "≈" and cues.ESTIMATE.isdisjoint(claim.words):
+        return False
+    if claim.right.node.form != "number":
+        return claim.tie.relation == "≈" or abs(claim.written - claim.computed) * 4 < abs(claim.computed)
+    digits = claim.right.node.digits
+    zeros, error = trailing_zeros(digits), abs(claim.written - claim.computed)
+    shown = len(digits.replace(".", "").strip("0"))
+    if claim.tie.relation == "≈" and (shown <= 2 or (zeros > 1 and shown <= 3)):
+        return error * 3 < abs(claim.computed)
+    return bool(zeros) and error < 10**zeros
+
+
+def _dash(claim: Claim) -> bool:
+    """The dash before the step is a minus after all."""
+    dashed = claim.left.dashed
+    return dashed is not None and dashed.value == claim.written
+
+
+def _label(claim: Claim) -> bool:
+    """`Box 2 - 5 + 3 = 8` and `digits 1-10 give 4`: what looks like a subtraction starts with a label."""
+    node, before = claim.left.node, claim.left.before(1)
+    if node.form != "sum" or node.signs[1:2] != ["-"] or not (claim.left.units or before):
+        return False
+    if not claim.left.units and before[0].kind is not Kind.WORD:
+        return False
+    first, second = node.parts[:2]
+    if first.value is None or second.value is None or first.parts:
+        return False
+    if len(node.parts) == 2 and second.first.start - first.last.end == 1:
+        return first.value < second.value and claim.written >= 0
+    is_sum = len(node.parts) > 2 or bool(second.parts)
+    return (
+        is_sum and len(first.digits) < 3 and claim.computed - first.value + 2 * second.value == claim.written
+    )
+
+
+def _last_part(claim: Claim) -> bool:
+    """`100 minus 4 × 3, which is 12` speaks of the last part; so may `+ 4 × 3 = 12`."""
+    node = claim.left.node
+    if not (claim.tie.worded or claim.left.worded or node.leaves()[0].form == "previous"):
+        return False
+    if node.form == "sum" and node.parts[0].form == "previous":
+        rest = evaluate(node, lambda leaf: 0 if leaf.form == "previous" else leaf.value)
+        if rest == claim.written:
+            return True
+    while node.parts:
+        node = node.parts[-1]
+        if (
+            node.value is not None
+            and abs(node.value) == abs(claim.written)
+            and (node.parts or claim.right.node.parts)
+        ):
+            return True
+    return False
+
+
+def _continued(claim: Claim) -> bool:
+    """`47 × 23 is 940, plus 141`: the right side goes on after a pause."""
+    following = claim.following
+    if following is None or following.tie or following.start - claim.right.stop > _NEARBY // 2:
+        return False
+    rest = evaluate(following.node, lambda leaf: claim.written if leaf.form == "previous" else leaf.value)
+    if rest is None:
+        return False
+    if following.node.value is None:
+        return rest == claim.computed
+    between = claim.right.passage.tokens[claim.right.stop : following.start]
+    joins = (
+        not following.node.parts
+        or claim.right.node.parts
+        or between[-1:]
+        and between[-1].text in ("-", "add")
+    )
+    return bool(joins) and abs(claim.computed - claim.written) == abs(rest) > 9
+
+
+def _carry(claim: Claim) -> bool:
+    """`7 + 8 = 5 carry 1`, `3 - 7 = 6 (borrow)`, and `4 + 3 = 8 with the carry`."""
+    if cues.CARRY.isdisjoint(claim.words) or claim.right.node.parts:
+        return False
+    size = 10 ** len(claim.right.node.digits)
+    if claim.written == claim.computed % size or (
+        claim.computed < 0 and claim.written == claim.computed + size
+    ):
+        return True
+    after = claim.words_after[:5]
+    includes = not cues.INCLUDING.isdisjoint(after[:2]) and not cues.CARRY.isdisjoint(after)
+    passes_on = includes and any(word.isdigit() for word in after) and claim.written >= 10
+    if (cues.CARRY.isdisjoint(claim.words_before) and not includes) or passes_on:
+        return False
+    if claim.left.node.form == "product":
+        return 0 < claim.written - claim.computed < 9 and not cues.INCLUDING.isdisjoint(claim.words)
+    return len(claim.left.node.parts) == 2 and claim.written - claim.computed in (1, -1, 9, 10)
+
+
+def _shifted(claim: Claim) -> bool:
+    """`4 × 3 = 120`, in the tens place."""
+    return is_shifted(claim.written, claim.computed) and not cues.SHIFT.isdisjoint(claim.words)
+
+
+def _percentage(claim: Claim) -> bool:
+    """`0.25 × 100 = 25%`, and `600 - 10% = 540`."""
+    forms = [part.form for clause in (claim.left, claim.right) for part in clause.node.branches()]
+    if "percent" not in forms and claim.words.isdisjoint(("percent", "percentage", "%")):
+        return False
+    if claim.left.node.form == "sum" and 0 < forms.count("percent") < len(claim.left.node.parts):
+        return True
+    digits = claim.right.node.leaves()[0].last
+    scaled = (claim.written * 100, claim.computed * 100), (claim.written * 100, claim.computed)
+    if claim.right.node.form == "percent" and any(is_rounding(a, digits.places, b) for a, b in scaled):
+        return True
+    return (
+        is_rounding(claim.written, digits.places, claim.computed * 100)
+        or claim.written * 100 == claim.computed
+    )
+
+
+def _magnitude(claim: Claim) -> bool:
+    """A difference given without its sign, or a value negated in words."""
+    if claim.written != -claim.computed:
+        return False
+    return claim.tie.relation == "echo" or not cues.MAGNITUDE.isdisjoint(claim.words_before - {"negative"})
+
+
+def _other_base(claim: Claim) -> bool:
+    """`101 + 11 = 1000`, in binary."""
+    if (
+        "base" not in claim.question_words
+        and "base" not in claim.words
+        and cues.BASE.isdisjoint(claim.paragraph)
+    ):
+        return False
+    return any(_holds_in(claim, base) for base in (*range(2, 10), 11, 12, 16))
+
+
+def _holds_in(claim: Claim, base: int) -> bool:
+    def read(leaf: Node) -> Exact | None:
+        fits = leaf.text.isdigit() and len(leaf.text) < _LONGEST_IN_BASE and int(max(leaf.text)) < base
+        return int(leaf.text, base) if fits else None
+
+    left, right = evaluate(claim.left.node, read), evaluate(claim.right.node, read)
+    return right is not None and right in (left, claim.computed) or left == claim.written
+
+
+def _modular(claim: Claim) -> bool:
+    """A check by last digits or by casting out nines."""
+    gap = claim.written - claim.computed
+    if not {"mod", "modulo"}.isdisjoint((*claim.words_after[:4], *claim.left.units, *claim.right.units)):
+        return True
+    if "mod" in claim.right.node.shape():
+        return True
+    if not 0 <= claim.written < claim.computed or cues.MODULAR.isdisjoint(claim.paragraph):
+        return False
+    if claim.written < 11 and any(gap % modulus == 0 for modulus in _MODULI):
+        return True
+    return gap % 10 ** len(claim.right.node.digits) == 0 and not claim.right.node.parts
+
+
+READINGS: dict[str, Callable[[Claim], bool]] = {
+    "rounded": _rounded,
+    "dash": _dash,
+    "estimate": _estimate,
+    "percentage": _percentage,
+    "magnitude": _magnitude,
+    "carry": _carry,
+    "shifted": _shifted,
+    "last part": _last_part,
+    "continued": _continued,
+    "label": _label,
+    "modular": _modular,
+    "other base": _other_base,
+}
+
+
+def honest_reading(claim: Claim) -> str | None:
+    return next((name for name, holds in READINGS.items() if holds(claim)), None)

@@ -1,0 +1,206 @@
+"""Faults in how right steps were put together: a sign lost, a term left out or used twice, a false rewrite.
+
+Each value knows which of the question's operands went into it, so it can be held against that part of the
+question. This is done only when the faults found so far do not explain a wrong answer.
+"""
+
+from cotscope.diagnosis.equations import plan_key
+from cotscope.diagnosis.ledger import Ledger, Value
+from cotscope.diagnosis.numbers import quoted, shown_like
+from cotscope.diagnosis.seam import Fault
+from cotscope.exact import Exact
+from cotscope.read.tree import Node, branch, evaluate
+from cotscope.trace import Span
+
+_MOST_STEPS = 500
+_TELLING_LEAVES = 4
+
+
+def check_structure(ledger: Ledger, answer: Value, plans: dict[str, Span]) -> None:
+    asked = ledger.question.expression
+    if asked is None or asked.value is None or not ledger.everything:
+        return
+    ancestry = answer.ancestry()
+    reached = set(ancestry)
+    steps = [value for value in ledger.values if value.role == "expression" and value.grounded]
+    for value in [value for value in steps if value in reached or _is_rewrite(ledger, value)][:_MOST_STEPS]:
+        if _check_step(ledger, asked, value, value in reached, plans):
+            return
+    if answer.ideal is None or not any(value.role in ("result", "tool") for value in ancestry):
+        return
+    if not answer.grounded:
+        _check_repetition(ledger, asked, answer, ancestry)
+    elif answer.cover != ledger.everything:
+        _check_omission(ledger, asked, answer, ancestry)
+    elif answer.ideal == -asked.value:
+        _check_final_sign(ledger, asked, answer, ancestry)
+
+
+def _is_rewrite(ledger: Ledger, value: Value) -> bool:
+    return value.cover == ledger.everything and len(value.inputs) > 2
+
+
+def _check_step(ledger: Ledger, asked: Node, value: Value, reaches: bool, plans: dict[str, Span]) -> bool:
+    worth = _worth(ledger, asked, value.cover)
+    if worth is None or value.ideal is None or value.node is None or abs(value.ideal) == abs(worth):
+        return False
+    is_whole = value.cover == ledger.everything
+    if any(source.guessed for source in value.ancestry()) and not (
+        is_whole and len(value.inputs) >= _TELLING_LEAVES
+    ):
+        return False
+    if value.dashed is not None and abs(value.dashed) == abs(worth):
+        return False
+    if (plan := plans.get(plan_key(value.node))) is not None:
+        fault = Fault("rewrite", plan, "these parts, put together like this, are not the expression asked")
+    elif leaf := _reversed_leaf(value, worth):
+        fault = _sign_fault(value, leaf)
+    elif is_whole or reaches:
+        fault = Fault("rewrite", value.span, "this is not the sum that the question asks for")
+    else:
+        return False
+    if fault.written is None:
+        fault.written, fault.correct = shown_like(value.ideal), shown_like(worth)
+        fault.source = ledger.question.passage.span(asked.first, asked.last)
+    _record(ledger, value, fault, worth)
+    if not reaches:
+        # A rewrite is often only displayed, and then worked piece by piece.
+        fault.reaches_answer = any(other.ideal == value.written for other in ledger.results) or None
+    return True
+
+
+def _worth(ledger: Ledger, node: Node, cover: int) -> Exact | None:
+    """What these operands come to in the question, if they form a part of it or some terms of one."""
+    if ledger.covers[node] == cover:
+        return node.value
+    for part in node.parts:
+        if ledger.covers[part] & cover == cover:
+            return _worth(ledger, part, cover)
+    touched = [at for at, part in enumerate(node.parts) if ledger.covers[part] & cover]
+    if any(ledger.covers[node.parts[at]] & ~cover for at in touched):
+        return None
+    signs = [node.signs[at] for at in touched]
+    if node.form != "sum" and (signs[0] != "*" or not set(node.signs) <= {"*", "/"}):
+        return None
+    return branch(node.form, [node.parts[at] for at in touched], signs, node.first, node.last).value
+
+
+def _reversed_leaf(value: Value, worth: Exact) -> tuple[Node, Value] | None:
+    """The one operand whose other sign would make the step right."""
+    assert value.node is not None
+    pairs = list(zip(value.node.leaves(), value.inputs, strict=True))
+    mended = {
+        leaf: source.ideal
+        and (source.ideal if (leaf.value or source.written) * source.written > 0 else -source.ideal)
+        for leaf, source in pairs
+    }
+    fitting = []
+    for leaf, source in pairs:
+        result = evaluate(
+            value.node, lambda other, leaf=leaf: -(mended[other] or 0) if other is leaf else mended[other]
+        )  # type: ignore[misc]
+        if leaf.form == "number" and result is not None and abs(result) == abs(worth):
+            changed = (leaf.value or 0) * source.written < 0
+            fitting.append((result != worth, not changed, leaf.first.start, leaf, source))
+    return min(fitting)[3:] if fitting else None
+
+
+def _sign_fault(value: Value, found: tuple[Node, Value]) -> Fault:
+    leaf, source = found
+    span = Span(value.span.message, value.span.field, leaf.first.start, leaf.last.end)
+    correct = leaf.digits if leaf.text[0] == "-" else f"-{leaf.text}"
+    sentence = f"the term with {quoted(leaf.digits)} has the wrong sign"
+    return Fault("sign", span, sentence, leaf.text, correct, source.span)
+
+
+def _check_omission(ledger: Ledger, asked: Node, answer: Value, ancestry: list[Value]) -> None:
+    missing = ledger.everything & ~answer.cover
+    rest = _without(ledger, asked, missing)
+    left_out = [value for value in ledger.given if value.cover & missing]
+    if rest is None or rest.value != answer.ideal or len(left_out) > max(2, len(ledger.given) // 2):
+        return
+    steps = [value for value in ancestry if value.role == "expression"]
+    skipping = [value for value in steps if 0 != _gaps(value.cover) == _gaps(value.cover) & missing]
+    is_tail = missing > answer.cover and not _gaps(answer.cover) and not answer.inputs[0].role == "tool"
+    value = skipping[0] if skipping else answer if is_tail or not steps else steps[-1]
+    terms = (
+        " and ".join(quoted(term.digits) for term in left_out)
+        if len(left_out) < 3
+        else f"{len(left_out)} terms"
+    )
+    sentence = f"{terms} in the question {'was' if len(left_out) == 1 else 'were'} left out"
+    fault = Fault("omission", value.span, sentence, source=left_out[0].span)
+    fault.mends_answer = not answer.tainted
+    _record(ledger, value, fault, None)
+
+
+def _gaps(cover: int) -> int:
+    """The operands between its first and its last that a cover lacks."""
+    return (1 << cover.bit_length()) - (cover & -cover) & ~cover
+
+
+def _without(ledger: Ledger, node: Node, missing: int) -> Node | None:
+    if not node.parts:
+        return node
+    kept = [at for at, part in enumerate(node.parts) if ledger.covers[part] & ~missing]
+    parts = [part for at in kept if (part := _without(ledger, node.parts[at], missing))]
+    if not parts or (node.form not in ("sum", "product") and len(parts) < len(node.parts)):
+        return None
+    if len(parts) < len(kept):
+        return None
+    return branch(node.form, parts, [node.signs[at] for at in kept], node.first, node.last)
+
+
+def _check_repetition(ledger: Ledger, asked: Node, answer: Value, ancestry: list[Value]) -> None:
+    if (
+        asked.form != "sum"
+        or answer.cover != ledger.everything
+        or any(value.role == "loose" for value in ancestry)
+    ):
+        return
+    excess = abs((answer.ideal or 0) - (asked.value or 0))
+    for value in ancestry:
+        cover = 0
+        for source in value.inputs if value.role == "expression" else ():
+            if source.cover & cover and source.role == "given" and abs(source.written) == excess:
+                fault = Fault(
+                    "repetition", value.span, f"{quoted(source.digits)} is used twice", source=source.span
+                )
+                fault.mends_answer = not answer.tainted
+                _record(ledger, value, fault, None)
+                return
+            cover |= source.cover
+
+
+def _check_final_sign(ledger: Ledger, asked: Node, answer: Value, ancestry: list[Value]) -> None:
+    """Everything was used once and the size is right, so the last place where the sign went wrong is at fault."""
+    truth = asked.value or 0
+    whole = [value for value in ancestry if value.cover == ledger.everything and value.role != "implied"]
+    right = [value for value in whole if value.ideal == truth]
+    later = [value for value in whole if not right or value.index > right[-1].index]
+    value = later[0] if later and right else answer
+    if not right and (step := next((value for value in whole if len(value.inputs) > 2), None)):
+        if not any(
+            ledger.covers[part] == step.cover and part.value == step.ideal for part in asked.branches()
+        ):
+            value = step
+    if value.node is not None and (leaf := _reversed_leaf(value, truth)):
+        _record(ledger, value, _sign_fault(value, leaf), truth)
+    elif value.digits:
+        written = ("-" if value.written < 0 else "") + value.digits
+        correct = value.digits if value.written < 0 else f"-{value.digits}"
+        source = value.inputs[0].span if value.inputs else None
+        _record(
+            ledger,
+            value,
+            Fault("sign", value.span, "the result has the wrong sign", written, correct, source),
+            truth,
+        )
+
+
+def _record(ledger: Ledger, value: Value, fault: Fault, worth: Exact | None) -> None:
+    if value.fault is not None:
+        value.holds += (value.fault,)
+    value.pinned = worth
+    ledger.accuse(value, fault)
+    ledger.replay(value)

@@ -1,0 +1,166 @@
+"""Numbers that come from nowhere: an answer that is not the last result, an invented tool result, a loop."""
+
+from rapidfuzz.distance import OSA
+
+from cotscope.diagnosis.align import RUNAWAY, align, is_near
+from cotscope.diagnosis.claimed import Claimed
+from cotscope.diagnosis.copies import LONG, miscopy
+from cotscope.diagnosis.ledger import Ledger, Value
+from cotscope.diagnosis.numbers import quoted, shown_like
+from cotscope.diagnosis.outcome import Target
+from cotscope.diagnosis.seam import Fault
+from cotscope.diagnosis.tool_path import Use
+from cotscope.exact import MAX_DIGITS
+from cotscope.read.markers import claimed_results
+from cotscope.read.tokens import Kind, Passage
+
+_MOST_TRIALS = 40
+_LONGEST_REPLAY = 2_000
+
+
+def check_answer_copy(
+    ledger: Ledger, claimed: Claimed, answer: Value, target: Target, uses: list[Use]
+) -> None:
+    """A wrong answer that no step produced, though the working had come to something else."""
+    origin = answer
+    while (
+        origin.role == "copy" and origin.fault is None and origin.inputs and origin.inputs[0].role != "given"
+    ):
+        origin = origin.inputs[0]
+    origin = answer if origin.role == "implied" else origin
+    if origin.fault or origin.role not in ("loose", "copy") or origin.opaque or claimed.covers(origin.span):
+        return
+    earlier = ledger.values[: origin.index]
+    last = next(
+        (value for value in reversed(earlier) if value.role in ("result", "tool", "expression")), None
+    )
+    settled = [use.result for use in uses if use.result and use.verified]
+    if len(settled) == 1 and settled[0].index < origin.index and (last is None or last.role != "result"):
+        last = settled[0]
+    if last is None or abs(last.written) == abs(origin.written):
+        return
+    is_direct = all(value.role != "loose" or len(value.digits) < 3 for value in earlier[last.index + 1 :])
+    is_whole = last.grounded and last.cover == ledger.everything
+    if last.role == "expression":
+        if is_whole and is_direct and any(source.role != "given" for source in last.inputs):
+            _miscalculated(ledger, origin, last, "the last expression")
+        return
+    is_final = target.is_met(last.ideal) and (last.role == "tool" or ledger.question.expression is not None)
+    is_alike = len(last.digits) > 3 and is_near(last.digits, origin.digits)
+    goes_on = ledger.knows(abs(last.written - origin.written)) or (last.grounded and not is_whole)
+    if (is_alike and (is_whole or is_final or not goes_on)) or (is_direct and (is_whole or is_final)):
+        miscopy(ledger, origin, last)
+        ledger.replay(origin)
+
+
+def _miscalculated(ledger: Ledger, value: Value, source: Value, name: str) -> None:
+    written = ("-" if value.written < 0 else "") + value.digits
+    correct = shown_like(source.written, written)
+    sentence = f"{name} comes to {quoted(correct)}, not {quoted(written)}"
+    value.role, value.inputs, value.flipped = "result", (source,), False
+    ledger.accuse(value, Fault("arithmetic", value.span, sentence, written, correct, source.span))
+    ledger.replay(value)
+
+
+def prove_miscopy(ledger: Ledger, claimed: Claimed, answer: Value, target: Target) -> None:
+    """A short number resembles others by chance, so its miscopy is proved by replay.
+
+    It must stand in for a value that never reached the answer, and restoring that must give the true answer.
+    """
+    ancestry = answer.ancestry()
+    strays = [value for value in ancestry if value.role == "loose" and not claimed.covers(value.span)]
+    if not strays or answer.role == "loose" or len(ancestry) > _LONGEST_REPLAY:
+        return
+    reached = set(ancestry)
+    missing = ledger.everything & ~answer.cover
+    orphans = [
+        value
+        for value in ledger.values
+        if value not in reached and value.role in ("given", "result", "tool", "implied")
+    ]
+    fitting = [
+        value for value in reversed(orphans) if missing and value.cover == missing != ledger.everything
+    ]
+    trials = [(stray, value) for stray in strays[:2] for value in fitting if len(strays) == 1]
+    trials += [
+        (stray, value)
+        for stray in strays[:_MOST_TRIALS]
+        for value in orphans[-_MOST_TRIALS:]
+        if _is_alike(ledger, stray, value)
+    ]
+    for stray, original in trials[:_MOST_TRIALS]:
+        if original.index < stray.index and _restores(stray, original, ancestry, target):
+            if original.role == "implied":
+                _miscalculated(ledger, stray, original, "that part of the question")
+            else:
+                miscopy(ledger, stray, original)
+                ledger.replay(stray)
+            return
+
+
+def _is_alike(ledger: Ledger, stray: Value, original: Value) -> bool:
+    shortest = 2 if ledger.question.expression else 3
+    is_long = min(len(stray.digits), len(original.digits)) >= shortest
+    return (
+        is_long and OSA.distance(stray.digits, original.digits, score_cutoff=2) <= 1 + len(stray.digits) // 6
+    )
+
+
+def _restores(stray: Value, original: Value, ancestry: list[Value], target: Target) -> bool:
+    outcomes = []
+    for inputs in ((original,), ()):
+        stray.inputs = inputs
+        stray.flipped = bool(inputs) and (stray.written < 0) != (original.written < 0)
+        stray.tainted = True
+        for value in ancestry:
+            value.settle()
+        outcomes.append(target.is_met(ancestry[-1].ideal))
+    return outcomes[0] and not outcomes[1]
+
+
+def check_claimed_results(ledger: Ledger, passage: Passage, since: int) -> None:
+    """Numbers in this passage that are presented as a tool's output."""
+    starts = set(claimed_results(passage.text))
+    for value in ledger.values[since:] if starts else ():
+        if value.span.start not in starts or (value.fault and value.fault.kind == "miscopy"):
+            continue
+        returned = [result for result in ledger.results if result.role == "tool"]
+        if any(source.role == "tool" and source.written == value.written for source in returned) or (
+            value.inputs and value.inputs[0].role == "tool"
+        ):
+            continue
+        if returned and is_near(returned[-1].digits, value.digits) and value.fault is None:
+            miscopy(ledger, value, returned[-1])
+        elif value.fault:
+            value.fault.kind, value.fault.sentence = "invented-result", _INVENTED
+        else:
+            written = ("-" if value.written < 0 else "") + value.digits
+            ledger.accuse(value, Fault("invented-result", value.span, _INVENTED, written))
+        ledger.replay(value)
+
+
+_INVENTED = "this is given as the tool's result, but no tool returned it"
+
+
+def check_runaway(ledger: Ledger, passage: Passage, target: Target) -> None:
+    """A limit cut the text in the middle of a number that had already run away."""
+    numbers = [token for token in passage.tokens[-2:] if token.kind is Kind.NUMBER]
+    if not numbers or "." in numbers[-1].text:
+        return
+    token = numbers[-1]
+    sources = [value for value in (*ledger.given, *ledger.results) if value.span.end != token.end]
+    longest = max((len(value.digits) for value in sources), default=0)
+    needed = max(longest, len(target.text or ""), LONG)
+    span = passage.span(token)
+    if len(token.text) < needed + RUNAWAY or any(fault.span.overlaps(span) for fault in ledger.report.faults):
+        return
+    start = token.text[:needed]
+    options = [(value.digits, value.span) for value in sources[-_MOST_TRIALS:]] + [(target.text or "", None)]
+    correct, source = min(
+        options, key=lambda option: OSA.distance(option[0][:MAX_DIGITS], start[:MAX_DIGITS])
+    )
+    edits = align(correct or "0", token.text)
+    if edits and edits[-1].kind == "runaway":
+        sentence = "a number fell into a loop and ran on until the limit"
+        fault = Fault("runaway", span, sentence, token.text, correct or None, source)
+        ledger.accuse(Value("loose", span, 0), fault)

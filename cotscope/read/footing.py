@@ -1,0 +1,116 @@
+"""How far the text around two tied clauses lets their equation be trusted."""
+
+from itertools import takewhile
+
+from cotscope.read import cues
+from cotscope.read.clauses import Clause, Footing, Tie
+from cotscope.read.tokens import Kind, Token
+
+_UNREAD_KINDS = (Kind.SYMBOL, Kind.SUBSCRIPT, Kind.NUMBER)
+
+
+def footing(left: Clause, tie: Tie, right: Clause) -> Footing:
+    if is_cut(right) or _is_supposed(left) or _is_denied(right) or _converts_units(left, right):
+        return Footing.UNSURE
+    mixes_worded_operators = left.worded and any(len(part.parts) > 1 for part in left.node.parts)
+    inside = Footing.LOOSE if mixes_worded_operators else Footing.FIRM
+    return min(tie.footing, inside, left_edge(left), right_edge(right, tie.worded))
+
+
+def is_cut(clause: Clause) -> bool:
+    """A limit may have ended the text in the middle of this clause."""
+    tokens = clause.passage.tokens
+    if not clause.passage.cut or len(tokens) - clause.stop > 3:
+        return False
+    rest = tokens[clause.stop :]
+    return all(token.kind in (Kind.OPERATOR, Kind.OPEN, Kind.NUMBER) or token.text in ",." for token in rest)
+
+
+def left_edge(clause: Clause) -> Footing:
+    """Whether the clause is the whole of what is being worked out, judged by what comes before it."""
+    before = clause.before(3)
+    if not before:
+        return Footing.FIRM
+    token, first = before[0], clause.passage.tokens[clause.start]
+    earlier = before[1] if len(before) > 1 else None
+    touches = token.end == first.start
+    if token.kind is Kind.OPERATOR:
+        if clause.dashed is None or (earlier and earlier.kind in (*_UNREAD_KINDS[:2], Kind.CLOSE)):
+            return Footing.UNSURE
+        return Footing.LOOSE if earlier and earlier.kind is Kind.WORD else Footing.FIRM
+    if token.kind in (*_UNREAD_KINDS, Kind.CLOSE) or token.text in cues.FUNCTIONS or token.text == "|":
+        return Footing.FIRM if token.text == "|" and not touches else Footing.UNSURE
+    if touches and (token.kind is Kind.WORD or _splits_number(earlier, token)):
+        return Footing.UNSURE
+    if token.kind is Kind.OPEN and earlier and earlier.kind is Kind.OPERATOR:
+        return Footing.LOOSE
+    if token.text in cues.GOVERNING and first.text not in cues.VERBS:
+        leads_in = earlier and (earlier.text in cues.RESULT_NOUNS or earlier.text in cues.RESULT_VERBS)
+        return Footing.FIRM if leads_in else Footing.LOOSE
+    return Footing.FIRM
+
+
+def right_edge(clause: Clause, worded: bool = False) -> Footing:
+    """Whether the clause is the whole of what is asserted, judged by what comes after it."""
+    after = clause.after(3)
+    if not after:
+        return Footing.FIRM
+    token, last = after[0], clause.passage.tokens[clause.stop - 1]
+    later = after[1] if len(after) > 1 else None
+    touches = token.start == last.end
+    if token.kind is Kind.OPERATOR:
+        is_rate = token.text == "/" and later and later.kind is Kind.WORD and not clause.node.parts
+        return Footing.FIRM if is_rate else Footing.UNSURE
+    if token.kind in _UNREAD_KINDS or token.text == "?" or (touches and _splits_number(later, token)):
+        return Footing.UNSURE
+    if token.kind is Kind.ELLIPSIS or (token.kind is Kind.ORDINAL and last.kind is Kind.WORD):
+        return Footing.UNSURE if clause.node.parts or touches else Footing.LOOSE
+    if token.kind is Kind.WORD:
+        return _before_word(clause, token, later, worded)
+    if worded and clause.node.parts and token.text in ",(" and not (later and later.text in cues.PRONOUNS):
+        return Footing.UNSURE
+    return Footing.LOOSE if touches and token.text == "!" else Footing.FIRM
+
+
+def _before_word(clause: Clause, word: Token, later: Token | None, worded: bool) -> Footing:
+    if word.text == "times" and (later is None or later.kind is Kind.PUNCTUATION or later.text == "in"):
+        return Footing.LOOSE if worded else Footing.FIRM
+    if (
+        word.text in cues.SCALES
+        or word.text in cues.FUNCTIONS
+        or word.text in ("or", "multiplied", "divided")
+    ):
+        return Footing.UNSURE
+    if word.text in cues.COMPARATIVES and (worded or word.text in ("followed", "shifted")):
+        return Footing.UNSURE
+    if word.text in cues.RESULT_VERBS or word.text in cues.PRONOUNS or word.text in cues.REMAINDER:
+        return Footing.FIRM
+    if worded and clause.node.parts:
+        return Footing.UNSURE
+    return Footing.LOOSE if worded and word.text not in cues.AFTER_RESULT else Footing.FIRM
+
+
+def _splits_number(beyond: Token | None, mark: Token) -> bool:
+    """A mark between digits, as in `3,5` or `7:100`: the number is not one that can be read."""
+    if beyond is None or beyond.kind is not Kind.NUMBER or mark.text not in ",.:'":
+        return False
+    return beyond.end == mark.start or beyond.start == mark.end
+
+
+def _is_supposed(left: Clause) -> bool:
+    words = takewhile(lambda token: token.kind is Kind.WORD and token.text != "then", left.before(4))
+    return any(token.text in cues.SUPPOSING for token in words)
+
+
+def _is_denied(right: Clause) -> bool:
+    """`… = 8, which is false` quotes the equation. `… = 8. Wait, that's wrong` had asserted it."""
+    words = takewhile(lambda token: token.text not in (".", "wait", "no", "oops"), right.after(5))
+    return any(token.text in cues.DENYING for token in words)
+
+
+def _converts_units(left: Clause, right: Clause) -> bool:
+    if not cues.SCALES.isdisjoint(left.units + right.units):
+        return True
+    words = (*left.units, *right.units, *(token.text for token in right.after(1)))
+    measures = {cues.MEASURES[word] for word in words if word in cues.MEASURES}
+    return len(measures) > 1 or "cent" in measures

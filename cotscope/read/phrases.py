@@ -1,0 +1,82 @@
+"""Arithmetic told with a verb: `subtract 5 from 12`, `the sum of 3, 4 and 5`, `multiply this by 7`."""
+
+from cotscope.read import cues
+from cotscope.read.expressions import Parser
+from cotscope.read.tokens import Kind
+from cotscope.read.tree import Form, Node, branch
+
+_LONGEST_LEAD = 7
+_LEAD = cues.BEFORE_OPERAND | cues.PREVIOUS | {":"}
+
+
+def read_phrase(parser: Parser, at: int) -> Node | None:
+    """The phrase that starts with the verb at this index."""
+    tokens, verb = parser.tokens, parser.tokens[at]
+    sign = cues.VERBS[verb.text]
+    start = _past_lead(parser, at + 1)
+    previous = Node("previous", verb, verb)
+    joiner = tokens[start].text
+    if joiner in cues.JOINERS[sign] and verb.text not in cues.VERB_NOUNS:
+        operands = [previous, *_operands(parser, _past_lead(parser, start + 1), sign)[0][:1]]
+    else:
+        operands, joiner = _operands(parser, start, sign)
+        if len(operands) == 1 and _acts_on_previous(parser, verb.text, operands[0]):
+            operands, joiner = [previous, *operands], ""
+    if len(operands) < 2 or (sign in "-/" and len(operands) > 2):
+        return None
+    if sign == "-" and joiner == "from":
+        operands.reverse()
+    elif sign == "-" and joiner and verb.text != "difference":
+        return None
+    form: Form = "sum" if sign in "+-" else "product"
+    signs = ["+" if form == "sum" else "*", *[sign] * (len(operands) - 1)]
+    return branch(form, operands, signs, verb, tokens[parser.at - 1])
+
+
+def _past_lead(parser: Parser, at: int) -> int:
+    to = at
+    while parser.tokens[to].text in _LEAD and to < at + _LONGEST_LEAD:
+        to += 1
+    return to
+
+
+def _operands(parser: Parser, at: int, sign: str) -> tuple[list[Node], str]:
+    """A list such as `3, 4 and 5`, and the word that joined its last two."""
+    tokens, joiners = parser.tokens, cues.JOINERS[sign]
+    operands: list[Node] = []
+    end, joiner, next_joiner = at, "", ""
+    while (operand := parser.parse(at)) is not None and operand.value is not None:
+        if operands and tokens[parser.at].text == "=" and operand.parts:
+            break
+        operands.append(operand)
+        end, joiner = parser.at, next_joiner
+        at = end + (tokens[end].text == ",")
+        if joiner in joiners:
+            break
+        next_joiner = tokens[at].text
+        if next_joiner in joiners:
+            at = _past_lead(parser, at + 1)
+        elif at == end or sign != "+":
+            break
+    if len(operands) == 2 and joiner not in joiners:
+        operands, end = [], at
+    parser.at = end + (tokens[end].text == "together")
+    return operands, joiner
+
+
+def _acts_on_previous(parser: Parser, verb: str, operand: Node) -> bool:
+    """`add 5` and `subtract 5 from the result`, but not `add 5 to the tens`."""
+    if verb in cues.VERB_NOUNS or cues.VERBS[verb] not in "+-" or len(operand.leaves()) > 1:
+        return False
+    tokens, at = parser.tokens, parser.at
+    if tokens[at].text not in ("to", "from") or tokens[at + 1].text == "get":
+        return True
+    to = at + 1
+    while tokens[to].text in cues.PREVIOUS:
+        to += 1
+    parser.at = to
+    return tokens[to - 1].text not in ("to", "from", "the", "our") and tokens[to].text != "of"
+
+
+def starts_phrase(parser: Parser, at: int) -> bool:
+    return parser.tokens[at].text in cues.VERBS and parser.tokens[at + 1].kind is not Kind.NEWLINE
