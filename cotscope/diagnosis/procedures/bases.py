@@ -1,0 +1,196 @@
+"""Conversions to another base, and later copies of the converted number."""
+
+from dataclasses import dataclass
+
+from cotscope.diagnosis.align import is_near
+from cotscope.diagnosis.procedures.verdicts import accept, accuse
+from cotscope.diagnosis.seam import Fault, Report, Work
+from cotscope.exact import from_digits, to_text
+from cotscope.read.procedures.conversions import (
+    BASE_CUES,
+    BASE_NAMES,
+    Numeral,
+    read_nibbles,
+    read_numerals,
+    read_powers,
+    read_remainders,
+)
+from cotscope.read.tokens import Kind, Passage
+from cotscope.trace import Span
+
+_FORMATS = {2: "b", 8: "o", 16: "X"}
+
+
+@dataclass(frozen=True, slots=True)
+class Version:
+    """The string of characters being counted, as the model had it from some point on."""
+
+    characters: str
+    span: Span
+    faults: tuple[Fault, ...] = ()
+
+
+def check_conversions(work: Work, report: Report) -> None:
+    """Conversions that name their base and their number, whatever the question."""
+    if work.question.family == "count-bits":
+        return
+    for passage in work.passages:
+        if any(token.text in BASE_CUES or token.kind is Kind.SUBSCRIPT for token in passage.tokens):
+            for numeral in read_numerals(passage):
+                if numeral.named and numeral.decimal:
+                    _check_stated(passage, numeral, report)
+
+
+def _check_stated(passage: Passage, numeral: Numeral, report: Report) -> Fault | None:
+    decimal = numeral.decimal
+    if decimal is None or not isinstance(decimal.value, int):
+        return None
+    correct = format(decimal.value, _FORMATS[numeral.base])
+    if numeral.value == decimal.value:
+        accept(report, numeral.span, numeral.digits)
+    elif _is_of_a_size(numeral.digits, correct) and not _is_other_base(decimal.text, numeral.value):
+        sentence = f"{decimal.text} was converted wrongly to {BASE_NAMES[numeral.base]}"
+        return accuse(
+            report,
+            Fault("conversion", numeral.span, sentence, numeral.digits, correct, passage.span(decimal)),
+        )
+    return None
+
+
+def _is_other_base(digits: str, value: int) -> bool:
+    """`25 = 00100101` is true of a hexadecimal 25."""
+    return digits.lstrip("0") in (f"{value:x}", f"{value:o}")
+
+
+def _is_of_a_size(written: str, correct: str) -> bool:
+    return 2 * len(correct) <= 3 * len(written) and len(written.lstrip("0")) <= 2 * len(correct)
+
+
+def check_binary(work: Work, report: Report) -> list[Version]:
+    """Each form that the question's number takes in binary, for a question that asks about its bits."""
+    checker = _Binary(work, report)
+    for passage in work.passages:
+        checker.read(passage)
+    return sorted(
+        checker.versions,
+        key=lambda version: (version.span.message, version.span.field != "reasoning", version.span.start),
+    )
+
+
+class _Binary:
+    def __init__(self, work: Work, report: Report) -> None:
+        self.report = report
+        self.source = work.question.spans[0] if work.question.spans else None
+        self.number = int(from_digits(work.question.operands[0]))
+        self.truth = f"{self.number:b}"
+        self.versions: list[Version] = []
+        self.known: dict[str, tuple[Fault, ...]] = {}
+        """Each string already accounted for, without leading zeros, with the faults that it holds."""
+        self.latest = ""
+
+    def read(self, passage: Passage) -> None:
+        chains = [
+            (bits, token) for bits, token in read_remainders(passage) if _is_of_a_size(bits, self.truth)
+        ]
+        chains += [(self.truth, token) for value, token in read_powers(passage) if value == self.number]
+        self.versions += [Version(bits, passage.span(token)) for bits, token in chains]
+        self.known |= {bits.lstrip("0"): () for bits, _ in chains}
+        worked_from = min((token.start for _, token in chains), default=len(passage.text))
+        mentioned = {token.value for token in passage.tokens} - {self.number}
+        numerals = read_numerals(passage)
+        for numeral in numerals:
+            if numeral.decimal and numeral.decimal.value != self.number:
+                self.report.claimed.append(numeral.span)
+                if numeral.named:
+                    _check_stated(passage, numeral, self.report)
+            elif numeral.base != 2:
+                self.other_base(passage, numeral)
+            elif numeral.value not in mentioned and self.is_whole(numeral, numeral is numerals[-1]):
+                self.binary(numeral, worked=worked_from < numeral.span.start)
+            elif len(numeral.digits) > 3:
+                self.report.claimed.append(numeral.span)
+        self.nibbles(passage)
+
+    def other_base(self, passage: Passage, numeral: Numeral) -> None:
+        bits = f"{numeral.value:b}"
+        fault = None if bits in self.known else _check_stated(passage, numeral, self.report)
+        if fault or numeral.value == self.number:
+            self.known.setdefault(bits, (fault,) if fault else ())
+            self.versions.append(Version(bits, numeral.span, self.known[bits]))
+
+    def is_whole(self, numeral: Numeral, last: bool) -> bool:
+        """Whether a string is meant as the whole number, not as a part, a stage or a tally of ones."""
+        digits = numeral.digits.lstrip("0")
+        if digits == self.truth:
+            return True
+        if not _is_of_a_size(digits, self.truth) or (numeral.spelt and "0" not in digits):
+            return False
+        if numeral.decimal:
+            return True
+        stage = not last and self.truth.startswith(digits.rstrip("0"))
+        part = any(
+            digits in each[::way] and len(digits) < len(each)
+            for each in (self.truth, self.latest)
+            for way in (1, -1)
+        )
+        return len(digits) > 5 and not stage and not (part and (self.latest or not numeral.named))
+
+    def binary(self, numeral: Numeral, worked: bool) -> None:
+        digits = numeral.digits.lstrip("0")
+        seen = next(
+            (
+                each
+                for each in (digits, numeral.digits[::-1].lstrip("0"))
+                if each == self.truth or each in self.known
+            ),
+            None,
+        )
+        if seen is not None:
+            accept(self.report, numeral.span, seen, self.truth)
+            digits = seen
+        else:
+            fault = self.fault(numeral, worked)
+            earlier = self.known.get(self.latest, ()) if fault.kind == "miscopy" else ()
+            self.known[digits] = (*earlier, accuse(self.report, fault))
+        if digits == self.truth:
+            for fault in self.known.get(self.latest, ()):
+                fault.corrected = True
+        self.latest = digits
+        self.versions.append(Version(digits, numeral.span, self.known.get(digits, ())))
+
+    def fault(self, numeral: Numeral, worked: bool) -> Fault:
+        span, written = numeral.span, numeral.digits
+        if self.latest and (numeral.spelt or is_near(self.latest, written)):
+            earlier = next(each.span for each in reversed(self.versions) if each.characters == self.latest)
+            return Fault(
+                "miscopy",
+                span,
+                "the binary string changed when it was written again",
+                written,
+                self.latest,
+                earlier,
+            )
+        if worked:
+            return Fault(
+                "assembly",
+                span,
+                "the bits that were worked out were joined into a different string",
+                written,
+                self.truth,
+            )
+        sentence = f"{to_text(self.number)} was converted wrongly to binary"
+        return Fault("conversion", span, sentence, written, self.truth, self.source)
+
+    def nibbles(self, passage: Passage) -> None:
+        """`3: 0101` may as well be the third group, so most of the pairs must be conversions."""
+        pairs = read_nibbles(passage)
+        right = [int(digit, 16) == int(token.text, 2) for digit, token in pairs]
+        if sum(right) < 2 or 3 * sum(right) < 2 * len(pairs):
+            return
+        for (digit, token), holds in zip(pairs, right, strict=True):
+            if holds:
+                accept(self.report, passage.span(token), token.text)
+            else:
+                correct = f"{int(digit, 16):04b}"
+                sentence = f"the hexadecimal digit {digit.upper()} is {correct} in binary, not {token.text}"
+                accuse(self.report, Fault("conversion", passage.span(token), sentence, token.text, correct))

@@ -1,0 +1,265 @@
+"""What is wrong with one column, given the carry that the model brought to it."""
+
+from dataclasses import dataclass
+
+from cotscope.diagnosis.procedures.layouts import Layout
+from cotscope.diagnosis.procedures.placement import Column
+from cotscope.diagnosis.procedures.verdicts import listed
+from cotscope.diagnosis.seam import Fault
+from cotscope.exact import to_text
+from cotscope.read.procedures.columns import ColumnStep
+from cotscope.read.procedures.cues import whole
+from cotscope.read.procedures.small_sums import Term, value_of
+from cotscope.read.tokens import Passage, Token
+from cotscope.trace import Span
+
+_PLACE_NAMES = {
+    -3: "thousandths",
+    -2: "hundredths",
+    -1: "tenths",
+    0: "units",
+    1: "tens",
+    2: "hundreds",
+    3: "thousands",
+}
+
+
+@dataclass(slots=True)
+class Worked:
+    """A column as the model worked it."""
+
+    passage: Passage
+    layout: Layout
+    column: Column
+    carry_in: int
+    carry_announced: bool
+
+    @property
+    def step(self) -> ColumnStep:
+        return self.column.parts[-1]
+
+    @property
+    def span(self) -> Span:
+        return self.passage.span(self.column.parts[0].terms[0].token, self.step.last)
+
+    @property
+    def name(self) -> str:
+        position, width = self.column.position, self.layout.width
+        if width > 1:
+            return f"the chunk of digits {position + 1}-{position + width} from the right"
+        place = _PLACE_NAMES.get(position - self.layout.scale)
+        return f"the {place} column" if place else f"column {position + 1} from the right"
+
+    @property
+    def noun(self) -> str:
+        return "borrow" if self.layout.operator == "-" else "carry"
+
+    @property
+    def total(self) -> int:
+        """As last written; else what the terms make."""
+        token = self.step.with_carry or self.step.result
+        made = value_of(self.column.terms)
+        stated = None if token is None else whole(token)
+        return made if stated is None or self.states_digit_only(self.step, made) else stated
+
+    @property
+    def digit(self) -> int:
+        written = whole(self.step.written) if self.step.written else None
+        return (self.total if written is None or self.writes_carry_first else written) % self.layout.base
+
+    @property
+    def carry_out(self) -> int:
+        if self.layout.operator == "-":
+            terms = self.column.terms
+            gained_ten = sum(term.value for term in terms if term.operator == "+") >= self.layout.base
+            if gained_ten or value_of(terms) < 0:
+                return 1
+            used = self.layout.carry_used(terms, self.column.position, self.column.offsets)
+            top, bottom = self.layout.digits(self.column.position, self.column.offsets)
+            return int(
+                used is not None and top - bottom - (used if not self.step.written else self.carry_in) < 0
+            )
+        stated = whole(self.step.carry_out) if self.step.carry_out else None
+        return self.total // self.layout.base if stated is None else stated
+
+    @property
+    def writes_carry_first(self) -> bool:
+        """The last column's total may be written out from its leading digit."""
+        last = self.column.through + self.layout.width >= self.layout.length
+        written = self.step.written
+        return last and written is not None and written.value == self.total // self.layout.base > 0
+
+    @property
+    def drops_carry(self) -> bool:
+        """Neither the terms nor the results take in the carry."""
+        layout, column = self.layout, self.column
+        used = layout.carry_used(column.terms, column.position, column.offsets)
+        due = layout.total(layout.digits(column.position, column.offsets), self.carry_in)
+        return used == 0 and self.carry_in > 0 and self.digit != due % layout.base
+
+    def states_digit_only(self, step: ColumnStep, made: int) -> bool:
+        """As in `7 + 8 = 5, carry 1`."""
+        if step.result is None or step.with_carry or not step.announces_carry:
+            return False
+        return step.result.value in (made % self.layout.base, (made + self.carry_in) % self.layout.base) and (
+            step.result.value == made % self.layout.base != made
+        )
+
+    def fault(self, kind: str, token: Token, correct: int, sentence: str) -> Fault:
+        return Fault(kind, self.passage.span(token), sentence, token.text, to_text(correct))
+
+
+def reading_fault(worked: Worked) -> Fault | None:
+    """Digits that are not the column's own."""
+    layout, column = worked.layout, worked.column
+    if column.slipped:
+        return None
+    for position in range(column.position, column.through + 1, layout.width):
+        used = layout.carry_used(column.terms, position, column.offsets)
+        spare = len(column.terms) > len(layout.rows) or any(part.mentions_carry for part in column.parts)
+        no_carry = not spare or (
+            (used or 0) >= len(layout.rows)
+            and not any(term.carried and term.value == used for term in column.terms)
+        )
+        if used is None or (used not in (0, worked.carry_in) and layout.operator == "+" and no_carry):
+            return _misread(worked, position)
+    return None
+
+
+def _misread(worked: Worked, position: int) -> Fault | None:
+    layout, terms = worked.layout, worked.column.terms
+    digits = layout.digits(position, worked.column.offsets)
+    due = layout.total(digits, worked.carry_in)
+    if due == value_of(terms) and position == worked.column.position and len(terms) < len(digits):
+        return None
+    held = [*digits, layout.multiplier] if layout.operator == "*" else digits
+    strange, missing = _differences(terms, held, worked.carry_in if layout.operator != "-" else 0)
+    name = worked.name if position == worked.column.position else f"column {position + 1} from the right"
+    holds = f"{name} holds {listed([str(digit) for digit in digits])}"
+    if len(strange) == 1 and len(missing) == 1 and layout.operator != "-":
+        fault = worked.fault(
+            "miscopy",
+            strange[0].token,
+            missing[0],
+            f"{holds}, but the {missing[0]} was read as {strange[0].value}",
+        )
+        fault.source = _digit_span(worked, position, digits.index(missing[0]) if missing[0] in digits else 0)
+        return fault
+    if not strange and missing and layout.operator == "+":
+        return whole_step_fault(worked, "omission", held, f"{holds}, but {missing[0]} was left out")
+    return whole_step_fault(worked, "miscopy", held, f"{holds}, but {_expression(terms)} was worked")
+
+
+def _differences(terms: list[Term], digits: list[int], carry: int) -> tuple[list[Term], list[int]]:
+    """The terms that are neither a digit nor the carry, and the digits that are no term."""
+    strange, missing = list(terms), []
+    if carry and (len(terms) > len(digits) or any(term.carried for term in terms)):
+        carried = [term for term in terms if term.value == carry]
+        strange = [term for term in terms if term is not max(carried, key=lambda t: t.carried, default=None)]
+    for digit in digits:
+        match = next((term for term in strange if term.value == digit), None)
+        if match is None:
+            missing.append(digit)
+        else:
+            strange.remove(match)
+    if len(terms) <= len(digits) and [term.value for term in strange] == [carry] and carry and any(missing):
+        return [], missing
+    return strange, missing
+
+
+def _digit_span(worked: Worked, position: int, row: int) -> Span | None:
+    return worked.layout.spans[row] if position < len(worked.layout.rows[row]) else None
+
+
+def _expression(terms: list[Term]) -> str:
+    return " ".join(f"{term.operator} {term.value}" for term in terms)[2:].replace("*", "×")
+
+
+def whole_step_fault(worked: Worked, kind: str, digits: list[int], sentence: str) -> Fault:
+    terms = worked.column.parts[0].terms
+    correct = f" {worked.layout.operator} ".replace("*", "×").join(map(str, digits))
+    if worked.carry_in:
+        correct += f" {'-' if worked.layout.operator == '-' else '+'} {worked.carry_in}"
+    span = worked.passage.span(terms[0].token, terms[-1].token)
+    return Fault(kind, span, sentence, _expression(worked.column.terms), correct)
+
+
+def slip_fault(worked: Worked, before: tuple[int, ...]) -> Fault:
+    """From this column on, the model reads digits to one side of the right ones."""
+    column, layout = worked.column, worked.layout
+    slips = [
+        now - then for now, then in zip(column.offsets, before or [0] * len(column.offsets), strict=True)
+    ]
+    digits = layout.digits(column.position, before)
+    if len(set(slips)) > 1 or slips[0] % layout.width:
+        which = "first" if slips[0] else "second"
+        sentence = f"from {worked.name} on, the {which} operand is read out of line with the other"
+        return whole_step_fault(worked, "miscopy", digits, sentence)
+    if slips[0] > 0:
+        return whole_step_fault(worked, "omission", digits, f"{worked.name} was skipped")
+    return whole_step_fault(
+        worked, "repetition", digits, f"earlier digits were worked again in place of {worked.name}"
+    )
+
+
+def carry_in_fault(worked: Worked) -> Fault | None:
+    """A carry that the column before did not give."""
+    layout, column = worked.layout, worked.column
+    used = layout.carry_used(column.terms, column.position, column.offsets)
+    if used in (None, 0, worked.carry_in, layout.carry_into(column.position)):
+        return None
+    sentence = f"{worked.name} takes a {worked.noun} of {used}, but the one due is {worked.carry_in}"
+    matching = [term for term in column.terms if term.value == used]
+    if not matching:
+        return whole_step_fault(worked, "carry", layout.digits(column.position, column.offsets), sentence)
+    term = max(reversed(matching), key=lambda term: term.carried)
+    return worked.fault("carry", term.token, worked.carry_in, sentence)
+
+
+def dropped_carry_fault(worked: Worked) -> Fault:
+    digits = worked.layout.digits(worked.column.position, worked.column.offsets)
+    sentence = f"the {worked.noun} of {worked.carry_in} into {worked.name} was dropped"
+    return whole_step_fault(worked, "carry", digits, sentence)
+
+
+def arithmetic_fault(worked: Worked) -> Fault | None:
+    pending = -worked.carry_in if worked.layout.operator == "-" else worked.carry_in
+    for part in worked.column.parts:
+        made = value_of(part.terms)
+        readings = {made}
+        if part.mentions_carry or worked.carry_announced:
+            unused = (
+                worked.layout.carry_used(worked.column.terms, worked.column.position, worked.column.offsets)
+                == 0
+            )
+            readings.add(made + pending * unused)
+        if part.announces_carry or made < 0:
+            readings |= {reading % worked.layout.base for reading in readings}
+        if part.result and part.result.value not in readings:
+            sentence = f"in {worked.name}, {_expression(part.terms)} is {made}, not {part.result.text}"
+            return worked.fault("arithmetic", part.result, made, sentence)
+        if part.with_carry and part.with_carry.value not in (made, made + pending):
+            sentence = f"in {worked.name}, {made} and the {worked.noun} make {made + pending}, not {part.with_carry.text}"
+            return worked.fault("carry", part.with_carry, made + pending, sentence)
+    return None
+
+
+def writing_fault(worked: Worked) -> Fault | None:
+    """A digit written, or a carry passed on, that the column's total does not give."""
+    step, layout, total = worked.step, worked.layout, worked.total
+    due = layout.total(layout.digits(worked.column.position, worked.column.offsets), worked.carry_in)
+    faults = []
+    if (
+        step.written
+        and not worked.writes_carry_first
+        and worked.digit not in (total % layout.base, due % layout.base)
+    ):
+        sentence = (
+            f"{worked.name} makes {total}, so {total % layout.base} is written, not {step.written.text}"
+        )
+        faults.append(worked.fault("carry", step.written, total % layout.base, sentence))
+    carries = (total // layout.base, due // layout.base, total - total % layout.base)
+    if step.carry_out and layout.operator != "-" and step.carry_out.value not in carries:
+        sentence = f"{worked.name} makes {total}, so the carry is {carries[0]}, not {step.carry_out.text}"
+        faults.append(worked.fault("carry", step.carry_out, carries[0], sentence))
+    return min(faults, key=lambda fault: fault.span, default=None)

@@ -1,0 +1,1 @@
+"""Readers of written procedures: column work, stacked sums, tallies, conversions and sequences."""

@@ -1,0 +1,254 @@
+"""Column steps in prose and lists: the digits read, their total, the digit written and the carry."""
+
+from dataclasses import dataclass
+
+from cotscope.read.procedures.cues import SENTENCE_ENDS, at, cues, skip, whole
+from cotscope.read.procedures.places import COLUMN_NOUNS, LABEL_OPENERS, NO_LABEL, PLACES, Label, read_label
+from cotscope.read.procedures.small_sums import (
+    CARRY_WORDS,
+    RESULT_VERBS,
+    Term,
+    find_result,
+    read_terms,
+    value_of,
+)
+from cotscope.read.tokens import Kind, Token
+
+COLUMN_CUES = CARRY_WORDS | cues("column columns ones units tens tenths rightmost digits")
+"""Text without any of these holds no column work that could be told from other sums."""
+
+_WRITE = cues("write writes writing wrote put place keep record digit result output leave")
+_BEFORE_WRITTEN = cues("down the a is of digit : = → out")
+_BEFORE_CARRY = cues("over out the a another other is of still again remains becomes now - : = → (")
+_CARRY_IN = cues("add adding added plus + including include includes from previous incoming subtract minus")
+_NEGATIONS = cues("no not don't without nothing")
+_PAIR_OPENERS = cues("are add adding digits : (")
+_ELSEWHERE = cues("from to into")
+_ELISIONS = cues(
+    "... each all same similarly likewise continue continues continuing repeat repeats until pattern"
+)
+_PASSIVE = cues("is gets be")
+_MOST_LINES_AFTER = 4
+_NOT_WRITING = cues("next final first last top bottom previous")
+
+
+@dataclass(slots=True, eq=False)
+class ColumnStep:
+    """A sum that may be a column's. Whether it is one is settled against the operands."""
+
+    terms: list[Term]
+    end: int
+    """The index after its result, or after its terms."""
+    label: Label = NO_LABEL
+    result: Token | None = None
+    with_carry: Token | None = None
+    """The total after `adding the carry gives`."""
+    written: Token | None = None
+    carry_out: Token | None = None
+    mentions_carry: bool = False
+    """A carry into the column is spoken of, so the result may hold one that the terms do not show."""
+    announces_carry: bool = False
+    after_elision: bool = False
+    """Words such as `and so on` come before it, so columns may have been passed over on purpose."""
+
+    @property
+    def operator(self) -> str:
+        operators = {term.operator for term in self.terms}
+        return "*" if "*" in operators else "-" if "-" in operators else "+"
+
+    @property
+    def last(self) -> Token:
+        return self.with_carry or self.result or self.terms[-1].token
+
+
+def read_column_steps(tokens: list[Token]) -> list[ColumnStep]:
+    steps = _Reader(tokens).run()
+    return [step for step in steps if step.result or step.with_carry or step.written]
+
+
+class _Reader:
+    def __init__(self, tokens: list[Token]) -> None:
+        self.tokens = tokens
+        self.steps: list[ColumnStep] = []
+        self.open: ColumnStep | None = None
+        """The step that a result, a written digit or a carry would belong to."""
+        self.label = NO_LABEL
+        self.mentions_carry = False
+        self.elided = False
+        self.in_aftermath = False
+        """In the rest of a sentence that writes or carries, a place says where to, and opens no column."""
+
+    def run(self) -> list[ColumnStep]:
+        index = 0
+        while index < len(self.tokens):
+            index = self.read(index) or index + 1
+        return self.steps
+
+    def read(self, index: int) -> int | None:
+        token = self.tokens[index]
+        if token.kind is Kind.NUMBER:
+            return self.number(index)
+        if self.open and token.line > self.open.last.line + _MOST_LINES_AFTER:
+            self.open = None
+        word = token.text
+        if word in SENTENCE_ENDS or word == ";":
+            self.in_aftermath = False
+        elif word in CARRY_WORDS:
+            return self.carry(index)
+        elif word in _ELISIONS:
+            self.elided = True
+        elif (word in LABEL_OPENERS or token.kind is Kind.ORDINAL) and (after := self.labelled(index)):
+            return after
+        elif self.open and word in _WRITE and (after := self.write(self.open, index)):
+            return after
+        elif self.open and word in RESULT_VERBS:
+            return self.late_result(self.open, index)
+        return None
+
+    def labelled(self, index: int) -> int | None:
+        found = read_label(self.tokens, index)
+        counted = at(self.tokens, index - 1).kind is Kind.NUMBER and self.tokens[index].text in PLACES
+        if found is None or counted:
+            return None
+        label, after = found
+        ahead = at(self.tokens, skip(self.tokens, after, COLUMN_NOUNS))
+        points_away = at(self.tokens, index - 2).text == "from" and self.label != NO_LABEL
+        if (self.in_aftermath and ahead.text != ":") or points_away:
+            return after
+        step = self.open
+        if step and at(self.tokens, index - 1).kind is Kind.OPEN and index == step.end + 1:
+            step.label = label.joined(step.label)
+        elif not (step and step.result is None and label.place == step.label.place is not None):
+            self.label, self.open, self.in_aftermath = self.label.joined(label), None, False
+        return after
+
+    def number(self, index: int) -> int | None:
+        tokens = self.tokens
+        if at(tokens, index - 1).kind is Kind.OPERATOR and not self.follows_carry(index - 1):
+            return None
+        terms, end = read_terms(tokens, index)
+        if len(terms) == 1:
+            terms, end = self.pair(terms[0], index, end)
+        if len(terms) < 2:
+            return None
+        return self.add_step(terms, index, end)
+
+    def follows_carry(self, index: int) -> bool:
+        """`carry + 4 + 6` is read from its first number."""
+        return at(self.tokens, index - 1).text in CARRY_WORDS
+
+    def pair(self, first: Term, index: int, end: int) -> tuple[list[Term], int]:
+        """`the tens digits, which are 3 and 6`."""
+        tokens = self.tokens
+        opened = self.label != NO_LABEL and at(tokens, index - 1).text in _PAIR_OPENERS
+        if opened and at(tokens, end).text == "and":
+            rest, after = read_terms(tokens, end + 1)
+            return [first, *rest], after
+        return [first], end
+
+    def add_step(self, terms: list[Term], start: int, end: int) -> int:
+        tokens = self.tokens
+        step = ColumnStep(
+            terms, end, self.label, mentions_carry=self.mentions_carry, after_elision=self.elided
+        )
+        if (earlier := self.open) and not (earlier.result or earlier.with_carry or earlier.written):
+            # "Add the tens (9 + 9): 9 + 9 + 1 = 19" is one step.
+            step.label, step.after_elision = earlier.label, earlier.after_elision
+            step.mentions_carry |= earlier.mentions_carry
+        remarks = tokens[start:end]
+        step.mentions_carry |= any(token.text in CARRY_WORDS for token in remarks)
+        places = _remarked_places(remarks)
+        if len(places) == 1:
+            step.label = step.label.joined(Label(place=min(places)))
+        if len(places) < 2:
+            self.steps.append(step)
+        self.open, self.label = step, NO_LABEL
+        self.mentions_carry = self.elided = self.in_aftermath = False
+        return self.chain(step)
+
+    def chain(self, step: ColumnStep) -> int:
+        """Find the result, past any rewriting of the same sum."""
+        while (index := find_result(self.tokens, step.end)) is not None:
+            terms, end = read_terms(self.tokens, index)
+            rewritten = len(terms) > 1 and value_of(terms) == value_of(step.terms)
+            if rewritten and find_result(self.tokens, end) is not None:
+                step.end = end
+            elif rewritten:
+                return end
+            else:
+                step.result, step.end = self.tokens[index], index + 1
+                # In `8 + 1 = 9 + 1 = 10` the result opens the next sum.
+                return index if len(terms) > 1 else index + 1
+        return step.end
+
+    def late_result(self, step: ColumnStep, index: int) -> int | None:
+        """`This gives us 9`, `adding the carry gives 10`, or `→ 4, carry 1`."""
+        tokens = self.tokens
+        result = find_result(tokens, index)
+        if result is None or len(read_terms(tokens, result)[0]) > 1:
+            return None
+        if step.result is None and tokens[index].text not in ("is", "becomes"):
+            step.result, step.end = tokens[result], result + 1
+            step.mentions_carry |= self.mentions_carry
+        elif self.mentions_carry and not (step.written or step.announces_carry or step.with_carry):
+            step.with_carry, step.end = tokens[result], result + 1
+        elif tokens[index].text == "→" and index == step.end and self.carry_follows(result):
+            step.written = tokens[result]
+        else:
+            return None
+        self.mentions_carry = self.in_aftermath = False
+        return result + 1
+
+    def carry_follows(self, index: int) -> bool:
+        return at(self.tokens, skip(self.tokens, index + 1, cues(", ( with and a"))).text in CARRY_WORDS
+
+    def write(self, step: ColumnStep, index: int) -> int | None:
+        tokens = self.tokens
+        if tokens[index].text.startswith(("wr", "put")):
+            self.in_aftermath = True
+        number = skip(tokens, index + 1, _BEFORE_WRITTEN)
+        if whole(at(tokens, number)) is None or step.written or len(read_terms(tokens, number)[0]) > 1:
+            return None
+        if (
+            at(tokens, number + 1).text in ("is", "becomes", "=")
+            or at(tokens, index - 1).text in _NOT_WRITING
+        ):
+            return None
+        sizes = [len(term.token.text) for term in step.terms if step.operator != "-" or term.operator == "-"]
+        if len(tokens[number].text) > max(sizes) and tokens[number].value != step.last.value:
+            return None
+        step.written, self.in_aftermath = tokens[number], True
+        return number + 1
+
+    def carry(self, index: int) -> int | None:
+        tokens, step = self.tokens, self.open
+        before = {token.text for token in tokens[max(0, index - 3) : index]}
+        if before & _NEGATIONS:
+            return None
+        number = skip(tokens, index + 1, _BEFORE_CARRY)
+        amount = at(tokens, number) if whole(at(tokens, number)) is not None else None
+        passive = at(tokens, index - 1).text in _PASSIVE and whole(at(tokens, index - 2)) is not None
+        incoming = (
+            before & _CARRY_IN
+            or at(tokens, index + 1).text == "in"
+            or (tokens[index].text in ("carried", "borrowed") and not passive)
+            or (amount and len(read_terms(tokens, number)[0]) > 1)
+        )
+        if step is None or incoming or step.announces_carry:
+            self.mentions_carry = self.mentions_carry or step is None or bool(incoming)
+            self.in_aftermath |= tokens[index].text.startswith("borrow") or step is not None and not incoming
+            return None
+        step.announces_carry = self.in_aftermath = True
+        step.carry_out = tokens[index - 2] if passive else amount
+        return number + 1 if amount and not passive else None
+
+
+def _remarked_places(remarks: list[Token]) -> set[int]:
+    """The places in `2 tens + 1 ten` or `0 (tens place) + 3 (tens place)`. A carry's origin is none."""
+    places = set()
+    for index, token in enumerate(remarks):
+        before = {each.text for each in remarks[max(0, index - 2) : index]}
+        if token.text in PLACES and before.isdisjoint(_ELSEWHERE) and before.isdisjoint(PLACES):
+            found = read_label(remarks, index)
+            places.add(PLACES[token.text] if found is None or found[0].place is None else found[0].place)
+    return places

@@ -1,0 +1,149 @@
+"""Numbers written in another base, and the ways in which a model arrives at them."""
+
+import re
+from dataclasses import dataclass
+
+from cotscope.read.procedures.cues import at, cues, lead_in, whole
+from cotscope.read.procedures.digit_strings import read_digit_strings
+from cotscope.read.tokens import Kind, Passage, Token
+from cotscope.trace import Span
+
+BASE_CUES = cues("binary hexadecimal hex octal")
+BASE_NAMES = {2: "binary", 8: "octal", 16: "hexadecimal"}
+
+_BASES = {"binary": 2, "bin": 2, "octal": 8, "hex": 16, "hexadecimal": 16}
+_PREFIXES = {"0b": 2, "0o": 8, "0x": 16}
+_HEX = re.compile(r"\b(?:0x([0-9a-fA-F_]{2,}+)|(?=[0-9]*+[A-F])(?=[A-F]*+[0-9])([0-9A-F]{3,}+))\b")
+_LINKS = cues(
+    "in is to = → : as into the its a form representation equals gives yields becomes be written converted "
+    "converts we get us ( ) , \n decimal notation \" '"
+) | frozenset(_BASES)
+_VERBS = cues("is = → : equals gives yields becomes get")
+_REMAINDERS = cues("remainder rem r")
+_LONGEST = 4_000
+
+
+@dataclass(frozen=True, slots=True)
+class Numeral:
+    digits: str
+    base: int
+    span: Span
+    decimal: Token | None
+    """The number that it is said to equal."""
+    named: bool
+    """Its sentence names the base."""
+    spelt: bool = False
+
+    @property
+    def value(self) -> int:
+        return int(self.digits, self.base)
+
+
+def read_numerals(passage: Passage) -> list[Numeral]:
+    """Every string of three or more bits, and every hexadecimal or named octal number, in reading order."""
+    tokens = passage.tokens
+    index_at = {token.start: index for index, token in enumerate(tokens)}
+    found = []
+    for string in read_digit_strings(passage):
+        digits, start = string.digits, string.span.start
+        index = index_at.get(start, index_at.get(start - 2))
+        if index is not None and 3 <= len(digits) <= _LONGEST and not digits.strip("01234567"):
+            base = _named_base(tokens, index)
+            if (base in (None, 2) and not digits.strip("01")) or (base == 8 and len(string.groups) == 1):
+                decimal = _decimal_before(tokens, index)
+                if base != 8 or decimal:
+                    found.append(
+                        Numeral(digits, base or 2, string.span, decimal, base is not None, string.spelt)
+                    )
+    for match in _HEX.finditer(passage.text, tokens[0].start, tokens[-1].end) if tokens else ():
+        index = index_at.get(match.start())
+        if index is not None and len(match[0]) <= _LONGEST and (match[1] or _named_base(tokens, index) == 16):
+            span = Span(passage.message, passage.field, *match.span())
+            if digits := (match[1] or match[2]).replace("_", "").upper():
+                found.append(Numeral(digits, 16, span, _decimal_before(tokens, index), True))
+    return sorted(found, key=lambda numeral: numeral.span)
+
+
+def _named_base(tokens: list[Token], index: int) -> int | None:
+    if base := _PREFIXES.get(tokens[index].text[:2]):
+        return base
+    after = at(tokens, index + 1)
+    if after.kind is Kind.SUBSCRIPT:
+        return int(after.text)
+    trailing = [token.text for token in tokens[index + 1 : index + 4]] if after.text in ("(", "in") else []
+    words = [token.text for token in reversed(lead_in(tokens, index))]
+    if at(tokens, index - 1).text in _VERBS:
+        words = trailing + words
+    return next((_BASES[word] for word in words if word in _BASES), None)
+
+
+def _decimal_before(tokens: list[Token], index: int) -> Token | None:
+    """The number in `13 in binary is`, `the binary form of 13 is` or `13 =`, if it is no part of a sum."""
+    start = index - 1
+    while (
+        start > index - 12
+        and start >= 0
+        and (tokens[start].text in _LINKS or tokens[start].kind is Kind.SUBSCRIPT)
+    ):
+        start -= 1
+    number, before = at(tokens, start), at(tokens, start - 1)
+    links = [token.text for token in tokens[start + 1 : index]]
+    if (
+        whole(number) is None
+        or before.kind is Kind.OPERATOR
+        or _VERBS.isdisjoint(links)
+        or links[0] in (",", ")", "\n")
+    ):
+        return None
+    labelled = before.text in ("step", "base", "by", "group", "byte", "bit", "position") or links == [":"]
+    return None if labelled or not number.text.strip("01") else number
+
+
+def read_remainders(passage: Passage) -> list[tuple[str, Token]]:
+    """Each chain of halvings, as the bits that its remainders give, and its last token."""
+    tokens, chains = passage.tokens, []
+    bits: list[str] = []
+    for index, token in enumerate(tokens):
+        if token.text in _REMAINDERS:
+            ahead = index + 1 + (at(tokens, index + 1).text in ("=", ":", "of", "is"))
+            if at(tokens, ahead).text in ("0", "1") and at(tokens, ahead + 1).text not in ("s", "'"):
+                bits.append(tokens[ahead].text)
+                quotient = next(
+                    (
+                        each
+                        for each in reversed(tokens[max(0, index - 4) : index])
+                        if each.kind is Kind.NUMBER
+                    ),
+                    None,
+                )
+                if quotient is not None and quotient.value == 0:
+                    chains.append(("".join(reversed(bits)), tokens[ahead]))
+                    bits = []
+    return chains
+
+
+def read_powers(passage: Passage) -> list[tuple[int, Token]]:
+    """Each sum of three or more distinct powers of two on one line, and its last token."""
+    sums = []
+    for line in passage.lines:
+        exponents = [
+            at(line, index + 2 + (at(line, index + 2).kind is Kind.OPEN))
+            for index, token in enumerate(line)
+            if token.text == "2" and at(line, index + 1).text == "^"
+        ]
+        values = {whole(token) for token in exponents}
+        if len(values) == len(exponents) > 2 and all(each is not None and each < _LONGEST for each in values):
+            sums.append((sum(1 << (each or 0) for each in values), exponents[-1]))
+    return sums
+
+
+def read_nibbles(passage: Passage) -> list[tuple[str, Token]]:
+    """`7 → 0111` and `F (1111)`: a hexadecimal digit, and the token of its four bits."""
+    tokens = passage.tokens
+    return [
+        (digit, token)
+        for index, token in enumerate(tokens)
+        if token.kind is Kind.NUMBER and len(token.text) == 4 and not token.text.strip("01")
+        if at(tokens, index - 1).text in ("=", "→", "(", ":", "is", "-")
+        if len(digit := at(tokens, index - 2).text) == 1 and digit in "0123456789abcdef"
+    ]

@@ -1,0 +1,94 @@
+"""The flat sums of column work, in which terms carry remarks: `1 (carried) + 4 tens plus 6 is 11`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from cotscope.read.procedures.cues import at, closing, cues, skip, whole
+from cotscope.read.procedures.places import PLACES
+from cotscope.read.tokens import Kind, Token
+
+CARRY_WORDS = cues(
+    "carry carried carrying carries carryover borrow borrowed borrowing borrows regroup regrouped"
+)
+RESULT_VERBS = cues(
+    "= → is equals equal gives give giving makes make making get gets yields becomes totals results"
+)
+BEFORE_RESULT = cues("us to in a total of : (")
+
+_OPERATORS = {"+": "+", "plus": "+", "-": "-", "minus": "-", "*": "*", "times": "*"}
+_BEFORE_TERM = CARRY_WORDS | cues("the a an our previous incoming over of in - ( :")
+_AFTER_TERM = CARRY_WORDS | frozenset(PLACES) | cues("we that over from before earlier the previous step )")
+_BEFORE_VERB = cues(", which that to ) : \n")
+_NOTHING = cues("nothing none")
+_MOST_TERMS = 40
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    token: Token
+    value: int
+    operator: str = "+"
+    """The one before it."""
+    carried: bool = False
+    """Called a carry or a borrow."""
+
+
+def value_of(terms: Sequence[Term]) -> int:
+    total = product = 0
+    for term in terms:
+        if term.operator == "*":
+            product *= term.value
+        else:
+            total, product = total + product, -term.value if term.operator == "-" else term.value
+    return total + product
+
+
+def read_terms(tokens: Sequence[Token], index: int) -> tuple[list[Term], int]:
+    """The terms from the number at an index onward, and the index after the last one's remarks."""
+    terms: list[Term] = []
+    operator, start, end = "+", index, index
+    while len(terms) < _MOST_TERMS:
+        token = at(tokens, index)
+        value = 0 if token.text in _NOTHING else whole(token)
+        if value is None:
+            break
+        end = _past_remarks(tokens, index + 1)
+        before = start if terms else max(0, index - 1)
+        carried = any(each.text in CARRY_WORDS for each in tokens[before:end])
+        terms.append(Term(token, value, operator, carried))
+        start = end + (at(tokens, end).text in (",", "(") and at(tokens, end + 1).text in _OPERATORS)
+        if at(tokens, start).text not in _OPERATORS or tokens[start].kind is Kind.BULLET:
+            break
+        operator = _OPERATORS[tokens[start].text]
+        index = start + 1
+        if at(tokens, index).text != "-":
+            index = skip(tokens, index, _BEFORE_TERM)
+    return terms, end
+
+
+def _past_remarks(tokens: Sequence[Token], index: int) -> int:
+    """Past `tens`, `(from 929)` and `carried over`, but not past the `carry 1` that follows a total."""
+    while True:
+        token = at(tokens, index)
+        if token.kind is Kind.OPEN and at(tokens, index + 1).text not in _OPERATORS:
+            close = closing(tokens, index)
+            if close is None or not any(each.kind is Kind.WORD for each in tokens[index:close]):
+                return index
+            if any(each.kind is Kind.RELATION for each in tokens[index:close]):
+                return index
+            index = close + 1
+        elif token.text in _AFTER_TERM:
+            index += 1
+        elif token.text == "-" and at(tokens, index + 1).text in ("over", "in"):
+            index += 2
+        else:
+            return index
+
+
+def find_result(tokens: Sequence[Token], index: int) -> int | None:
+    """The index of the number that a verb such as `=` or `, which gives us` leads to."""
+    verb = skip(tokens, index, _BEFORE_VERB, 3)
+    if at(tokens, verb).text not in RESULT_VERBS:
+        return None
+    result = skip(tokens, verb + 1, BEFORE_RESULT | {"equal"})
+    return result if whole(at(tokens, result)) is not None else None
