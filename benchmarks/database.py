@@ -68,6 +68,7 @@ def results() -> Iterator[Result]:
         for model in MODELS
         for mode in MODES
     ]
+    assert {result.diagnosis.outcome for _, result in diagnosed} == {"correct", "wrong"}
     numbers = count()
     for lap in count():
         for model, result in diagnosed:

@@ -101,7 +101,7 @@ def line_plot(
 
 
 def _key_name(name: str) -> Piece:
-    return piece(f"\N{NO-BREAK SPACE}{name}   ")
+    return piece(f" {name}".replace(" ", "\N{NO-BREAK SPACE}") + "   ")
 
 
 def _draw(

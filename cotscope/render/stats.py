@@ -32,6 +32,7 @@ from cotscope.tasks import PRESETS, TASKS
 
 _ACCURACY = Axis("accuracy", limits=(0, 1), format=percent)
 _LOG_SCALE_FROM = 8
+_CLEAR_CURVES = 4
 _WHISKER = 11
 _OTHERS = "other outcomes"
 _SMALLEST_P = 0.0001
@@ -44,7 +45,7 @@ def stats_lines(summary: Summary, width: int) -> list[Line]:
         headline(summary, width),
         *(task_lines(Summary(tuple(cells)), width) for cells in tasks),
         _section("Where corruption enters", cause_lines(summary, width), width),
-        _section("Faults that did not decide the answer", recovery_lines(summary, width), width),
+        _section("Recovery, and right answers with wrong steps", recovery_lines(summary, width), width),
     )
 
 
@@ -169,9 +170,9 @@ def _token_plot(summary: Summary, width: int) -> list[Line]:
 
 
 def _plottable(summary: Summary) -> Iterable[dict[str, Curve]]:
-    """The named curves, a model at a time where there are more of them than markers."""
+    """The named curves, a model at a time where there are many."""
     named = list(zip(curve_names(summary), summary.curves, strict=True))
-    for group in grouped(named, lambda pair: len(named) > len(MARKERS) and pair[1].model).values():
+    for group in grouped(named, lambda pair: len(named) > _CLEAR_CURVES and pair[1].model).values():
         for start in range(0, len(group), len(MARKERS)):
             yield dict(group[start : start + len(MARKERS)])
 
