@@ -65,7 +65,7 @@ class Files:
             read, prose, unread_before = 0, False, self.unread
             for item in read_file(path, self.asked):
                 if isinstance(item, Unread):
-                    prose = prose or item.reason.startswith("It is not JSON")
+                    prose = prose or item.reason.startswith(("It is not JSON", "A trace must be"))
                     self._report(f"{name}, {item.place}" if item.place else name, item.reason)
                 else:
                     read += 1

@@ -48,7 +48,7 @@ def report_command(
     """Write evidence fit to publish: a page, a card of one failure, or a chart."""
     from cotscope.report.write import check_request, write_report
 
-    check_request(output, chart)
+    check_request(output, chart, title)
     with common.database(db) as store:
         where = common.make_filter(
             store, ids=ids, tasks=task, models=model, modes=mode, outcomes=outcome, kinds=kind, runs=run,

@@ -39,7 +39,9 @@ def _spans_lines(head: list[str]) -> bool:
     """Whether the first line opens a longer document, and is not just a broken line of JSON Lines."""
     if not _OPENS_DOCUMENT.match(head[0]) or _is_json(head[0]):
         return False
-    return head[0].lstrip().startswith("[") or not any(line[0] == "{" and _is_json(line) for line in head[1:])
+    return bool(_OPENS_TRACES.match("".join(head).lstrip())) or not any(
+        line[0] == "{" and _is_json(line) for line in head[1:]
+    )
 
 
 def _is_json(line: str) -> bool:

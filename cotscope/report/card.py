@@ -12,7 +12,7 @@ from cotscope.report.sheet import Sheet, columns_at
 from cotscope.store import Annotation
 
 _COLUMNS = (56, 64, 76)
-"""The fewest that hold the drawing unwrapped give the largest digits. The last holds sixty and their label."""
+"""The fewest that hold the drawing give the largest digits. The last holds sixty and their label."""
 _HEADING_POINTS = 8.5
 
 

@@ -7,6 +7,7 @@ from functools import partial
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from cotscope.render.lines import shorten
 from cotscope.render.literal import literal
 from cotscope.render.stats import size_unit
 from cotscope.render.stats_errors import curve_names
@@ -19,6 +20,7 @@ from cotscope.statistics.intervals import Rate
 from cotscope.statistics.summary import Cell, Curve, Summary, grouped, pooled
 
 _MOST_PANELS = 8
+_LONGEST_NAME = 44
 _MOST_COUNTS_NAMED = 40
 _INTERVALS = "95% Wilson intervals, which count each problem once"
 
@@ -67,7 +69,7 @@ class Chart:
 
     @property
     def _inches(self) -> float:
-        return sum(panel.inches + 0.55 for panel in self.panels)
+        return sum(panel.inches + 0.6 + len(panel.title) // 45 * 0.15 for panel in self.panels)
 
     def _draw(self, figure: Figure) -> None:
         grid = figure.subplots(len(self.panels), squeeze=False, height_ratios=[p.inches for p in self.panels])
@@ -128,8 +130,8 @@ def causes_chart(summary: Summary) -> Chart | None:
         title = _title(subject, short_model(model), mode, counted(wrong, "wrong answer"))
         panels.append(Panel(title, plots.ROW * len(rows), partial(plots.bars, rows), cells))
     caption = (
-        "Each wrong answer is put down to the earliest uncorrected fault that reaches it, or to none where no "
-        f"fault was proved. Lines are {_INTERVALS}."
+        "Each wrong answer is put down to the earliest uncorrected fault that reaches it, or to none "
+        f"where no fault was proved. Lines are {_INTERVALS}."
     )
     return _chart("causes", "Where corruption enters", caption, panels)
 
@@ -193,4 +195,4 @@ def _model(task: Summary) -> str:
 
 
 def _title(*parts: str | None) -> str:
-    return literal(" · ".join(filter(None, parts)))
+    return " · ".join(shorten(part, _LONGEST_NAME) for part in parts if part)

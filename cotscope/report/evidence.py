@@ -111,7 +111,7 @@ class Evidence:
         return self._peers[setup, trace.demo]
 
     def _is_counted(self, task: str | None, model: str | None) -> bool:
-        """Picking traces names their tasks and models. Picking by outcome must not hide a model's successes."""
+        """Picking traces names their tasks and models. Picking by outcome must hide no model."""
         return not (self.hand_picked or self.asked.text) or (task, model) in self._subjects
 
     @cached_property

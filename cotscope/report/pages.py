@@ -61,7 +61,7 @@ def markdown_page(contents: Contents, images: Mapping[str, str]) -> str:
     """`images` gives the file of the card and of each chart, by name."""
     environment = _environment(finalize=_as_markdown)
     environment.filters |= {
-        "fenced": lambda text, language="text": Markup(markdown.fenced(text, language)),
+        "fenced": _fenced,
         "finding": lambda finding: Markup(markdown.finding_markdown(finding)),
         "answer": lambda excerpt: Markup(markdown.answer_markdown(excerpt)),
         "work": lambda result: plain_text(work_lines(result, markdown.WIDTH)),
@@ -82,6 +82,10 @@ def _environment(**options: Any) -> Environment:
     environment.filters |= {"literal": literal, "literal_lines": literal_lines}
     environment.globals |= {"analyser": analyser(), "headline": headline, "leading_finding": leading_finding}
     return environment
+
+
+def _fenced(text: str, language: str = "text") -> Markup:
+    return Markup(markdown.fenced(text, language))
 
 
 def _as_markdown(value: object) -> str:

@@ -1,7 +1,7 @@
 """Rates on matplotlib's axes. No meaning rests on colour alone."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, NullLocator, PercentFormatter
@@ -42,7 +42,7 @@ def by_size(series: Mapping[str, Mapping[int, Rate]], unit: str, axes: Axes) -> 
         ]
         lows, highs = zip(*(rate.interval for rate in points.values()), strict=True)
         axes.vlines(xs, lows, highs, color=COLOURS[index], linewidth=1, alpha=0.5)
-        style = {
+        style: dict[str, Any] = {
             "color": COLOURS[index],
             "marker": MARKERS[index],
             "linestyle": _DASHES[index % len(_DASHES)],

@@ -152,10 +152,9 @@ def _prompt(trace: Trace) -> str:
     if len(opening) == 1:
         return opening[0].content or UNKNOWN
     turns = (
-        f"[{message.role}] {' '.join([message.content, *(call.arguments for call in message.tool_calls)]).strip()}"
-        for message in opening
+        [f"[{each.role}]", each.content, *(call.arguments for call in each.tool_calls)] for each in opening
     )
-    return "\n".join(turns) or UNKNOWN
+    return "\n".join(" ".join(filter(None, turn)) for turn in turns) or UNKNOWN
 
 
 def _template(trace: Trace) -> str:

@@ -9,7 +9,7 @@ from matplotlib.transforms import Affine2D, Transform
 
 from cotscope.errors import CotscopeError
 from cotscope.render.lines import Line, Piece, hanging, plain_text
-from cotscope.render.literal import cells
+from cotscope.render.literal import cells, literal
 from cotscope.render.palette import LIGHT
 from cotscope.report.figures import INK, MUTED, RULE, WIDTH, figure_bytes, fitted
 from cotscope.report.provenance import Fact, analyser
@@ -45,7 +45,7 @@ class Sheet:
         for line in fitted(text, ROOM / 72, points, weight):
             self._text(line, _MARGIN, self.depth + points, size=points, weight=weight, color=colour)
             self.skip(points * 1.35)
-        self._words.append(text)
+        self._words.append(literal(text))
 
     def lines(
         self, lines: Sequence[Line], points: float, left: float = _MARGIN, tinted: bool = False

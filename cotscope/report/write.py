@@ -46,7 +46,7 @@ def write_report(
     title: str | None = None,
 ) -> list[Path]:
     """Returns the files written, `path` first. `limit` is the most traces that a page shows."""
-    check_request(path, chart)
+    check_request(path, chart, title)
     traces_path = path.with_suffix(".jsonl")
     refuse_existing([path, traces_path] if jsonl else [path], force=force)
     draft = _Draft(Evidence(store, where), path, traces_path.name if jsonl else None)
@@ -66,7 +66,7 @@ def write_report(
     return sorted(draft.files, key=lambda file: file != path)
 
 
-def check_request(path: Path, chart: str | None) -> None:
+def check_request(path: Path, chart: str | None, title: str | None) -> None:
     suffix = path.suffix.lower()
     if suffix not in (*PAGES, *SUFFIXES):
         raise UsageError(f"The name picks the format, and {path} does not end in .md, .html, .svg or .png.")
@@ -74,6 +74,8 @@ def check_request(path: Path, chart: str | None) -> None:
         raise unknown_name("chart", chart, CHARTS)
     if chart and suffix in PAGES:
         raise UsageError("--chart writes one .png or .svg. A page holds every chart without it.")
+    if title and suffix in SUFFIXES and not chart:
+        raise UsageError("A card's title is its finding. --title is for a page or a chart.")
 
 
 def _page(draft: _Draft, limit: int, title: str | None) -> list[str]:

@@ -1,0 +1,162 @@
+import json
+import re
+from dataclasses import replace
+from pathlib import Path
+from urllib.parse import unquote
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from markdown_it import MarkdownIt
+from matplotlib.image import imread
+
+from cotscope.report.charts import CHARTS
+from cotscope.report.evidence import Evidence
+from cotscope.report.provenance import trace_facts
+from cotscope.result import Result
+from cotscope.store import Annotation, Dispute, Filter
+from cotscope.trace import Intervention, Span
+from tests.report.conftest import COMMAND
+from tests.support.traces import FIRST, FIRST_MISCOPIED, reply_trace, tool_trace
+
+MARKUP = "<script>alert(1)</script> ``` | $\\frac{$ ![x](y) {{ 7*7 }} --> \x1b[31m \uffff 漢\n# heading\n````"
+
+
+def words(name):
+    """A page's text, or the text that an image carries in its metadata, with its spacing evened out."""
+    if name.endswith(".svg"):
+        text = ElementTree.parse(name).find(".//{*}description").text
+    else:
+        text = Path(name).read_text(encoding="utf-8")
+    return " ".join(text.replace("\\", "").split())
+
+
+def facts(store, trace_id):
+    found = trace_facts(Evidence(store, Filter(ids=(trace_id,))), Result.of(store.get(trace_id)))
+    return {fact.label: fact.text for fact in found}
+
+
+@pytest.mark.parametrize("name", ["out.md", "out.html", "out.svg"])
+def test_a_failure_carries_its_provenance(cli, swept, name):
+    assert cli("report", "tool-24-1", "-o", name).returncode == 0
+    for fact in (
+        "openai/test", "2026-01-02", "temperature 0.25", "problem 1 of seed 7", "forced", "What is",
+        "2 of 4 (50%, 95% interval 15–85%)", "cotscope trace --task add --size 24 --first 1",
+    ):  # fmt: skip
+        assert fact in words(name)
+
+
+@pytest.mark.parametrize("chart", CHARTS)
+def test_a_chart_carries_its_provenance_and_the_traces_it_counts(cli, swept, chart):
+    assert cli("report", "--chart", chart, "--outcome", "wrong", "-o", "out.svg", "--jsonl").returncode == 0
+    for fact in ("openai/test", "2026-01-02", "temperature 0.25", "seed 7", "forced", "{question}", COMMAND):
+        assert fact in words("out.svg")
+    assert len(cli("check", "out.jsonl", "--json").stdout.splitlines()) == 16
+
+
+@pytest.mark.parametrize("picked", [(), ("--outcome", "wrong"), ("--kind", "miscopy"), ("tool-8-0",)])
+def test_picking_failures_does_not_change_the_figures(cli, swept, picked):
+    child = tool_trace(id="child", intervention=Intervention("tool-8-0", "repair", "Mended", "prefill"))
+    swept.add(Result.of(tool_trace(id="demo", demo=True)), Result.of(child))
+    cli("report", *picked, "--chart", "accuracy", "-o", "out.svg")
+    assert "tool: 3/4 at 8, 2/4 at 24" in words("out.svg")
+    assert "at 60" not in words("out.svg")
+
+
+def test_how_often_counts_only_like_attempts_and_each_problem_once(store):
+    forced = tool_trace()
+    others = [
+        tool_trace(id="right", copied=FIRST),
+        replace(forced, id="warmer", settings=replace(forced.settings, temperature=1.5)),
+        replace(forced, id="errored", error="429"),
+        replace(forced, id="demo", demo=True),
+    ]
+    store.add(*map(Result.of, [forced, *others]))
+    assert "1 of 2 on 1 problem (50%, 95% interval 5–95%)" in facts(store, "t1")["How often"]
+
+
+def test_what_an_import_did_not_record_is_not_claimed(store):
+    store.add(Result.of(replace(tool_trace(), settings=None, problem=None, created_at=None, model=None)))
+    stated = facts(store, "t1")
+    assert all(
+        "not recorded" in text for label, text in stated.items() if label not in ("How often", "Prompt")
+    )
+
+
+def test_demo_traces_report_at_once_and_say_what_they_are(cli, store):
+    store.add(Result.of(tool_trace(demo=True)))
+    for name in ("out.html", "out.svg"):
+        assert cli("report", "-o", name).returncode == 0
+        assert "demo" in words(name).lower()
+
+
+def test_a_card_shows_every_digit_and_verifies(cli, store):
+    store.add(Result.of(tool_trace()), Result.of(reply_trace("Answer: 3", "1", "2", id="fine")))
+    cli("report", "-o", "card.svg", "--jsonl")
+    assert f"question {FIRST} tool call {FIRST_MISCOPIED} ^" in words("card.svg")
+    assert json.loads(cli("check", "card.jsonl", "--json").stdout)["findings"][0]["correct"] == FIRST
+
+
+def test_a_cards_digits_line_up_to_the_pixel(cli, store):
+    store.add(Result.of(tool_trace()))
+    cli("report", "-o", "card.png")
+    pixels = imread("card.png")[..., :3]
+    assert pixels.shape[1] == 1440
+
+    def columns_of(colour):
+        matches = (np.abs(pixels * 255 - list(bytes.fromhex(colour))) < 1).all(axis=2)
+        rows = np.flatnonzero(matches.any(axis=1))
+        return rows, np.flatnonzero(matches.any(axis=0))
+
+    rows, source = columns_of("dcecf7")
+    below = pixels[rows.max() + 4 : rows.max() + len(rows)]
+    wrong = np.flatnonzero((np.abs(below * 255 - [0xB8, 0x4A, 0]) < 1).all(axis=2).any(axis=0))
+    assert (wrong.min(), wrong.max()) == (source.min(), source.max())
+
+
+def test_markup_in_a_trace_stays_text(cli, store):
+    trace = reply_trace(f"{MARKUP} so 12 + 30 = 43 {MARKUP}\nAnswer: 43", "12", "30", model=MARKUP, id=MARKUP)
+    asked = replace(trace.messages[0], content=f"What is 12 + 30?\n{MARKUP}")
+    problem = replace(trace.problem, task=MARKUP)
+    store.add(Result.of(replace(trace, messages=(asked, trace.messages[1]), mode=MARKUP, problem=problem)))
+    store.annotate(MARKUP, Annotation(True, MARKUP, (Dispute(Span(1, "content", 0, 1), MARKUP),)))
+    for name in ("my post.md", "card.svg", "page.html"):
+        assert cli("report", "--starred", "-o", name).returncode == 0
+        assert "\x1b" not in Path(name).read_text(encoding="utf-8")
+    assert not ElementTree.parse("card.svg").findall(".//{*}script")
+    assert "<script" not in Path("page.html").read_text(encoding="utf-8")
+    html = MarkdownIt("commonmark").enable("table").render(Path("my post.md").read_text(encoding="utf-8"))
+    assert ("<script" in html, html.count("<h1>"), html.count("<td>")) == (False, 1, html.count("<th>"))
+    images = [unquote(source) for source in re.findall(r'<img src="(.*?)"', html)]
+    assert sorted(images) == sorted(path.name for path in Path().glob("*.png")) != []
+
+
+@pytest.mark.parametrize("taken", ["post.md", "post.jsonl", "post-card.png"])
+def test_no_file_is_overwritten_unasked(cli, store, taken):
+    store.add(Result.of(reply_trace("Answer: 4", "1", "2")))
+    Path(taken).write_text("mine")
+    done = cli("report", "-o", "post.md", "--jsonl")
+    assert (done.returncode, taken in done.stderr) == (1, True)
+    assert [(path.name, path.read_bytes()) for path in Path().glob("post*")] == [(taken, b"mine")]
+    assert cli("report", "-o", "post.md", "--jsonl", "--force").returncode == 0
+    assert Path(taken).read_bytes() != b"mine"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "complaint"),
+    [
+        (("-o", "out.pdf"), 2, ".md, .html, .svg or .png"),
+        (("-o", "out.png", "--chart", "cause"), 2, "Did you mean 'causes'"),
+        (("-o", "out.md", "--chart", "causes"), 2, "holds every chart"),
+        (("-o", "out.png", "a", "b"), 2, "one trace"),
+        (("-o", "out.png", "a", "--title", "Look"), 2, "A card's title"),
+        (("-o", "out.png"), 1, "No matching trace holds a fault"),
+        (("-o", "out.png", "--chart", "causes"), 1, "needs wrong answers"),
+        (("-o", "out.html", "--starred"), 1, "No stored trace matches"),
+        (("-o", "runs.db/out.html"), 1, "could not be written"),
+    ],
+)
+def test_a_request_that_cannot_be_met_writes_nothing(cli, store, arguments, status, complaint):
+    store.add(*(Result.of(reply_trace("Answer: 3", "1", "2", id=name)) for name in "ab"))
+    done = cli("report", *arguments)
+    assert (done.returncode, complaint in done.stderr, list(Path().glob("out*"))) == (status, True, [])
