@@ -11,6 +11,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
+from cotscope.cli.common import note
 from cotscope.cli.sweep import SweepOptions
 from cotscope.cli.trace import TraceOptions
 from cotscope.errors import UsageError, unknown_name
@@ -81,6 +82,9 @@ def make_plan(options: Options) -> Plan:
         raise UsageError("--effort applies to native thinking, which these modes turn off. Add --mode think.")
     if plan.require_tool and not any(mode.tool for mode in modes.values()):
         raise UsageError("--require-tool needs a mode with a tool. Add --mode tool.")
+    embedded = any(model.startswith("local/") for model in plan.models)
+    if plan.repeats > 1 and embedded and options.temperature is None:
+        note("A local/ model runs at temperature 0, so repeats will be alike. Give a --temperature.")
     return _with_problems(plan, options)
 
 
@@ -104,6 +108,8 @@ def _modes(options: Options) -> dict[str, Mode]:
     for name in names:
         if name not in known:
             raise unknown_name("mode", name, known)
+    if options.prompts and not options.mode and (added := known.keys() - load_modes().keys()):
+        note(f"{options.prompts} adds the mode '{min(added)}', which runs only if --mode names it.")
     return {name: known[name] for name in names}
 
 

@@ -43,7 +43,8 @@ def side_run(
             yield runner
         record.finish(store, run)
     finally:
-        _forget_if_empty(store, run)
+        with suppress(CotscopeError):
+            forget_if_empty(store, run.id)
 
 
 def run_command(command: str, options: Options) -> None:
@@ -101,7 +102,7 @@ class _Session:
             note(f"Interrupted; {self._stored()}. Continue with:\n  {self._resume_command()}")
             raise typer.Exit(130) from None
         except CotscopeError as error:
-            if _forget_if_empty(self.store, self.run):
+            if not run_totals(self.store, self.run.id).traces:
                 raise
             more = " --max-cost MORE" if isinstance(error, OverBudget) else ""
             error.args = (
@@ -202,10 +203,3 @@ def _count_problems(plan: Plan) -> int:
             note(f"{where} has only {counted(count, 'distinct problem')}; --repeats gives more samples.")
         total += count
     return total
-
-
-def _forget_if_empty(store: Store, run: Run) -> bool:
-    """A false start would stand in the way of the run that --resume or `--run last` is meant for."""
-    with suppress(CotscopeError):
-        return forget_if_empty(store, run.id)
-    return False

@@ -1,5 +1,6 @@
 """A run's progress on standard error: a live bar on a terminal, and a line now and then in a log."""
 
+import shutil
 import sys
 import time
 from collections.abc import Iterator
@@ -10,6 +11,7 @@ from decimal import Decimal
 from typing import TYPE_CHECKING
 
 from cotscope.providers.base import ProviderError
+from cotscope.render.lines import shorten
 from cotscope.render.literal import literal
 from cotscope.render.words import counted, short_model
 from cotscope.result import Result
@@ -138,7 +140,8 @@ class Progress:
         bar.add_row(ProgressBar(batch.total, batch.earlier + batch.done, width=14), Text(self.summary()))
         doing = self._retry if time.monotonic() < self._retry_until else _describe(self._current)
         status = f"{_clock(time.monotonic() - batch.began)}  {doing}"
-        return Group(bar, Text(status, style="dim", no_wrap=True, overflow="ellipsis"))
+        # The echoed ^C must fit on this line, or the bar would be left behind.
+        return Group(bar, Text(shorten(status, shutil.get_terminal_size().columns - 3), style="dim"))
 
 
 def _describe(job: Job | None) -> str:

@@ -1,6 +1,7 @@
 """Modes: the prompt templates that turn a question into starting messages."""
 
 import hashlib
+import json
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
@@ -19,6 +20,7 @@ DEFAULT_MODES = ("direct", "cot", "tool")
 
 # Any other braces are the prompt's own, as in \boxed{}.
 _PLACEHOLDER = re.compile(r"\{(question|tool)\}")
+_MISREAD_LATEX = re.compile(r"[\b\f][a-z]*|\t(?:imes|ext)\b|\right\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,6 +90,10 @@ def mode_from(table: Mapping[str, Any]) -> Mode:
         raise UsageError("'user' must hold {question}, where the problem goes.")
     if mode.examples and "{question}" in mode.system:
         raise UsageError("With worked examples, {question} belongs in 'user' alone.")
+    texts = [mode.user, mode.system, *(example.question + example.reply for example in mode.examples)]
+    if escape := _MISREAD_LATEX.search("\n".join(texts)):
+        command = json.dumps(escape[0])[1:-1]
+        raise UsageError(f"TOML read the backslash in {command} as an escape. Use ''' quotes around LaTeX.")
     for example in mode.examples:
         _check_call(example, mode)
     return mode

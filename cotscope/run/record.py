@@ -59,7 +59,9 @@ def unfinished_run(store: Store, prefix: str | None, given: Mapping[str, Any]) -
             f"Run {latest.id} was started with another {_differences(latest, given)[0]}: {latest.command}\n"
             "Give --resume alone to continue it, or drop --resume to start a new run."
         )
-    return next((run for run in matching if not run.finished_at), None)
+    # A false start, such as one with a bad key, is dropped once another run has followed it.
+    begun = {runs[0].id, *store.values("run")}
+    return next((run for run in matching if not run.finished_at and run.id in begun), None)
 
 
 def restore(run: Run, changes: Mapping[str, Any]) -> tuple[Plan, Pace]:

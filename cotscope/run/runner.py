@@ -142,7 +142,7 @@ class Runner:
         for job in jobs:
             capabilities = await self._start(job.model)
             model = self._models[job.model]
-            async with model.slots, self._budget.admission():
+            async with model.slots, self._budget.admission() if model.price else nullcontext():
                 self._watcher.started(job)
                 talk = Conversation(job, model.provider, self._pace.retries, self._watcher)
                 await talk.hold()

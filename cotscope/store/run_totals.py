@@ -29,10 +29,9 @@ def run_totals(store: Store, run: str) -> RunTotals:
     return RunTotals(traces, errors, int(input_tokens), int(output_tokens), cost, priced)
 
 
-def forget_if_empty(store: Store, run: str) -> bool:
-    """Delete a run that has stored no trace. True if it had none."""
+def forget_if_empty(store: Store, run: str) -> None:
+    """Delete a run that has stored no trace, so that `--run last` passes it by."""
     with explained(store.path), writing(store.db):
         store.db.conn.execute(
             "DELETE FROM runs WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM traces WHERE run = ?1)", (run,)
         )
-    return not run_totals(store, run).traces

@@ -92,8 +92,18 @@ def test_a_failed_attempt_keeps_its_turns_and_resume_replaces_only_it(cli, store
 def test_a_bad_key_or_model_stops_the_run_at_once(cli, store, server, status, fix):
     server.script = lambda body: error_reply(status)
     done = cli("trace", "--task", "sum60", "-n", 100, "--concurrency", 4, *against(server))
-    assert (done.returncode, store.count(), store.runs()) == (1, 0, [])
+    assert (done.returncode, store.count()) == (1, 0)
     assert fix in done.stderr and len(server.requests) <= 4
+
+
+@pytest.mark.parametrize(("run_again", "resumed"), [(False, 3), (True, 0)])
+def test_a_false_start_can_be_resumed_until_another_run_follows_it(cli, server, run_again, resumed):
+    server.script = lambda body: error_reply(401)
+    cli("trace", "--task", "sum60", *against(server))
+    server.script = solver
+    if run_again:
+        cli("trace", "--task", "sum60", *against(server))
+    assert len(lines(cli("trace", "--resume", "--json").stdout)) == resumed
 
 
 def test_an_outage_stops_the_run_and_each_resumption_gets_further(cli, store, server):

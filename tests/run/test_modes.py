@@ -92,6 +92,8 @@ EXAMPLE = 'user = "{question}"\ntool = true\n[[examples]]\nquestion = "q"\nreply
     [
         ("user = ", "not valid TOML"),
         ("", "needs the key 'user'"),
+        (r'user = "{question} in \boxed{}"', r"backslash in \boxed"),
+        (r'user = "{question} is 2 \times 3"', r"backslash in \times"),
         ('user = "Add them."', "must hold {question}"),
         ('user = "{question}"\ntools = true', "Did you mean 'tool'?"),
         ('user = "{question}"\ntool = "yes"', "true or false"),
