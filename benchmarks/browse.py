@@ -29,7 +29,9 @@ def measure(path: Path, total: int, first: str, last: str) -> tuple[float, float
     terminal, child = pty.openpty()
     command = [sys.executable, "-m", "cotscope", "browse", "--db", str(path)]
     start = time.perf_counter()
-    with subprocess.Popen(command, stdin=child, stdout=child, stderr=child, env=os.environ | SCREEN) as process:
+    with subprocess.Popen(
+        command, stdin=child, stdout=child, stderr=child, env=os.environ | SCREEN
+    ) as process:
         os.close(child)
         wait_for(terminal, short_id(first), "root cause")
         opened = time.perf_counter()

@@ -1,19 +1,20 @@
 """One problem under each mode and model."""
 
 from collections.abc import Sequence
-from itertools import chain
+from dataclasses import replace
+from itertools import chain, groupby
 
 from cotscope.render.excerpt import excerpt_of
 from cotscope.render.layout import result_lines
-from cotscope.render.lines import Line, Piece, beside, paragraph, piece, rule, spaced, table
+from cotscope.render.lines import Line, Piece, beside, paragraph, piece, rule, spaced, table, underlined
 from cotscope.render.page import work_lines
 from cotscope.render.palette import outcome_label, outcome_tone
-from cotscope.render.words import cause, short_id
+from cotscope.render.words import cause, short_id, short_model
 from cotscope.result import Result
 from cotscope.store import Filter, Row, Store
 
 _USUAL_MODES = ("direct", "cot", "tool")
-_NARROWEST = 36
+_NARROWEST, _FAIR, _LABEL = 36, 46, 15
 _GAP = Piece(" │ ", "muted")
 
 
@@ -27,9 +28,9 @@ def comparison_lines(store: Store, result: Result, width: int) -> list[Line]:
     if len(rows) < 2:
         return paragraph("No other mode or model has tried this problem.", width)
     results = [Result.of(store.get(row.id)) for row in rows]
-    across = max(1, min(len(rows), (width + len(_GAP.text)) // (_NARROWEST + len(_GAP.text))))
+    across = _columns_across(len(rows), width, len(result.diagnosis.expected or ""))
     room = (width - len(_GAP.text) * (across - 1)) // across
-    columns = [spaced(result_lines(excerpt_of(each), room), work_lines(each, room)) for each in results]
+    columns = [_column(each, room) for each in results]
     bands = (columns[at : at + across] for at in range(0, len(columns), across))
     return spaced(
         side_by_side(rows, width, result.diagnosis.expected),
@@ -62,6 +63,19 @@ def by_model(rows: Sequence[Row], header: Sequence[str], body: list[list[Piece]]
     return spaced(*tables.values())
 
 
+def _columns_across(count: int, width: int, digits: int) -> int:
+    """All of them where each has a fair width; otherwise as many as keep a number on one line."""
+    needed = max(digits + _LABEL, _NARROWEST)
+    fair = (width + len(_GAP.text)) // (min(needed, _FAIR) + len(_GAP.text))
+    return count if fair >= count else max(1, (width + len(_GAP.text)) // (needed + len(_GAP.text)))
+
+
+def _column(result: Result, width: int) -> list[Line]:
+    excerpt = replace(excerpt_of(result), subject=piece(result.trace.mode or "").text)
+    brief = result_lines(replace(excerpt, model=short_model(result.trace.model)), width)
+    return spaced(brief, work_lines(result, width))
+
+
 def _siblings(store: Store, result: Result) -> list[Row]:
     """One attempt for each model and mode: this one, else one from its run, else the latest."""
     trace = result.trace
@@ -77,17 +91,30 @@ def _answers(rows: Sequence[Row], width: int, expected: str | None) -> list[Line
     """Units under units. An answer too long for the line is only measured here, never cut."""
     named = [("expected", expected), *((row.mode or "", row.answer) for row in rows)]
     values = [(piece(name).text, piece(value).text) for name, value in named if value is not None]
+    wrong = {piece(row.mode or "").text for row in rows if row.outcome == "wrong"}
     margin = max((len(name) for name, _ in values), default=0) + 2
     fitting = [value for _, value in values if margin + len(value) <= width]
     if len(fitting) < 2:
         return []
     units = max(len(value.partition(".")[0]) for value in fitting)
-    return [
-        (
-            Piece(name.ljust(margin), "muted"),
-            Piece(" " * (units - len(value.partition(".")[0])) + value)
-            if value in fitting
-            else Piece(f"({len(value):,} characters long)", "muted"),
-        )
-        for name, value in values
-    ]
+    placed = {value: " " * (units - len(value.partition(".")[0])) + value for value in fitting}
+    truth = placed.get(expected or "")
+    lines: list[Line] = []
+    for name, value in values:
+        label = Piece(name.ljust(margin), "muted")
+        if value not in placed:
+            lines.append((label, Piece(f"({len(value):,} characters long)", "muted")))
+        else:
+            lines += underlined(
+                (label, *_against(placed[value], truth if name in wrong else None)), width + units
+            )
+    return lines
+
+
+def _against(answer: str, truth: str | None) -> Line:
+    """With each place that differs marked."""
+    pairs = zip(answer, (truth or answer).ljust(len(answer)), strict=False)
+    runs = groupby(pairs, key=lambda pair: pair[0] not in (pair[1], " "))
+    return tuple(
+        Piece("".join(digit for digit, _ in run), "fault" if differs else "plain") for differs, run in runs
+    )

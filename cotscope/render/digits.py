@@ -46,7 +46,11 @@ class DigitDiff:
         for start in range(0, len(self.written), step):
             columns = slice(start, start + step)
             written = _row(self.written_label, margin, self.written[columns], tones[columns])
-            if start and not self.correct[columns].strip(GAP) and not self._starting(start, start + step):
+            if (
+                start
+                and not self.correct[columns].strip(f"{GAP} ")
+                and not self._starting(start, start + step)
+            ):
                 # The tail of a runaway has nothing above it, and needs no second caption.
                 lines.append((Piece(" " * margin), *written[1:]))
                 continue
@@ -133,9 +137,9 @@ def _levelled(above: str, below: str) -> tuple[str, str]:
 
 
 def _by_place(correct: str, written: str) -> tuple[str, str]:
-    """Units under units for numbers; anything else starts at the left."""
-    if " " not in correct + written:
-        shift = len(written.partition(".")[0]) - len(correct.partition(".")[0])
+    """Units under units for numbers of like size; anything else starts at the left."""
+    shift = len(written.partition(".")[0]) - len(correct.partition(".")[0])
+    if " " not in correct + written and abs(shift) < _NARROWEST:
         correct, written = " " * shift + correct, " " * -shift + written
     return correct.ljust(len(written)), written.ljust(len(correct))
 

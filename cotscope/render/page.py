@@ -1,9 +1,9 @@
 """A whole trace, annotated: each finding is drawn under the line that it is about."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import groupby
+from dataclasses import dataclass, replace
 
+from cotscope.render.blocks import BAR, block_lines
 from cotscope.render.excerpt import Excerpt, excerpt_of
 from cotscope.render.layout import answer_lines, caveat_lines, finding_lines, heading_lines, note_lines
 from cotscope.render.lines import (
@@ -16,18 +16,14 @@ from cotscope.render.lines import (
     piece,
     rule,
     spaced,
-    underline,
     wrap,
 )
-from cotscope.render.palette import SIGNS, Tone
-from cotscope.render.transcript import Block, TraceLine, transcript
+from cotscope.render.palette import Tone
+from cotscope.render.transcript import Block, transcript
 from cotscope.render.words import counted, short_id
 from cotscope.result import Result
 from cotscope.store import Annotation, Filter, Row, Store
 from cotscope.trace import Span, Trace
-
-BAR = Piece("┃ ", "muted")
-"""Down the side of a finding, to set cotscope's words apart from the model's."""
 
 _LEGEND: dict[Tone, str] = {
     "fault": "✗ ^^^ fault",
@@ -37,7 +33,6 @@ _LEGEND: dict[Tone, str] = {
     "planted": "+++ planted",
     "right": "✓ right",
 }
-_SHORTEST_FOLD = 2
 _CHILDREN_NAMED = 10
 
 
@@ -78,19 +73,16 @@ def page_of(
     ]
     panels = {}
     for block in blocks:
-        lines += [BLANK, rule(width, block.title)]
-        for drawn, findings in _block_lines(block, result.diagnosis.answer_span, width, fold):
+        _open_section(lines, block.title, width)
+        for drawn, findings in block_lines(block, result.diagnosis, width, fold=fold):
             lines += drawn
             for index in findings:
                 panel = _panel(excerpt, index, annotation, width)
                 panels[index] = range(len(lines), len(lines) + len(panel))
                 lines += panel
-    verdict = len(lines) + 1
-    lines += [
-        BLANK,
-        rule(width, "verdict"),
-        *spaced(_verdict_lines(result, excerpt, width), _legend(blocks, width)),
-    ]
+    _open_section(lines, "verdict", width)
+    verdict = len(lines) - 1
+    lines += spaced(_verdict_lines(result, excerpt, width), _legend(blocks, width))
     return Page(lines, panels, verdict)
 
 
@@ -100,9 +92,13 @@ def work_lines(result: Result, width: int) -> list[Line]:
     lines = []
     for block in blocks:
         lines.append(rule(width, block.title))
-        for drawn, _ in _block_lines(block, result.diagnosis.answer_span, width, fold=True):
+        for drawn, _ in block_lines(block, result.diagnosis, width, fold=True):
             lines += drawn
     return lines
+
+
+def _open_section(lines: list[Line], title: str, width: int) -> None:
+    lines += [BLANK, rule(width, title)] if lines[-1] else [rule(width, title)]
 
 
 def _facts(trace: Trace) -> Iterator[str]:
@@ -116,7 +112,7 @@ def _facts(trace: Trace) -> Iterator[str]:
         "problem": problem and problem.index,
         "repeat": trace.repeat or None,
         "seed": problem and problem.seed,
-        "temperature": settings and settings.temperature,
+        "temperature": f"{settings.temperature:g}" if settings and settings.temperature is not None else None,
         "effort": settings and settings.effort,
     }
     yield from (f"{name} {value}" for name, value in named.items() if value is not None)
@@ -153,48 +149,6 @@ def _children_lines(children: Sequence[Row], width: int) -> list[Line]:
     return hanging(Piece("interventions on it: ", "muted"), (Piece(", ".join(named + more)),), width)
 
 
-def _block_lines(
-    block: Block, answer: Span | None, width: int, fold: bool
-) -> Iterator[tuple[list[Line], tuple[int, ...]]]:
-    """Drawn lines, each stretch with the findings that belong under it."""
-
-    def hidden(line: TraceLine) -> bool:
-        is_work = block.role in ("assistant", "system") or block.example
-        return fold and is_work and line.foldable and not (answer and answer.overlaps(line.span))
-
-    for folded, run in groupby(block.lines, hidden):
-        lines = list(run)
-        if folded and sum(bool(line.pieces) for line in lines) >= _SHORTEST_FOLD:
-            yield _fold(lines, width), ()
-        else:
-            yield from ((_trace_line(line, width, block.example), line.findings) for line in lines)
-    if not block.lines:
-        yield [(Piece("  (nothing)", "muted"),)], ()
-    if block.ending:
-        yield indent(paragraph(f"[{block.ending}]", width - 2, "doubt")), ()
-
-
-def _fold(lines: Sequence[TraceLine], width: int) -> list[Line]:
-    right = sum(line.verdict == "right" for line in lines)
-    checked = f"{right:,} checked and right" if right else "none checked"
-    head = Piece("✓ ", "right") if right else Piece("  ")
-    return hanging(head, (Piece(f"⋯ {counted(len(lines), 'line')} folded, {checked}", "muted"),), width)
-
-
-def _trace_line(line: TraceLine, width: int, example: bool) -> list[Line]:
-    pieces = tuple(part._replace(tone="muted") for part in line.pieces) if example else line.pieces
-    lines: list[Line] = []
-    for row in wrap(pieces, width - 2):
-        tones = {"fault" if part.tone == "digit" else part.tone for part in row}
-        sign = next((Piece(f"{SIGNS[tone]} ", tone) for tone in SIGNS if tone in tones), Piece("  "))
-        lines.append((sign, *row))
-        if marks := underline(row):
-            lines += indent([marks])
-    for remark in line.remarks:
-        lines += indent(paragraph(remark, width - 2, "doubt"), BAR)
-    return lines
-
-
 def _panel(excerpt: Excerpt, index: int, annotation: Annotation, width: int) -> list[Line]:
     finding = excerpt.findings[index]
     disputes = [
@@ -215,11 +169,14 @@ def _verdict_lines(result: Result, excerpt: Excerpt, width: int) -> list[Line]:
         if value is not None
         for line in hanging(Piece(label, "muted"), (piece(value),), width - 2)
     ]
-    cause = (Piece(f"{root.kind}: ", "fault"), Piece(root.sentence)) if root else ()
+    cause = (Piece(root.sentence), Piece(f" ({root.kind})", "muted")) if root else ()
+    drawn = root and (root.finding.written, root.finding.correct) == (diagnosis.answer, diagnosis.expected)
+    if drawn and len(diagnosis.answer or "") > width:
+        excerpt = replace(excerpt, answer=None)
     return spaced(
         answer_lines(excerpt, width),
         indent(stated),
-        wrap((Piece("Root cause, ", "strong"), *cause), width) if cause else [],
+        hanging(Piece("root cause: ", "fault"), cause, width) if cause else [],
         note_lines(excerpt, width),
     )
 

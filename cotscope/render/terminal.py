@@ -12,17 +12,17 @@ from cotscope.render.palette import Tone
 WIDEST = 120
 """Prose is hard to follow on longer lines."""
 
-# Okabe and Ito's own hues, which read on a light terminal and on a dark one.
+# The palette's hues at a middle lightness, which reads on a light terminal and on a dark one.
 _STYLES: dict[Tone, Style] = {
     "muted": Style(dim=True),
     "strong": Style(bold=True),
     "fault": Style(color="#d55e00", bold=True),
     "digit": Style(color="#d55e00", bold=True, reverse=True),
-    "source": Style(color="#2b93d1", bold=True),
+    "source": Style(color="#3a86e0", bold=True),
     "inherited": Style(color="#b88700"),
     "right": Style(color="#009e73"),
-    "doubt": Style(color="#cc79a7"),
-    "planted": Style(color="#cc79a7", italic=True),
+    "doubt": Style(color="#b0409b"),
+    "planted": Style(color="#b0409b", italic=True),
 }
 
 

@@ -87,6 +87,11 @@ def transcript(result: Result) -> list[Block]:
     return blocks
 
 
+def gravest(line: Line) -> Tone | None:
+    present = {"fault" if part.tone == "digit" else part.tone for part in line}
+    return next((tone for tone in SIGNS if tone in present), None)
+
+
 def quote(trace: Trace, span: Span, tone: Tone, digits: Iterable[Span] = (), reach: int = _REACH) -> Line:
     """The line that a span stands in. A long one is cut between words, so that no number is shown in part."""
     text = trace.messages[span.message].text(span.field)
@@ -175,10 +180,8 @@ def _lines(
     for number, row in enumerate(rows):
         span = Span(whole.message, whole.field, start, start + len(row.removesuffix("\r")))
         pieces = _cut(text, span, tones[span.start : span.end])
-        present = {"fault" if part.tone == "digit" else part.tone for part in pieces}
-        verdict = next((tone for tone in SIGNS if tone in present), None)
         said = tuple(literal(remarks[index][1]) for index in remarked.get(number, ()))
-        yield TraceLine(pieces, span, verdict, tuple(found.get(number, ())), said)
+        yield TraceLine(pieces, span, gravest(pieces), tuple(found.get(number, ())), said)
         start += len(row) + 1
 
 

@@ -8,7 +8,7 @@ from cotscope.render.literal import literal
 if TYPE_CHECKING:
     from cotscope.store import Row
 
-_HASH = re.compile(r"[0-9a-f]{13,}")
+_HASH = re.compile(r"(?=.*[a-f])[0-9a-f]{8}[0-9a-f-]{4,}")
 
 
 def counted(count: int, noun: str) -> str:
@@ -28,7 +28,7 @@ def short_model(model: str | None) -> str:
 def cause(row: "Row") -> str:
     """A few words on why a stored trace went as it did."""
     if row.root_kind:
-        return f"{row.root_kind} in {row.root_stage}"
+        return row.root_kind if row.root_stage == "reasoning" else f"{row.root_kind} in {row.root_stage}"
     if row.outcome == "wrong":
         return "not located"
     return counted(row.findings, "fault") if row.findings else ""

@@ -50,7 +50,7 @@ ACTIONS = {
     ),
     "Other": (
         Action("question_mark", "?", "help", "This help", "Help"),
-        Action("q,ctrl+c", "q", "app.quit", "Quit", "Quit"),
+        Action("q", "q", "app.quit", "Quit", "Quit"),
     ),
 }
 

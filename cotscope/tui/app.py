@@ -1,8 +1,10 @@
 """The application."""
 
 from pathlib import Path
+from typing import ClassVar
 
 from textual.app import App
+from textual.binding import Binding, BindingType
 
 from cotscope.store import Filter
 from cotscope.tui.browser import Browser
@@ -14,6 +16,7 @@ class BrowseApp(App[None]):
     TITLE = "cotscope"
     CSS_PATH = "app.tcss"
     ENABLE_COMMAND_PALETTE = False
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "interrupt", show=False, priority=True)]
 
     def __init__(self, path: Path, where: Filter, opening: str | None = None) -> None:
         """`opening` is the id of the trace to start on."""
@@ -28,6 +31,9 @@ class BrowseApp(App[None]):
 
     def on_unmount(self) -> None:
         self._library.close()
+
+    def action_interrupt(self) -> None:
+        self.exit(return_code=130)
 
     def action_switch_theme(self) -> None:
         self.theme = (LIGHT_THEME if self.current_theme.dark else DARK_THEME).name

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import pairwise
 from random import Random
 
@@ -60,11 +61,13 @@ def test_no_digit_is_lost_or_misplaced_at_any_width():
     for _ in range(300):
         correct = "".join(random.choices("88888881247", k=random.choice([8, 60, 200])))
         written, width = slipped(random, correct), random.randrange(36, 130)
-        rows = drawn(correct, written, width).split("\n")
-        assert max(map(len, rows)) <= width
+        assert max(map(len, drawn(correct, written, width).split("\n"))) <= width
+        # A wrapped caption could be taken for digits.
+        edits = [replace(edit, description="x") for edit in align(correct, written)]
+        rows = plain_text(digit_diff(correct, written, edits, "right", "wrote").lines(width)).split("\n")
         above = [row[MARGIN:] for row in rows if row.startswith("right")]
         unruled = [row for row, after in pairwise([*rows, ""]) if not after.startswith("right")]
-        below = [row[MARGIN:] for row in unruled if row.startswith("wrote") or row[MARGIN:].isdigit()]
+        below = [row[MARGIN:] for row in unruled if row.startswith("wrote") or row.strip().isdigit()]
         assert "".join(above).replace(GAP, "").replace(" ", "") == correct
         assert "".join(below).replace(GAP, "").replace(" ", "") == written
 

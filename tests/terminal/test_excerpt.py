@@ -76,7 +76,8 @@ miscopy: digit 20 changed
 
 
 @pytest.mark.parametrize(
-    ("steps", "said"), [(0, "no steps that could be checked"), (1, "1 step checked"), (12, "12 steps checked")]
+    ("steps", "said"),
+    [(0, "no steps that could be checked"), (1, "1 step checked"), (12, "12 steps checked")],
 )
 def test_a_wrong_answer_with_no_root_gets_a_diff_and_no_cause(steps, said):
     checked = (Step(Span(1, "content", 0, 1), "right"),) * steps

@@ -88,5 +88,8 @@ def test_raw_json_is_indented_with_its_numbers_as_they_were():
     body = '{"a":8.8888888888888888888e59,"a":[1.10,{}],"s":"x, \\"y\\": {"}'
     trace = Trace("t", (), exchanges=(Exchange(body, "<html>\x1b", status=502),))
     shown = plain_text(raw_lines(trace, 80))
-    assert '{\n  "a": 8.8888888888888888888e59,\n  "a": [\n    1.10,\n    {}\n  ],\n  "s": "x, \\"y\\": {"\n}' in shown
+    assert (
+        '{\n  "a": 8.8888888888888888888e59,\n  "a": [\n    1.10,\n    {}\n  ],\n  "s": "x, \\"y\\": {"\n}'
+        in shown
+    )
     assert shown.endswith("HTTP 502\n<html>\\x1b")

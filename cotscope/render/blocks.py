@@ -1,0 +1,75 @@
+"""One block of a transcript set in lines, with signs, underlines and folds."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from cotscope.finding import Diagnosis
+from cotscope.render.lines import Line, Piece, hanging, indent, paragraph, underline, wrap
+from cotscope.render.palette import SIGNS
+from cotscope.render.transcript import Block, TraceLine, gravest
+from cotscope.render.words import counted
+from cotscope.trace import Span
+
+BAR = Piece("┃ ", "muted")
+"""Down the side of a finding, to set cotscope's words apart from the model's."""
+
+Stretch = tuple[list[Line], Sequence[int]]
+"""Drawn lines, and the indexes of the findings that belong under them."""
+
+_FEWEST_RIGHT_FOLDED = 2
+_FEWEST_FOLDED = 5
+_ROWS_KEPT_TOGETHER = 2
+
+
+def block_lines(block: Block, diagnosis: Diagnosis, width: int, *, fold: bool) -> Iterator[Stretch]:
+    answer = diagnosis.answer_span
+    folding = fold and (block.role in ("assistant", "system") or block.example)
+
+    def hidden(line: TraceLine) -> bool:
+        return folding and line.foldable and not (answer and answer.overlaps(line.span))
+
+    for folded, run in groupby(block.lines, hidden):
+        lines = list(run)
+        if folded and _worth_folding(lines):
+            yield _fold(lines, width), ()
+            continue
+        for line in lines:
+            yield from _stretches(line, diagnosis, width, block.example)
+    if not block.lines:
+        yield [(Piece("  (nothing)", "muted"),)], ()
+    if block.ending:
+        yield indent(paragraph(f"[{block.ending}]", width - 2, "doubt")), ()
+
+
+def _worth_folding(lines: Sequence[TraceLine]) -> bool:
+    """A little unchecked text stays in view, since a fault that was not located may lie in it."""
+    right = sum(line.verdict == "right" for line in lines)
+    return right >= _FEWEST_RIGHT_FOLDED or sum(bool(line.pieces) for line in lines) >= _FEWEST_FOLDED
+
+
+def _fold(lines: Sequence[TraceLine], width: int) -> list[Line]:
+    right = sum(line.verdict == "right" for line in lines)
+    checked = f"{right:,} checked and right" if right else "none checked"
+    head = Piece("✓ ", "right") if right else Piece("  ")
+    return hanging(head, (Piece(f"⋯ {counted(len(lines), 'line')} folded, {checked}", "muted"),), width)
+
+
+def _stretches(line: TraceLine, diagnosis: Diagnosis, width: int, example: bool) -> Iterator[Stretch]:
+    pieces = tuple(part._replace(tone="muted") for part in line.pieces) if example else line.pieces
+    rows = wrap(pieces, width - 2)
+    places = {index: _row_above_finding(rows, diagnosis.findings[index].span) for index in line.findings}
+    for at, row in enumerate(rows):
+        verdict, marks = gravest(row), underline(row)
+        drawn = [(Piece(f"{SIGNS[verdict]} ", verdict) if verdict else Piece("  "), *row)]
+        drawn += indent([marks]) if marks else []
+        for remark in line.remarks if at == len(rows) - 1 else ():
+            drawn += indent(paragraph(remark, width - 2, "doubt"), BAR)
+        yield drawn, [index for index, place in places.items() if place == at]
+
+
+def _row_above_finding(rows: Sequence[Line], span: Span) -> int:
+    """The line's last row, unless that would leave the finding far from its fault."""
+    last = len(rows) - 1
+    holding = (at for at, row in enumerate(rows) for part in row if part.span and part.span.overlaps(span))
+    at = max(holding, default=last)
+    return last if last - at <= _ROWS_KEPT_TOGETHER else at
