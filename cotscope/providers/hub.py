@@ -1,7 +1,6 @@
 """A model's files, from a folder or from the Hugging Face hub. Once they are cached, nothing is fetched."""
 
 import json
-from collections.abc import Callable
 from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
@@ -54,18 +53,14 @@ def _weight_files(folder: Path) -> list[str]:
 
 def _download(name: str, weights: bool) -> Path:
     import httpx2
-    from huggingface_hub import errors, hf_hub_download
+    from huggingface_hub import errors
 
     try:
-        return _fetch_all(lambda file: Path(hf_hub_download(name, file)), weights)
+        return _fetch_all(name, weights)
     except errors.GatedRepoError:
         reason = "it is gated. Accept its licence on the hub and set HF_TOKEN"
     except (errors.RepositoryNotFoundError, errors.HFValidationError):
         reason = f"the hub has no such public model. {_suggestion(name)}"
-    except errors.RemoteEntryNotFoundError:
-        reason = (
-            "it lacks config.json, tokenizer.json or safetensors weights. Run a GGUF model through ollama/"
-        )
     except errors.HfHubHTTPError as error:
         reason = f"the hub answered {error.response.status_code}. {_suggestion(name)}"
     except (errors.LocalEntryNotFoundError, httpx2.HTTPError):
@@ -75,22 +70,26 @@ def _download(name: str, weights: bool) -> Path:
     raise FatalProviderError(f"Could not download {name}: {reason}{'' if reason.endswith('?') else '.'}")
 
 
-def _fetch_all(fetch: Callable[[str], Path], weights: bool) -> Path:
+def _fetch_all(name: str, weights: bool) -> Path:
     """One at a time, so that Ctrl-C waits for no pool of threads.
 
     The files that `_missing` looks for come last, so an interrupted download never looks complete.
     """
-    from huggingface_hub.errors import RemoteEntryNotFoundError
+    from huggingface_hub import hf_hub_download, model_info
     from huggingface_hub.utils.tqdm import disable_progress_bars
 
+    # Unlike list_repo_files, this fails at once when there is no network.
+    offered = {file.rfilename for file in model_info(name, timeout=30).siblings or ()}
+    if not {"config.json", "tokenizer.json"} <= offered or (weights and not {_WEIGHTS, _INDEX} & offered):
+        raise FatalProviderError(
+            f"{name} lacks config.json, tokenizer.json or safetensors weights. Run GGUF through ollama/."
+        )
     with disable_progress_bars():
-        folder = fetch("config.json").parent
-        for file in (*_OPTIONAL, _INDEX):
-            with suppress(RemoteEntryNotFoundError):
-                fetch(file)
-        fetch("tokenizer.json")
+        for file in (*_OPTIONAL, _INDEX, "config.json", "tokenizer.json"):
+            if file in offered:
+                folder = Path(hf_hub_download(name, file)).parent
     for file in _weight_files(folder) if weights else ():
-        fetch(file)
+        hf_hub_download(name, file)
     return folder
 
 

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 
+import httpx2
 import huggingface_hub
 import pytest
 from tokenizers import Tokenizer
@@ -95,11 +96,20 @@ async def test_damaged_weights_are_one_sentence(tmp_path):
         await open_provider(f"local/{tmp_path}").start()
 
 
+def test_a_real_download_into_an_empty_cache(monkeypatch, tmp_path):
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path))
+    try:
+        huggingface_hub.model_info(SMALL_MODEL)
+    except (httpx2.HTTPError, OSError):
+        pytest.skip("the hub cannot be reached")
+    folder = hub.model_folder(SMALL_MODEL, weights=False)
+    assert folder.is_relative_to(tmp_path) and hub.cached_folder(SMALL_MODEL, weights=False) == folder
+    assert hub.cached_folder(SMALL_MODEL) is None
+
+
 def test_a_cached_model_needs_no_network(monkeypatch):
     folder = hub.model_folder(SMALL_MODEL)
-    monkeypatch.setattr(
-        huggingface_hub, "hf_hub_download", lambda *arguments: pytest.fail("it asked the hub")
-    )
+    monkeypatch.setattr(huggingface_hub, "model_info", lambda name, timeout: pytest.fail("it asked the hub"))
     assert hub.model_folder(SMALL_MODEL) == folder
 
 

@@ -125,32 +125,43 @@ def refusal(error, status):
             "Did you mean 'local/HuggingFaceTB/SmolLM2-360M-Instruct'?",
         ),
         (refusal(errors.GatedRepoError, 403), "Accept its licence"),
-        (refusal(errors.RemoteEntryNotFoundError, 404), "Run a GGUF model through ollama/"),
         (refusal(errors.HfHubHTTPError, 503), "answered 503"),
         (errors.LocalEntryNotFoundError("offline"), "Check the connection"),
         (OSError(28, "No space left on device"), "space under HF_HOME"),
     ],
 )
 def test_a_failed_download_is_one_sentence(monkeypatch, error, words):
-    def fail(name, file):
+    def fail(name, timeout):
         raise error
 
-    monkeypatch.setattr(huggingface_hub, "hf_hub_download", fail)
+    monkeypatch.setattr(huggingface_hub, "model_info", fail)
     with pytest.raises(FatalProviderError) as raised:
         hub.model_folder("HuggingFaceTB/SmolLM2-360M-Instrct")
     assert words in str(raised.value) and "\n" not in str(raised.value)
 
 
+def offer(monkeypatch, files):
+    info = huggingface_hub.ModelInfo(id="owner/model", siblings=[{"rfilename": file} for file in files])
+    monkeypatch.setattr(huggingface_hub, "model_info", lambda name, timeout: info)
+
+
+def test_a_repository_without_safetensors_is_refused_before_any_download(monkeypatch):
+    offer(monkeypatch, ["model.gguf"])
+    with pytest.raises(FatalProviderError, match="through ollama/"):
+        hub.model_folder("owner/model")
+
+
 @pytest.mark.parametrize(("weights", "shards"), [(True, {"a.safetensors", "b.safetensors"}), (False, set())])
 def test_only_the_needed_files_are_downloaded(monkeypatch, weights, shards):
     index = json.dumps({"weight_map": {"x": "a.safetensors", "y": "b.safetensors"}})
+    small = {"config.json", "tokenizer.json", "model.safetensors.index.json"}
+    offered = [*small, "a.safetensors", "b.safetensors", "consolidated.safetensors", "model.onnx"]
 
     def download(name, file):
-        if file == "chat_template.jinja":
-            raise refusal(errors.RemoteEntryNotFoundError, 404)
         Path(file).write_text(index)
         return file
 
+    offer(monkeypatch, offered)
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
     folder = hub.model_folder("owner/model", weights=weights)
-    assert {file.name for file in folder.iterdir() if file.suffix != ".json"} == shards
+    assert {file.name for file in folder.iterdir()} == small | shards
