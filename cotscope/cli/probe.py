@@ -118,7 +118,7 @@ def running_sums(options: RunningSums) -> None:
 class Tokens(Options):
     trace_id: Annotated[
         str | None,
-        typer.Argument(metavar="[ID]", help="A trace: its operands and its faults.", show_default=False),
+        typer.Argument(metavar="ID", help="A trace: its operands and its faults.", show_default=False),
     ] = None
     task: Annotated[
         str | None, typer.Option(metavar="NAME", help="Or a task's first problem. Default: sum60.")

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import product
 
 import torch
+from torch import Tensor
 
 from cotscope.probes.measurement import Lines, Measurement, Row, Track, doublings, matching, series
 from cotscope.probes.sequences import PATTERNS, QUESTION, sequence
@@ -12,23 +13,30 @@ from cotscope.probes.subject import PRECISIONS, Subject
 
 SHOWS = (
     "The L∞ distance between the last token's final hidden states, for a sequence and for the same sequence "
-    "with its last token repeated. The floor is one step of the precision at the state's largest coordinate."
+    "with its last token repeated. The floor is one step of the precision at the state's largest coordinate; "
+    "the noise is how far the bfloat16 state lies from the float32 one."
 )
 DOES_NOT_SHOW = (
-    "That collapse caused any wrong answer. Smaller coordinates resolve finer steps than the floor, and "
-    "rounding inside the model is itself noise: a bfloat16 distance above the float32 one is not signal."
+    "That collapse caused any wrong answer. Smaller coordinates resolve finer steps than the floor, and a "
+    "bfloat16 distance near the noise may be rounding alone."
 )
+
+Case = tuple[str, int]
 
 
 def measure(load: Callable[[str], Subject], max_length: int, seed: int, track: Track = iter) -> Measurement:
-    rows: list[Row] = []
+    cases = list(product(PATTERNS, doublings(2, max_length)))
+    states = {}
     for precision in PRECISIONS:
         subject = load(precision)
         # Longest first, so that a length beyond the model's context is refused at once.
-        cases = list(product(reversed(doublings(2, max_length)), reversed(PATTERNS)))
-        rows += reversed([_row(subject, pattern, length, seed) for length, pattern in track(cases)])
+        states[precision] = {case: _last_two(subject, case, seed) for case in track(cases[::-1])}
         setting = subject.setting
         del subject
+    rows = [
+        _row(precision, case, states[precision][case], states["float32"][case])
+        for precision, case in product(PRECISIONS, cases)
+    ]
     return Measurement(
         "collapse",
         {"max_size": max_length, "seed": seed, **setting, "precision": " and ".join(PRECISIONS)},
@@ -40,17 +48,21 @@ def measure(load: Callable[[str], Subject], max_length: int, seed: int, track: T
     )
 
 
-def _row(subject: Subject, pattern: str, length: int, seed: int) -> Row:
-    ids, _ = subject.encode(QUESTION + sequence(pattern, length, seed))
+def _last_two(subject: Subject, case: Case, seed: int) -> Tensor:
+    ids, _ = subject.encode(QUESTION + sequence(*case, seed))
     # The model is causal, so the longer sequence's states include the shorter one's.
-    state, repeated = subject.final_states([*ids, ids[-1]])[-2:].float()
+    return subject.final_states([*ids, ids[-1]])[-2:].to("cpu", torch.float32, copy=True)
+
+
+def _row(precision: str, case: Case, states: Tensor, reference: Tensor) -> Row:
+    state, repeated = states
     return {
-        "precision": subject.precision,
-        "pattern": pattern,
-        "length": length,
-        "tokens": len(ids),
+        "precision": precision,
+        "pattern": case[0],
+        "length": case[1],
         "distance": (state - repeated).abs().max().item(),
-        "floor": spacing(state.abs().max().item(), PRECISIONS[subject.precision]),
+        "floor": spacing(state.abs().max().item(), PRECISIONS[precision]),
+        "noise": None if precision == "float32" else (state - reference[0]).abs().max().item(),
     }
 
 
@@ -61,19 +73,26 @@ def spacing(value: float, precision: torch.dtype) -> float:
 
 def _panel(precision: str, rows: Sequence[Row]) -> Lines:
     lines = [series(pattern, matching(rows, pattern=pattern), "length", "distance") for pattern in PATTERNS]
-    floor = series("floor (ones)", matching(rows, pattern="ones"), "length", "floor", reference=True)
-    return Lines(f"In {precision}", "digits", "L∞ distance", (*lines, floor), log_x=True, log_y=True)
+    lines += (
+        series(f"{limit} (ones)", matching(rows, pattern="ones"), "length", limit, reference=True)
+        for limit in ("floor", "noise")
+        if rows[0][limit] is not None
+    )
+    return Lines(f"In {precision}", "digits", "L∞ distance", tuple(lines), log_x=True, log_y=True)
 
 
 def _summary(pattern: str, rows: Sequence[Row]) -> str:
-    parts = []
-    for precision in PRECISIONS:
-        measured = matching(rows, precision=precision)
-        reached = [row["length"] for row in measured if row["distance"] <= row["floor"]]
-        nearest = min(measured, key=lambda row: row["distance"] / row["floor"])
-        parts.append(
-            f"first at the {precision} floor at {reached[0]:,} digits"
-            if reached
-            else f"at least {nearest['distance'] / nearest['floor']:,.1f} times the {precision} floor"
+    exact, coarse = (matching(rows, precision=precision) for precision in PRECISIONS)
+    reached = (
+        f"the {name} at {min(lengths):,} digits"
+        for name, measured, limit in (
+            ("bfloat16 noise", coarse, "noise"),
+            ("bfloat16 floor", coarse, "floor"),
+            ("float32 floor", exact, "floor"),
         )
-    return f"{pattern}: {'; '.join(parts)}."
+        if (lengths := [row["length"] for row in measured if row["distance"] <= row[limit]])
+    )
+    return (
+        f"{pattern}: from {exact[0]['distance']:.2g} to {exact[-1]['distance']:.2g} in float32. "
+        f"The distance reaches {', and '.join(reached) or 'neither floor, nor the noise'}."
+    )

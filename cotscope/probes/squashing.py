@@ -18,7 +18,7 @@ SHOWS = (
 )
 DOES_NOT_SHOW = (
     "What replacing a digit would do, which is a large change, or whether the model uses what reaches it. "
-    "The last position is also carried by the residual stream, so it always stands out."
+    "The last position is also carried by the residual stream, which the others are not."
 )
 
 

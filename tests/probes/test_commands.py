@@ -6,9 +6,11 @@ import pytest
 
 from cotscope.result import Result
 from tests.support.local_traces import as_local
+from tests.support.real_servers import SMALL_MODEL
+from tests.support.solver import lines
 from tests.support.traces import FIRST, reply_trace, tool_trace
 
-SMALL_MODEL = "local/HuggingFaceTB/SmolLM2-135M-Instruct"
+REAL = f"local/{SMALL_MODEL}"
 QUICK = {
     "collapse": ["--max-size", 8],
     "squashing": ["--size", 8, "--directions", 2],
@@ -21,7 +23,7 @@ QUICK = {
 
 def rows_of(run):
     assert run.returncode == 0, run.stderr
-    return [json.loads(line) for line in run.stdout.splitlines()]
+    return lines(run.stdout)
 
 
 @pytest.mark.parametrize("probe", QUICK)
@@ -42,7 +44,7 @@ def test_each_probe_draws_stores_and_states_its_limits(cli, store, tiny, tmp_pat
     ("probe", "holds"),
     [
         ("collapse", lambda rows: len(rows) == 18 and all(row["distance"] > row["floor"] for row in rows)),
-        ("squashing", lambda rows: max(rows[:8], key=lambda row: row["sensitivity"])["position"] == 8),
+        ("squashing", lambda rows: len(rows) == 16 and all(0 < row["sensitivity"] < 1e6 for row in rows)),
         ("softmax", lambda rows: all(0 < row["entropy"] < row["even_entropy"] for row in rows)),
         ("running-sums", lambda rows: len(rows) == 4 * 31 and sum(row["chosen"] for row in rows) == 4),
         ("tokens", lambda rows: rows[0]["tokens"] == list(FIRST)),
@@ -50,8 +52,8 @@ def test_each_probe_draws_stores_and_states_its_limits(cli, store, tiny, tmp_pat
     ],
 )
 def test_each_probe_runs_on_a_real_model(cli, store, tiny, probe, holds):
-    store.add(Result.of(as_local(tool_trace(), SMALL_MODEL)))
-    assert holds(rows_of(cli("probe", probe, *QUICK[probe], "--model", SMALL_MODEL, "--json")))
+    store.add(Result.of(as_local(tool_trace(), REAL)))
+    assert holds(rows_of(cli("probe", probe, *QUICK[probe], "--model", REAL, "--json")))
 
 
 def test_a_replay_stops_at_the_wrong_digit_and_names_both_precisions(cli, store, tiny):

@@ -49,7 +49,8 @@ def test_collapse_equals_two_separate_passes(tiny, subject, pattern, text):
     assert row["floor"] == np.spacing(np.abs(shorter.numpy()).max())
     (coarse,) = matching(rows, precision="bfloat16", pattern=pattern, length=8)
     assert coarse["floor"] == row["floor"] * 2**16
-    assert coarse["distance"] != row["distance"]
+    rounded = forward(Subject.load(tiny, "bfloat16", "cpu"), QUESTION + text).hidden_states[-1][0, -1]
+    assert coarse["noise"] == pytest.approx((rounded - shorter).abs().max().item(), rel=0.01)
 
 
 @pytest.mark.parametrize("precision", [torch.float32, torch.bfloat16])
