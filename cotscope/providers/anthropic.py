@@ -5,14 +5,14 @@ from dataclasses import replace
 from urllib.parse import quote
 
 import anthropic
-import httpx2
 
 from cotscope.providers import streams, wire
 from cotscope.providers.base import Adjusted, Capabilities, Request
 from cotscope.providers.endpoint import ANTHROPIC
 from cotscope.providers.failures import raise_reported
 from cotscope.providers.fields import FORCED_TOOL, MAY_THINK, TEMPERATURE, Fallback, present, without
-from cotscope.providers.remote import CONNECT_SECONDS, READ_SECONDS, Disconnected, Remote, Response, Turn
+from cotscope.providers.remote import Turn
+from cotscope.providers.sdk import SdkRemote
 from cotscope.providers.wire import Json
 from cotscope.tools import TOOLS
 from cotscope.trace import Finish, Message, Settings, ToolCall
@@ -34,46 +34,22 @@ _THINKING_ON = (TEMPERATURE, FORCED_TOOL, Fallback("output_config", "effort", "s
 _THINKING_OFF = (*_THINKING_ON, Fallback("thinking", "thinking", MAY_THINK))
 
 
-class Anthropic(Remote):
+class Anthropic(SdkRemote):
+    sdk = anthropic
     vendor = ANTHROPIC
     path = "/v1/messages"
     models_path = "/v1/models?limit=1000"
-    _client: anthropic.AsyncAnthropic | None = None
     _thinking_types: Sequence[str] = ("disabled", "adaptive")
     """Assumed until the API says what the model accepts."""
 
     async def start(self) -> Capabilities:
-        self.endpoint.check_key(required=self.endpoint.is_default)
-        self._client = anthropic.AsyncAnthropic(
-            api_key=self.endpoint.key or "none",  # Given one, the SDK looks for no other credentials.
-            base_url=self.endpoint.url,
-            default_query=self.endpoint.query,
-            max_retries=0,
-            timeout=httpx2.Timeout(READ_SECONDS, connect=CONNECT_SECONDS),
-        )
+        self.connect()
         described = await self.describe(f"/v1/models/{quote(self.model, safe='')}")
         if types := ((described.get("capabilities") or {}).get("thinking") or {}).get("types"):
             self._thinking_types = [
                 name for name, support in types.items() if (support or {}).get("supported")
             ]
         return Capabilities(f"anthropic {anthropic.__version__}")
-
-    async def send(self, path: str, content: bytes | None = None) -> Response:
-        assert self._client, "start() comes first"
-        try:
-            if content is None:
-                response = await self._client.get(path, cast_to=httpx2.Response)
-            else:
-                response = await self._client.post(path, cast_to=httpx2.Response, content=content)
-        except anthropic.APIStatusError as error:
-            response = error.response
-        except anthropic.APIConnectionError as error:
-            raise Disconnected from error.__cause__
-        return Response(response.status_code, response.content, response.headers)
-
-    async def close(self) -> None:
-        if self._client:
-            await self._client.close()
 
     def adjust(self, settings: Settings) -> Adjusted:
         limited = replace(settings, max_tokens=_limit(settings), seed=None)

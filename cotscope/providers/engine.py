@@ -69,18 +69,33 @@ class Engine:
         )
         generation = Generation()
         with self._busy:
-            for chunk in self._runner.send_chat_completion_request(request):
+            for index, chunk in enumerate(self._runner.send_chat_completion_request(request)):
                 if abandoned.is_set():
                     break
-                _add(generation, chunk)
+                choice = chunk.choices[0]
+                _add(generation, chunk, (choice.delta.content or "") if index else self._untrimmed(choice))
                 if on_token:
                     on_token()
         return generation
 
+    def _untrimmed(self, choice: Any) -> str:
+        """The engine trims the first token, which after a prefill would turn `12` and ` 34` into `1234`.
 
-def _add(generation: Generation, chunk: Any) -> None:
+        Its log-probability, if asked for, tells which token it was.
+        """
+        piece, scored = choice.delta.content or "", choice.logprobs
+        if not scored:
+            return piece
+        written: str = scored.token
+        if ids := [each.token for each in scored.top_logprobs if each.logprob == scored.logprob]:
+            # Some tokenizers drop the leading space of a token that is decoded alone.
+            before = self._runner.tokenize_text("a", False, None)
+            written = self._runner.detokenize_text([*before, ids[0]], True).partition("a")[2]
+        return written.removesuffix(written.lstrip()) + piece.lstrip()
+
+
+def _add(generation: Generation, chunk: Any, piece: str) -> None:
     choice = chunk.choices[0]
-    piece = choice.delta.content or ""
     generation.text += piece
     generation.finish_reason = choice.finish_reason
     if piece and (scored := choice.logprobs):

@@ -92,14 +92,15 @@ class Local:
             else {"messages": chat_turns(request)}
         )
         forced = request.force_tool and not request.prefill
+        scored = settings.logprobs or bool(request.prefill)  # To recover the first token's white space.
         sampling = present(
             max_tokens=settings.max_tokens,
             temperature=settings.temperature,
             repetition_penalty=1.0,  # A model's own default would punish copying.
             grammar=markup.call_grammar(settings.tools) if forced else None,
             grammar_type="regex" if forced else None,
-            logprobs=settings.logprobs or None,
-            top_logprobs=TOP_LOGPROBS if settings.logprobs else None,
+            logprobs=scored or None,
+            top_logprobs=TOP_LOGPROBS if scored else None,
         )
         return {**prompt, **sampling, **settings.options}
 
@@ -159,7 +160,7 @@ def read_generation(generation: Generation, request: Request, prompt: str) -> Me
         "raw" if reasoning else None,
         calls,
         finish_reason="tool_calls" if calls and finish == "stop" else finish,
-        tokens=tuple(generation.tokens),
+        tokens=tuple(generation.tokens) if request.settings.logprobs else (),
     )
 
 

@@ -11,8 +11,9 @@ _CALL_START = r'<tool_call>\s*\{\s*"name"\s*:\s*"(?P<name>[^"]*)"\s*,\s*"argumen
 _CALL = re.compile(_CALL_START + r"(?P<arguments>(?:(?!<tool_call>).)*?)\}\s*</tool_call>", re.S)
 _UNFINISHED_CALL = re.compile(_CALL_START + r"(?P<arguments>.*)", re.S)
 
-_STRING = r'"([^"\\\n\r\t]|\\["\\/nrt])+"'
-_VALUES = {"expression": r'"[-+*/^%×÷().,0-9 ]+"', "position": r'"-?[0-9]+"'}
+_STRING = r'"([^,}"\\\n\r\t]|\\["\\/nrt])([^"\\\n\r\t]|\\["\\/nrt])*"'
+"""It may not start with a comma or a brace, or a token meant to close a string could open this one."""
+_VALUES = {"expression": r'"[-(0-9][-+*/^%×÷().,0-9 ]*"', "position": r'"-?[0-9]+"'}
 """Wherever a digit may stand, any digit may, any number of times. The rest keeps a model inside the call."""
 
 
