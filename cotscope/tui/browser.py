@@ -77,12 +77,7 @@ class Browser(Screen[None]):
         self.set_class(self.focused is self.reader, "reading")
 
     def on_trace_list_moved(self) -> None:
-        current = self.traces.current
-        if self.result is None or current != self.result.trace.id:
-            self.result = Result.of(self.library.store.get(current)) if current else None
-            self.reader.trail = Trail.at_root(self.result.diagnosis.findings) if self.result else Trail()
-            self._draw()
-        self._label()
+        self._catch_up()
 
     def on_reader_pointed(self) -> None:
         self._label()
@@ -111,10 +106,10 @@ class Browser(Screen[None]):
         self.traces.action_step(by)
 
     def action_step_finding(self, by: int) -> None:
-        self._follow(self.reader.trail.to_finding(by))
+        self._follow(lambda trail: trail.to_finding(by))
 
     def action_step_trail(self, by: int) -> None:
-        self._follow(self.reader.trail.along(by))
+        self._follow(lambda trail: trail.along(by))
 
     def action_fold(self) -> None:
         self._folded = not self._folded
@@ -140,25 +135,35 @@ class Browser(Screen[None]):
         self.app.push_screen(Help())
 
     def action_star(self) -> None:
-        if self.result:
-            self._keeper.star(self.result.trace.id)
+        if result := self._catch_up():
+            self._keeper.star(result.trace.id)
 
     def action_note(self) -> None:
-        if self.result:
-            self._keeper.note(self.result.trace.id)
+        if result := self._catch_up():
+            self._keeper.note(result.trace.id)
 
     def action_dispute(self) -> None:
-        if self.result and self.reader.trail.finding:
-            self._keeper.dispute(self.result.trace.id, self.reader.trail.finding)
+        if (result := self._catch_up()) and self.reader.trail.finding:
+            self._keeper.dispute(result.trace.id, self.reader.trail.finding)
         else:
             self.notify("There is no finding here to dispute. Press a to write a note.")
 
     def action_copy(self) -> None:
-        if self.result:
-            self._keeper.copy(self.result, self.reader.trail.finding)
+        if result := self._catch_up():
+            self._keeper.copy(result, self.reader.trail.finding)
 
     def action_export(self) -> None:
         self._keeper.export()
+
+    def _catch_up(self) -> Result | None:
+        """Open the trace under the cursor. Keys call this too: one typed ahead can overtake `Moved`."""
+        current = self.traces.current
+        if self.result is None or current != self.result.trace.id:
+            self.result = Result.of(self.library.store.get(current)) if current else None
+            self.reader.trail = Trail.at_root(self.result.diagnosis.findings) if self.result else Trail()
+            self._draw()
+        self._label()
+        return self.result
 
     def _narrow(self, where: Filter | None) -> None:
         if where is not None:
@@ -179,6 +184,8 @@ class Browser(Screen[None]):
                 self._draw(in_place=True)
 
         self._listed = False
+        self.reader.sought = where.text
+        self.reader.refresh()
         self._label()
         self._read_apart("list", lambda store: store.ids(where, "failures", limit), listed)
 
@@ -195,10 +202,11 @@ class Browser(Screen[None]):
 
         self.run_worker(work, group=group, exclusive=True, thread=True)
 
-    def _follow(self, trail: Trail) -> None:
+    def _follow(self, move: Callable[[Trail], Trail]) -> None:
+        self._catch_up()
         if self._view != "trace":
             self._open("trace")
-        self.reader.follow(trail)
+        self.reader.follow(move(self.reader.trail))
 
     def _open(self, view: View) -> None:
         was_whole, whole = self.has_class("whole"), view in ("compare", "overview")

@@ -34,6 +34,7 @@ class Reader(ScrollView, can_focus=True, inherit_bindings=False):
     def __init__(self) -> None:
         super().__init__()
         self.trail = Trail()
+        self.sought: str | None = None
         self._lay_out: Layout = lambda width: []
         self._page = Page([], {}, 0)
         self._laid_out_for = 0
@@ -92,7 +93,7 @@ class Reader(ScrollView, can_focus=True, inherit_bindings=False):
         if at in self._page.panels.get(self.trail.index, ()):
             line = tuple(part._replace(tone="fault") if part is BAR else part for part in line)
         here = at == self._pointer
-        return strip_of((Piece("▶" if here else " ", "source"), *line), self, lit=here)
+        return strip_of((Piece("▶" if here else " ", "source"), *line), self, lit=here, sought=self.sought)
 
     def _lay_out_again(self) -> None:
         self._laid_out_for = self.room

@@ -4,6 +4,7 @@ from functools import cache
 
 from rich.segment import Segment
 from rich.style import Style
+from rich.text import Text
 from textual.strip import Strip
 from textual.theme import Theme
 from textual.widget import Widget
@@ -32,11 +33,15 @@ DARK_THEME = _theme("cotscope-dark", DARK, "#12161c", "#1a2029", "#2a3442")
 LIGHT_THEME = _theme("cotscope-light", LIGHT, "#ffffff", "#f3f5f7", "#dde3ea")
 
 
-def strip_of(line: Line, pane: Widget, *, lit: bool = False) -> Strip:
-    """A line across the whole pane; `lit` sets it on the cursor's background."""
+def strip_of(line: Line, pane: Widget, *, lit: bool = False, sought: str | None = None) -> Strip:
+    """A line across the whole pane; `lit` sets it on the cursor's background, and `sought` is underlined."""
     theme = pane.app.current_theme
     base = pane.rich_style + Style(bgcolor=theme.panel) if lit else pane.rich_style
     segments = [Segment(part.text, base + _style(part.tone, theme.dark)) for part in line]
+    if sought:
+        text = Text.assemble(*((segment.text, segment.style or "") for segment in segments), end="")
+        text.highlight_words([sought], Style(underline=True, bold=True), case_sensitive=False)
+        segments = list(text.render(pane.app.console))
     return Strip(segments).adjust_cell_length(pane.size.width, base)
 
 

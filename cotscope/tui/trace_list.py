@@ -20,7 +20,7 @@ from cotscope.tui.actions import movement
 from cotscope.tui.theme import strip_of
 
 _BATCH = 100
-_WIDEST = {"verdict": 17, "problem": 16, "mode": 10, "model": 30, "id": 24}
+_WIDEST = {"verdict": 15, "problem": 20, "mode": 10, "model": 30, "id": 24}
 """In the order shown. The last columns give way in a narrow pane."""
 _NARROWEST = 8
 
@@ -106,8 +106,12 @@ class TraceList(ScrollView, can_focus=True, inherit_bindings=False):
             self.call_later(self.refresh)
 
     def _drawn(self, row: Row) -> Line:
-        line = [Piece(signs(row)[:1] or " ", "inherited" if row.starred else "muted")]
-        room = self.size.width - 2 - self.scrollbar_size_vertical
+        tone = outcome_tone(row.outcome)
+        line = [
+            Piece(signs(row)[:1] or " ", "inherited" if row.starred else "muted"),
+            Piece(f" {SIGNS[tone]}", tone),
+        ]
+        room = self.size.width - 4 - self.scrollbar_size_vertical
         for name, cell in _cells(row).items():
             width = min(self._widths[name], room - 1)
             if width < min(self._widths[name], _NARROWEST):
@@ -119,12 +123,12 @@ class TraceList(ScrollView, can_focus=True, inherit_bindings=False):
 
 
 def _cells(row: Row) -> dict[str, Piece]:
-    tone = outcome_tone(row.outcome)
+    """A trace from elsewhere may have no problem, and its id then stands in for one."""
     verdict = row.root_kind if row.root_kind and row.outcome == "wrong" else row.outcome
     return {
-        "verdict": Piece(f"{SIGNS[tone]} {verdict}", tone),
-        "problem": piece(problem_label(row)),
+        "verdict": Piece(verdict),
+        "problem": piece(problem_label(row) or short_id(row.id)),
         "mode": piece(row.mode or ""),
         "model": Piece(short_model(row.model), "muted"),
-        "id": Piece(short_id(row.id), "muted"),
+        "id": Piece(short_id(row.id) if row.task else "", "muted"),
     }

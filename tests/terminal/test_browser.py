@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 import pytest
+from textual.events import Key
 
 from cotscope.result import Result
 from cotscope.store import Annotation, Filter, open_store
@@ -136,6 +137,14 @@ async def test_stars_notes_and_disputes_are_stored(stocked):
         await session.press("s", "a", "x", "escape", "d")
         await session.submit("")
     assert stocked.annotation("slipped") == Annotation(note="ok")
+
+
+async def test_a_key_typed_ahead_acts_on_the_trace_under_the_cursor(stocked):
+    async with browsing() as session:
+        for key in "jjs":
+            session.app.post_message(Key(key, key))
+        await session.until("★")
+    assert stocked.ids(Filter(starred=True)) == ["guessed"]
 
 
 async def test_a_finding_is_copied_as_markdown(stocked, snapshot):
