@@ -18,8 +18,8 @@ T = TypeVar("T")
 DEFAULT_DB = Path("runs.db")
 
 DbOption = Annotated[Path, typer.Option("--db", envvar="COTSCOPE_DB", metavar="FILE", help="The database.")]
-JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON Lines and nothing else.")]
-ForceOption = Annotated[bool, typer.Option("--force", help="Overwrite an existing file.")]
+JsonOption = Annotated[bool, typer.Option("--json", metavar="", help="Print JSON Lines and nothing else.")]
+ForceOption = Annotated[bool, typer.Option("--force", metavar="", help="Overwrite an existing file.")]
 TraceArgument = Annotated[str, typer.Argument(metavar="ID", help="A trace's id, or a unique prefix of it.")]
 
 
