@@ -8,6 +8,7 @@ from cotscope.finding import DigitEdit
 from cotscope.render.lines import BLANK, Line, Piece, indent, paragraph
 from cotscope.render.literal import literal
 from cotscope.render.palette import Tone
+from cotscope.render.words import counted
 
 GAP = "_"
 """Stands where one value has a digit and the other has none."""
@@ -33,7 +34,9 @@ class DigitDiff:
     """With gaps, and as long as `written`."""
     written: str
     marks: tuple[Mark, ...]
-    """Empty when the values are too unlike to align; they are then set by place value."""
+    """Values too unlike to align are set by place value, and marked only if they are equally long."""
+    summary: str = ""
+    """Said once, in place of a caption for each mark."""
 
     def lines(self, width: int) -> list[Line]:
         """Both values in full, wrapped together. The ruler counts the correct value's digits."""
@@ -61,13 +64,14 @@ class DigitDiff:
             sources: list[Tone] = ["plain" if tone == "plain" else "source" for tone in tones[columns]]
             lines += [_row(self.correct_label, margin, self.correct[columns], sources), written]
             lines += indent(self._captions(positions, start, start + step, room), margin)
-        return lines
+        return lines + indent(paragraph(self.summary, room, "fault"), margin)
 
     def _tones(self) -> list[Tone]:
         tones: list[Tone] = ["plain"] * len(self.written)
         for mark in self.marks:
             for column in range(mark.start, mark.end):
-                tones[column] = "fault" if self.correct[column] == self.written[column] else "digit"
+                pinpointed = mark.caption and self.correct[column] != self.written[column]
+                tones[column] = "digit" if pinpointed else "fault"
         return tones
 
     def _ruled_value(self) -> str:
@@ -86,7 +90,7 @@ class DigitDiff:
         return ruler
 
     def _starting(self, start: int, end: int) -> list[Mark]:
-        return [mark for mark in self.marks if start <= mark.start < end]
+        return [mark for mark in self.marks if start <= mark.start < end and mark.caption]
 
     def _captions(self, positions: Sequence[int], start: int, end: int, room: int) -> list[Line]:
         carets = [" "] * (end - start)
@@ -112,6 +116,8 @@ class DigitDiff:
 def digit_diff(
     correct: str, written: str, edits: Sequence[DigitEdit], correct_label: str, written_label: str
 ) -> DigitDiff:
+    if not edits and len(correct) == len(written) and (correct + written).isdigit():
+        return _place_by_place(correct, written, correct_label, written_label)
     if not edits:
         return DigitDiff(correct_label, written_label, *_by_place(literal(correct), literal(written)), ())
     above = below = ""
@@ -130,6 +136,12 @@ def digit_diff(
         marks.append(Mark(start, len(above), literal(edit.description)))
     above, below = _levelled(above + literal(correct[at:]), below + literal(written[to:]))
     return DigitDiff(correct_label, written_label, above, below, tuple(marks))
+
+
+def _place_by_place(correct: str, written: str, correct_label: str, written_label: str) -> DigitDiff:
+    marks = tuple(Mark(at, at + 1, "") for at, digit in enumerate(correct) if digit != written[at])
+    summary = f"different in {len(marks):,} of {counted(len(correct), 'place')}"
+    return DigitDiff(correct_label, written_label, correct, written, marks, summary)
 
 
 def _levelled(above: str, below: str) -> tuple[str, str]:

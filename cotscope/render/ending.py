@@ -38,7 +38,7 @@ def ending_lines(store: Store, run: str, width: int) -> list[Line]:
         overview = side_by_side([row for (row,) in groups.values()], width, results[0].diagnosis.expected)
         drawn = [excerpt_of(result) for result in results if _worth_drawing(result)]
     else:
-        overview = _summary(list(groups.values()), width)
+        overview = spaced(_scope(rows, width), _summary(list(groups.values()), width))
         drawn = _most_telling(store, rows)
     return spaced(
         overview,
@@ -49,6 +49,11 @@ def ending_lines(store: Store, run: str, width: int) -> list[Line]:
 
 def _worth_drawing(result: Result) -> bool:
     return result.diagnosis.outcome != "correct" or bool(result.diagnosis.findings)
+
+
+def _scope(rows: Sequence[Row], width: int) -> list[Line]:
+    tasks = ", ".join(dict.fromkeys(row.task for row in rows if row.task))
+    return paragraph(f"{counted(len(rows), 'trace')}{f' of {tasks}' if tasks else ''}", width)
 
 
 def _summary(groups: Sequence[Sequence[Row]], width: int) -> list[Line]:
@@ -98,7 +103,7 @@ def _obscurity(excerpt: Excerpt) -> tuple[bool, int, int]:
 
 
 def _next_steps(run: str, rows: Sequence[Row], drawn: Sequence[Excerpt], width: int) -> list[Line]:
-    example = drawn[0].id if drawn else short_id(rows[0].id)
+    example = min(drawn, key=lambda each: not each.root).id if drawn else short_id(rows[0].id)
     commands = [
         (f"cotscope show {example}", "one trace in full"),
         (f"cotscope browse --run {short_id(run)}", f"this run's {counted(len(rows), 'trace')}"),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from textual.app import App
@@ -9,10 +10,11 @@ from textual.app import App
 from cotscope.errors import CotscopeError
 from cotscope.finding import Finding
 from cotscope.render.excerpt import excerpt_of, finding_excerpt
+from cotscope.render.literal import literal
 from cotscope.render.markdown import quotation
 from cotscope.render.words import counted
 from cotscope.result import Result
-from cotscope.store import Annotation, Dispute, Filter
+from cotscope.store import Annotation, Dispute, Filter, open_store
 from cotscope.tui.dialogues import Prompt
 from cotscope.tui.library import Library
 
@@ -56,14 +58,31 @@ class Keeper:
             self._app.notify("No trace is starred. Press s to star one.")
             return
 
-        def write(name: str) -> None:
-            from cotscope.report.write import write_report
+        def start(name: str) -> None:
+            if not name:
+                return
+            path = Path(name).expanduser()
+            if path.suffix.lower() not in (".html", ".md"):
+                raise CotscopeError("The name picks the format: end it in .html or .md.")
+            if taken := next(filter(Path.exists, (path, path.with_suffix(".jsonl"))), None):
+                raise CotscopeError(f"{taken} already exists. Choose another name.")
+            self._app.notify("Exporting…", timeout=2)
+            self._app.run_worker(partial(self._export, path), thread=True)
 
-            if name:
-                paths = write_report(self._library.store, _STARRED, Path(name).expanduser(), jsonl=True)
-                self._app.notify(f"Wrote {', '.join(map(str, paths))}.", markup=False)
+        self._ask(f"Export {counted(count, 'starred trace')} to", ".html or .md", "starred.html", start)
 
-        self._ask(f"Export {counted(count, 'starred trace')} to", ".html or .md", "starred.html", write)
+    def _export(self, path: Path) -> None:
+        from cotscope.report.write import write_report
+
+        try:
+            with open_store(self._library.path) as store:
+                paths = write_report(store, _STARRED, path, jsonl=True)
+            self._app.notify(f"Wrote {', '.join(map(str, paths))}.", markup=False)
+        except (CotscopeError, OSError) as error:
+            self._complain(error)
+
+    def _complain(self, error: Exception) -> None:
+        self._app.notify(literal(str(error)), severity="error", markup=False)
 
     def _ask(self, question: str, hint: str, value: str, act: Callable[[str], None]) -> None:
         """If acting on the answer fails, ask again with what was typed, so that it is not lost."""
@@ -73,7 +92,7 @@ class Keeper:
                 if text is not None:
                     act(text)
             except (CotscopeError, OSError) as error:
-                self._app.notify(str(error), severity="error", markup=False)
+                self._complain(error)
                 self._ask(question, hint, text or "", act)
 
         self._app.push_screen(Prompt(question, hint, value), answered)
@@ -82,7 +101,7 @@ class Keeper:
         try:
             self._store_change(trace_id, change)
         except CotscopeError as error:
-            self._app.notify(str(error), severity="error", markup=False)
+            self._complain(error)
 
     def _store_change(self, trace_id: str, change: Callable[[Annotation], Annotation]) -> None:
         store = self._library.store
