@@ -1,19 +1,21 @@
 """One failure as an image."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from cotscope.render.excerpt import Excerpt, FindingExcerpt
 from cotscope.render.layout import heading_lines
-from cotscope.render.lines import Line, spaced, underline, wrap
-from cotscope.render.words import counted
+from cotscope.render.lines import Line, spaced, underline, width_of, wrap
+from cotscope.render.words import counted, short_model
 from cotscope.report.figures import MUTED, house_style
 from cotscope.report.provenance import Fact
 from cotscope.report.sheet import Sheet, columns_at
 from cotscope.store import Annotation
 
-_COLUMNS = (56, 64, 76)
-"""The fewest that hold the drawing give the largest digits. The last holds sixty and their label."""
+_FEWEST_COLUMNS, _MOST_COLUMNS = 56, 76
+"""A narrow drawing is set larger. The widest holds sixty digits and their label."""
 _HEADING_POINTS = 8.5
+_LONG_TITLE = 150
 
 
 def leading_finding(excerpt: Excerpt) -> FindingExcerpt | None:
@@ -30,13 +32,16 @@ def card_image(excerpt: Excerpt, facts: Sequence[Fact], annotation: Annotation, 
     finding = leading_finding(excerpt)
     with house_style():
         sheet = Sheet()
-        sheet.lines(heading_lines(excerpt, columns_at(_HEADING_POINTS)), _HEADING_POINTS)
+        subject = " · ".join(filter(None, (short_model(excerpt.model), excerpt.subject)))
+        sheet.lines(
+            heading_lines(replace(excerpt, subject=subject), columns_at(_HEADING_POINTS)), _HEADING_POINTS
+        )
         sheet.skip(6)
-        sheet.prose(headline(excerpt), 13.5, "bold")
+        title = headline(excerpt)
+        sheet.prose(title, 13.5 if len(title) <= _LONG_TITLE else 10.5, "bold")
         sheet.skip(7)
-        if widest := _drawing(excerpt, finding, _COLUMNS[-1]):
-            columns = next(each for each in _COLUMNS if len(_drawing(excerpt, finding, each)) == len(widest))
-            sheet.panel(_drawing(excerpt, finding, columns), columns)
+        if drawing := _drawing(excerpt, finding, _MOST_COLUMNS):
+            sheet.panel(drawing, max(_FEWEST_COLUMNS, *map(width_of, drawing)))
             sheet.skip(9)
         sheet.prose(" ".join(_remarks(excerpt, finding)), 10)
         disputes = (f"The author disputes a finding here: {each.reason}" for each in annotation.disputes)
@@ -63,4 +68,4 @@ def _remarks(excerpt: Excerpt, finding: FindingExcerpt | None) -> list[str]:
     also = [f"The trace holds {counted(others, 'other fault' if finding else 'fault')}."] if others else []
     if finding is None:
         return [excerpt.answer_confidence, *also]
-    return [*finding.remarks, *([] if finding is excerpt.root else [excerpt.verdict]), *also]
+    return [*(finding.remarks or [excerpt.verdict]), *also]

@@ -15,11 +15,13 @@ from cotscope.render.words import counted, short_model
 from cotscope.report import plots
 from cotscope.report.figures import MARKERS, MUTED, figure_bytes, house_style
 from cotscope.report.provenance import Fact
-from cotscope.report.sheet import Sheet
+from cotscope.report.sheet import PANEL_GAP, Sheet
 from cotscope.statistics.intervals import Rate
+from cotscope.statistics.places import Profile
 from cotscope.statistics.summary import Cell, Curve, Summary, grouped, pooled
 
 _MOST_PANELS = 8
+_FEWEST_ANSWERS = 3
 _LONGEST_NAME = 44
 _MOST_COUNTS_NAMED = 40
 _INTERVALS = "95% Wilson intervals, which count each problem once"
@@ -55,7 +57,6 @@ class Chart:
             sheet.prose(self.title, 13.5, "bold")
             sheet.skip(2)
             sheet.prose(self.caption, 8.5, colour=MUTED)
-            sheet.skip(8)
             sheet.axes(self._inches * 72, self._draw)
             sheet.facts([Fact("Right", "\n".join(counts)), *facts] if counts and few else facts)
             return sheet.image(suffix)
@@ -63,13 +64,14 @@ class Chart:
     def bare_svg(self, width: float) -> bytes:
         """The axes alone on no background, for a page that sets the words itself."""
         with house_style():
-            figure = Figure((width, self._inches), layout="constrained", facecolor="none")
+            figure = Figure((width, self._inches), facecolor="none")
+            figure.set_layout_engine("constrained", h_pad=PANEL_GAP)
             self._draw(figure)
             return figure_bytes(figure, ".svg")
 
     @property
     def _inches(self) -> float:
-        return sum(panel.inches + 0.6 + len(panel.title) // 45 * 0.15 for panel in self.panels)
+        return sum(panel.inches + 0.7 + len(panel.title) // 45 * 0.15 for panel in self.panels)
 
     def _draw(self, figure: Figure) -> None:
         grid = figure.subplots(len(self.panels), squeeze=False, height_ratios=[p.inches for p in self.panels])
@@ -79,7 +81,7 @@ class Chart:
 
 
 def accuracy_chart(summary: Summary) -> Chart | None:
-    panels = [panel for task in _tasks(summary) for panel in _accuracy_panels(task)]
+    panels = [panel for task in _tasks(summary) for panel in _accuracy_panels(task, _model(task, summary))]
     by_size = any(panel.counts for panel in panels)
     sizes = sorted({cell.figures.accuracy.problems for panel in panels for cell in panel.cells}) or [0]
     each = counted(sizes[0], "problem") if len(sizes) == 1 else f"{sizes[0]:,} to {sizes[-1]:,} problems"
@@ -90,32 +92,40 @@ def accuracy_chart(summary: Summary) -> Chart | None:
 
 
 def positions_chart(summary: Summary) -> Chart | None:
-    panels, unplaced = [], 0
-    for task in _tasks(summary):
-        for name, curve in zip(curve_names(task), task.curves, strict=True):
-            # Without a size, nothing says that the answers are of one length.
-            profiles = [(cell, cell.figures.errors_by_position) for cell in curve.cells if cell.size]
-            faulty = [(cell, profile) for cell, profile in profiles if profile and any(profile.shares)]
-            if faulty:
-                cell, profile = max(faulty, key=lambda pair: (pair[1].answers, pair[0].size))
-                title = _title(
-                    cell.task, _sized(cell), _model(task), name, counted(profile.answers, "answer")
-                )
-                panels.append(Panel(title, 1.3, partial(plots.by_position, profile.shares), [cell]))
-                unplaced += profile.unplaced
+    found = [each for task in _tasks(summary) for each in _profiles(task, _model(task, summary))]
+    found = [each for each in found if each[2].answers >= _FEWEST_ANSWERS] or found
+    peak = max((max(profile.shares) for *_, profile in found), default=0)
+    panels = [
+        Panel(title, 0.95, partial(plots.by_position, profile.shares, peak), [cell])
+        for title, cell, profile in found
+    ]
     caption = (
-        "The share of answers that are wrong at each digit, at the largest size with the most answers. "
-        "A slip inside a run of equal digits is spread over the run."
+        "The share of answers that are wrong at each digit. A slip inside a run of equal digits is spread "
+        "over the run."
     )
-    caption += (
-        f" Left out: {counted(unplaced, 'answer')} too unlike the right one to align." if unplaced else ""
-    )
+    if unplaced := sum(profile.unplaced for *_, profile in found):
+        caption += f" Left out: {counted(unplaced, 'answer')} too unlike the right one to align."
     return _chart("positions", "Errors by digit position", caption, panels)
+
+
+def _profiles(task: Summary, model: str) -> Iterator[tuple[str, Cell, Profile]]:
+    """For each curve with errors, the size with the most answers, and the larger of two that tie."""
+    for name, curve in zip(curve_names(task), task.curves, strict=True):
+        # Without a size, nothing says that the answers are of one length.
+        profiles = [(cell, cell.figures.errors_by_position) for cell in curve.cells if cell.size]
+        faulty = [(cell, profile) for cell, profile in profiles if profile and any(profile.shares)]
+        if faulty:
+            cell, profile = max(faulty, key=lambda pair: (pair[1].answers, pair[0].size))
+            yield (
+                _title(cell.task, _sized(cell), model, name, counted(profile.answers, "answer")),
+                cell,
+                profile,
+            )
 
 
 def causes_chart(summary: Summary) -> Chart | None:
     panels = []
-    for (model, mode), cells in grouped(summary.cells, lambda cell: (cell.model, cell.mode)).items():
+    for (_, mode), cells in grouped(summary.cells, lambda cell: (cell.model, cell.mode)).items():
         figures = pooled(cells)
         if not figures.causes:
             continue
@@ -127,7 +137,7 @@ def causes_chart(summary: Summary) -> Chart | None:
         ]
         tasks = list(dict.fromkeys(cell.task for cell in cells if cell.task))
         subject = ", ".join(tasks) if len(tasks) <= 2 else counted(len(tasks), "task")
-        title = _title(subject, short_model(model), mode, counted(wrong, "wrong answer"))
+        title = _title(subject, _model(Summary(tuple(cells)), summary), mode, counted(wrong, "wrong answer"))
         panels.append(Panel(title, plots.ROW * len(rows), partial(plots.bars, rows), cells))
     caption = (
         "Each wrong answer is put down to the earliest uncorrected fault that reaches it, or to none "
@@ -145,6 +155,9 @@ CHARTS: dict[str, tuple[Callable[[Summary], Chart | None], str]] = {
 
 
 def _chart(name: str, title: str, caption: str, panels: Sequence[Panel]) -> Chart | None:
+    models = {cell.model for panel in panels for cell in panel.cells}
+    if len(models) == 1 and (model := short_model(models.pop())):
+        caption = f"{model}. {caption}"
     if len(panels) > _MOST_PANELS:
         caption += f" These are the first {_MOST_PANELS} of {len(panels):,} panels."
     return Chart(name, title, caption, panels[:_MOST_PANELS]) if panels else None
@@ -154,7 +167,7 @@ def _tasks(summary: Summary) -> list[Summary]:
     return [Summary(tuple(cells)) for cells in grouped(summary.cells, lambda cell: cell.task).values()]
 
 
-def _accuracy_panels(task: Summary) -> Iterator[Panel]:
+def _accuracy_panels(task: Summary, model: str) -> Iterator[Panel]:
     named = [
         (literal(name), _scored(curve)) for name, curve in zip(curve_names(task), task.curves, strict=True)
     ]
@@ -168,15 +181,15 @@ def _accuracy_panels(task: Summary) -> Iterator[Panel]:
                 name: {cell.size or 0: cell.figures.accuracy for cell in cells} for name, cells in group
             }
             counts = [
-                f"{label}: "
+                f"{name} {label}: "
                 + ", ".join(f"{rate.count}/{rate.total} at {size}" for size, rate in points.items())
                 for label, points in series.items()
             ]
             draw = partial(plots.by_size, series, size_unit(name))
-            yield Panel(_title(name, _model(task)), 2.3 + 0.2 * (len(group) // 2), draw, cells, counts)
+            yield Panel(_title(name, model), 2.3 + 0.2 * (len(group) // 2), draw, cells, counts)
         else:
             rows = [plots.Row(label, pooled(cells).accuracy, True) for label, cells in group]
-            title = _title(name, _sized(cells[0]), _model(task))
+            title = _title(name, _sized(cells[0]), model)
             yield Panel(title, plots.ROW * len(rows), partial(plots.dots, rows), cells)
 
 
@@ -188,10 +201,11 @@ def _sized(cell: Cell) -> str:
     return f"{cell.size:,} {size_unit(cell.task)}" if cell.size else ""
 
 
-def _model(task: Summary) -> str:
-    """Where there are several, each curve's name has its own."""
-    models = {cell.model for cell in task.cells}
-    return short_model(models.pop()) if len(models) == 1 else ""
+def _model(part: Summary, whole: Summary) -> str:
+    """The model of a panel, unless the caption or the curves' names give it."""
+    models = {cell.model for cell in part.cells}
+    several = len({cell.model for cell in whole.cells}) > 1
+    return short_model(models.pop()) if several and len(models) == 1 else ""
 
 
 def _title(*parts: str | None) -> str:

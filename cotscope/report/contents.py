@@ -16,6 +16,7 @@ from cotscope.statistics.summary import Cell, Summary, grouped
 from cotscope.store import Annotation
 
 _MOST_IN_A_TITLE = 3
+_FEW_TRACES = 6
 
 
 class Table(NamedTuple):
@@ -42,6 +43,8 @@ class Contents:
     exhibits: list[Exhibit]
     selection: str
     """How the exhibits were chosen."""
+    traces_first: bool
+    """A few traces, or those that the author picked, are the point of the page, and the charts follow."""
     traces_file: str | None
 
     @property
@@ -74,6 +77,7 @@ def contents_of(evidence: Evidence, limit: int, title: str | None, traces_file: 
         facts=summary_facts(evidence, lambda *_: True) if summary.cells else [],
         exhibits=exhibits,
         selection=_selection(evidence, len(exhibits)),
+        traces_first=evidence.hand_picked or evidence.store.count(evidence.chosen) <= _FEW_TRACES,
         traces_file=traces_file,
     )
 

@@ -19,11 +19,12 @@ from cotscope.trace import Trace
 
 @dataclass(frozen=True, slots=True)
 class Frequency:
-    """Over the scored attempts with one trace's model, task, size, mode, prompt and settings."""
+    """Over the attempts with one trace's model, task, size, mode, prompt and settings."""
 
-    right: Rate
-    wrong: Rate
+    same_outcome: Rate
     same_cause: Rate
+    left_out: int
+    """A scored trace is set against the scored attempts alone, as accuracy is."""
 
 
 @dataclass
@@ -81,15 +82,16 @@ class Evidence:
         return [Result.of(self.store.get(each)) for each in (ids if limit < 0 else ids[:limit])]
 
     def frequency(self, result: Result) -> Frequency:
-        root = result.diagnosis.root
-        right, wrong, same_cause = Trials(), Trials(), Trials()
-        for attempt in self._peers_of(result.trace):
-            problem, failed = hash(attempt.problem), attempt.outcome == "wrong"
-            right.add(problem, attempt.outcome == "correct")
-            wrong.add(problem, failed)
+        outcome, root = result.diagnosis.outcome, result.diagnosis.root
+        peers = self._peers_of(result.trace)
+        compared = [attempt for attempt in peers if attempt.outcome in SCORED or outcome not in SCORED]
+        same_outcome, same_cause = Trials(), Trials()
+        for attempt in compared:
+            problem, alike = hash(attempt.problem), attempt.outcome == outcome
+            same_outcome.add(problem, alike)
             cause = (attempt.root_kind, attempt.root_stage)
-            same_cause.add(problem, failed and root is not None and cause == (root.kind, root.stage))
-        return Frequency(rate([right]), rate([wrong]), rate([same_cause]))
+            same_cause.add(problem, alike and root is not None and cause == (root.kind, root.stage))
+        return Frequency(rate([same_outcome]), rate([same_cause]), len(peers) - len(compared))
 
     def _peers_of(self, trace: Trace) -> list[Attempt]:
         ((setup, _),) = attempts(self.store, Filter(ids=(trace.id,)))
@@ -104,9 +106,7 @@ class Evidence:
                 children=False,
             )
             self._peers[setup, trace.demo] = [
-                attempt
-                for other, attempt in attempts(self.store, where)
-                if other == setup and attempt.outcome in SCORED
+                attempt for other, attempt in attempts(self.store, where) if other == setup
             ]
         return self._peers[setup, trace.demo]
 

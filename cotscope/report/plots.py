@@ -1,5 +1,6 @@
 """Rates on matplotlib's axes. No meaning rests on colour alone."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -14,7 +15,6 @@ ROW = 0.42
 """Inches for one bar and its label."""
 
 _LOG_SCALE_FROM = 8
-_MOST_TICKS = 10
 _DASHES = ("-", "--", "-.", ":")
 _LABEL_POINTS = 9
 
@@ -51,7 +51,7 @@ def by_size(series: Mapping[str, Mapping[int, Rate]], unit: str, axes: Axes) -> 
     if log:
         axes.set_xscale("log")
         axes.xaxis.set_minor_locator(NullLocator())
-    ticks = _spread(sizes, log, min(_MOST_TICKS, int(_inches(axes) * 2)))
+    ticks = _spread(sizes, log, int(_inches(axes) * 3))
     axes.set_xticks(ticks, [f"{size:,}" for size in ticks])
     axes.set(xlabel=f"{unit} (log scale)" if log else unit, ylim=(-0.03, 1.03))
     _percent_axis(axes)
@@ -61,12 +61,15 @@ def by_size(series: Mapping[str, Mapping[int, Rate]], unit: str, axes: Axes) -> 
     axes.legend(handles, names, loc="upper left", bbox_to_anchor=(0, -0.2), ncols=columns, borderpad=0)
 
 
-def by_position(shares: Sequence[float], axes: Axes) -> None:
+def by_position(shares: Sequence[float], peak: float, axes: Axes) -> None:
+    """`peak` is the highest share in any panel, so that all have one scale."""
     dense = len(shares) > 80
-    axes.bar(range(1, len(shares) + 1), shares, width=1 if dense else 0.8, color=VERMILION, linewidth=0)
-    axes.set(xlabel="digit of the answer, from the left", xlim=(0.4, len(shares) + 0.6), ylim=(0, 1))
+    axes.bar(range(1, len(shares) + 1), shares, width=1 if dense else 0.75, color=VERMILION, linewidth=0)
+    top = next(top for top in (0.1, 0.2, 0.5, 1) if top >= peak)
+    axes.set(xlim=(0.4, len(shares) + 0.6), ylim=(0, top), yticks=[0, top / 2, top])
+    if axes is axes.figure.axes[-1]:
+        axes.set_xlabel("digit of the answer, from the left")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
-    axes.set_yticks([0, 0.5, 1])
     _percent_axis(axes)
 
 
@@ -106,14 +109,11 @@ def _percent_axis(axes: Axes) -> None:
 
 def _spread(sizes: Sequence[int], log: bool, most: int) -> list[int]:
     """The sizes that can be labelled without their labels touching."""
+    place = {size: math.log(size) if log else size for size in sizes}
+    least_gap = (place[sizes[-1]] - place[sizes[0]]) / most
     ticks = [sizes[0]]
     for size in sizes[1:]:
-        least = (
-            (sizes[-1] / sizes[0]) ** (0.5 / most) * ticks[-1]
-            if log
-            else ticks[-1] + (sizes[-1] - sizes[0]) * 0.5 / most
-        )
-        if size >= least:
+        if place[size] - place[ticks[-1]] >= least_gap:
             ticks.append(size)
     return ticks
 

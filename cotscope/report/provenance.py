@@ -1,12 +1,13 @@
 """What a sceptic asks of a piece of evidence. What was not recorded is said to be so."""
 
 import json
+import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from cotscope.render.literal import literal, literal_lines
-from cotscope.render.words import counted
+from cotscope.render.literal import literal_lines
+from cotscope.render.words import counted, short_model
 from cotscope.report.evidence import Evidence
 from cotscope.result import Result
 from cotscope.run.rerun import rerun_command
@@ -17,6 +18,13 @@ from cotscope.version import VERSION, analyser_version
 UNKNOWN = "not recorded"
 
 _MOST_NAMED = 8
+_THE_AUTHORS_OWN = re.compile(r" --db[ =](?:'[^']*'|[^ '])+| --json\b")
+"""Flags that say where a run's results went, which a reader has no use for."""
+_FACETS: tuple[Callable[[Trace], str | None], ...] = (
+    lambda trace: trace.mode,
+    lambda trace: short_model(trace.model),
+    lambda trace: trace.problem.task if trace.problem else None,
+)
 
 
 class Fact(NamedTuple):
@@ -33,6 +41,7 @@ def trace_facts(evidence: Evidence, result: Result) -> list[Fact]:
     return _facts(
         Fact("How often", _how_often(evidence, result)),
         Fact("Model", _model(trace)),
+        Fact("Engine", _engine(trace)),
         Fact("Date", _dates([trace.created_at])),
         Fact("Parameters", _parameters(trace)),
         Fact("Seed", _seeds(trace, exact=True)),
@@ -50,14 +59,14 @@ def summary_facts(
     examples = [evidence.store.get(each.example) for each in conditions]
     traces = [trace for trace in examples if not trace.error] or examples
     commands = _run_commands(evidence, traces)
-    with_tools = [trace for trace in traces if _tool_call(trace) != _NO_TOOL]
     return _facts(
         Fact("Data", "Demo traces that come with cotscope." if evidence.counted.demo else ""),
         Fact("Model", _listed(map(_model, traces))),
+        Fact("Engine", _told_apart(traces, _engine)),
         Fact("Date", _dates(time for each in conditions for time in (each.first_time, each.last_time))),
         Fact("Parameters", _told_apart(traces, _parameters)),
         Fact("Seed", _listed(_seeds(trace, exact=False) for trace in traces)),
-        Fact("Tool call", _told_apart(with_tools, _tool_call) or _NO_TOOL),
+        Fact("Tool call", _told_apart(traces, _tool_call)),
         Fact("Prompt", _listed(map(_template, traces)), verbatim=True),
         Fact("Rerun", _listed(commands) or UNKNOWN, verbatim=bool(commands)),
     )
@@ -74,16 +83,15 @@ def _facts(*facts: Fact) -> list[Fact]:
 def _how_often(evidence: Evidence, result: Result) -> str:
     if result.trace.intervention:
         return "Not counted: this is an intervention on another trace."
-    frequency, root = evidence.frequency(result), result.diagnosis.root
-    if not frequency.wrong.total:
-        return "No attempt like this one could be scored."
-    scope = "Under these settings" if result.trace.problem else "Of this model's stored traces"
-    if result.diagnosis.outcome != "wrong":
-        return f"{scope}, right in {frequency.right}."
-    if root and frequency.same_cause == frequency.wrong:
-        return f"{scope}, wrong by {root.kind} in {root.stage} in {frequency.wrong}."
-    cause = f" By {root.kind} in {root.stage}: {frequency.same_cause}." if root else ""
-    return f"{scope}, wrong in {frequency.wrong}.{cause}"
+    frequency, outcome, root = evidence.frequency(result), result.diagnosis.outcome, result.diagnosis.root
+    scope = "with these settings" if result.trace.problem else "among this model's stored traces"
+    sentences = [f"{outcome.capitalize()} in {frequency.same_outcome} {scope}."]
+    if root and frequency.same_outcome.count > 1:
+        share = "each of them" if frequency.same_cause == frequency.same_outcome else frequency.same_cause
+        sentences.append(f"By {root.kind} in {root.stage}: {share}.")
+    if frequency.left_out:
+        sentences.append(f"{frequency.left_out:,} more could not be scored.")
+    return " ".join(sentences)
 
 
 def _model(trace: Trace) -> str:
@@ -92,8 +100,11 @@ def _model(trace: Trace) -> str:
     identifier = name.partition("/")[2]
     if identifier and len(served) == 1 and served[0].startswith(f"{identifier}@"):
         name, served = name + served[0].removeprefix(identifier), []
-    details = [*(f"served as {each}" for each in served), trace.quantisation, trace.engine]
-    return ", ".join(filter(None, (name, *details)))
+    return ", ".join((name, *(f"served as {each}" for each in served)))
+
+
+def _engine(trace: Trace) -> str:
+    return ", ".join(filter(None, (trace.engine, trace.quantisation)))
 
 
 def _dates(times: Iterable[str | None]) -> str:
@@ -132,17 +143,14 @@ def _seeds(trace: Trace, *, exact: bool) -> str:
     return "; ".join(filter(None, (drawn, sampling))) or UNKNOWN
 
 
-_NO_TOOL = "no tool was offered"
-
-
 def _tool_call(trace: Trace) -> str:
     settings = trace.settings
     if settings and settings.require_tool:
-        return "forced; its digits are the model's own"
+        return "forced (its digits are the model's own)"
     if settings and settings.tools:
         return "not forced"
     if settings and trace.cotscope_version:
-        return _NO_TOOL
+        return "no tool was offered"
     called = any(message.tool_calls for message in trace.messages)
     return f"whether it was forced is {UNKNOWN}" if called else "none was made"
 
@@ -166,21 +174,21 @@ def _template(trace: Trace) -> str:
 
 
 def _run_commands(evidence: Evidence, traces: Sequence[Trace]) -> list[str]:
-    commands = {run.id: run.command for run in evidence.store.runs()}
+    commands = {run.id: _THE_AUTHORS_OWN.sub("", run.command) for run in evidence.store.runs()}
     return _distinct(commands.get(trace.run or "") for trace in traces)
 
 
 def _told_apart(traces: Sequence[Trace], describe: Callable[[Trace], str]) -> str:
-    """One description, or else each with the models or modes that it holds for."""
+    """One description, or else each with the modes, models or tasks that it holds for."""
     groups = grouped(traces, describe)
     if len(groups) <= 1:
         return "".join(groups)
-    several_models = len({trace.model for trace in traces}) > 1
-    lines = []
-    for text, same in groups.items():
-        names = _distinct(" ".join(filter(None, (t.model if several_models else "", t.mode))) for t in same)
-        lines.append(f"{literal(', '.join(names))}: {text}" if names else text)
-    return _listed(lines)
+    for facet in _FACETS:
+        names = [_distinct(map(facet, same)) for same in groups.values()]
+        if all(names) and sum(map(len, names)) == len(_distinct(map(facet, traces))):
+            pairs = zip(names, groups, strict=True)
+            return _listed(f"{', '.join(some)}: {text or UNKNOWN}" for some, text in pairs)
+    return _listed(groups)
 
 
 def _listed(texts: Iterable[str]) -> str:

@@ -21,7 +21,9 @@ _ADVANCE = 1233 / 2048
 """The width of each character of DejaVu Sans Mono, in ems."""
 _FACT_POINTS, _FACT_LABEL = 7.2, 12
 _LONGEST_FACT = 1200
-TALLEST = 40 * 72
+_TALLEST = 60 * 72
+PANEL_GAP = 0.1
+"""Inches above and below each of a chart's panels."""
 _PANEL, _TINTS = "#f6f8fa", {"fault": "#fde9dc", "source": "#dcecf7", "digit": LIGHT["digit"]}
 
 
@@ -38,7 +40,7 @@ class Sheet:
 
     def skip(self, points: float) -> None:
         self.depth += points
-        if self.depth > TALLEST:
+        if self.depth > _TALLEST:
             raise TooTallError
 
     def prose(self, text: str, points: float, weight: str = "normal", colour: str = INK) -> None:
@@ -52,8 +54,10 @@ class Sheet:
     ) -> None:
         for line in lines:
             column = 0
+            # A row of carets or a caption is one piece, and takes no tint.
+            marks = sum(bool(part.text.strip()) for part in line) == 1 and not any(part.span for part in line)
             for part in line:
-                self._piece(part, left + column * points * _ADVANCE, points, tinted)
+                self._piece(part, left + column * points * _ADVANCE, points, tinted and not marks)
                 column += cells(part.text)
             self.skip(points * (1.42 if line else 0.8))
         self._words.append(plain_text(lines))
@@ -74,7 +78,7 @@ class Sheet:
 
         def mark(figure: Figure, _: Transform) -> None:
             bounds = (_MARGIN / _PAGE, 1 - (top + points) / self.depth, ROOM / _PAGE, points / self.depth)
-            figure.set_layout_engine("constrained", rect=bounds, w_pad=0, hspace=0.06)
+            figure.set_layout_engine("constrained", rect=bounds, w_pad=0, h_pad=PANEL_GAP)
             draw(figure)
 
         self._marks.append(mark)
@@ -101,8 +105,7 @@ class Sheet:
     def _piece(self, part: Piece, left: float, points: float, tinted: bool) -> None:
         if not part.text.strip():
             return
-        is_mark = part.text.lstrip().startswith(("^", "✗"))
-        if tinted and part.tone in _TINTS and not is_mark and part.text[0] != " " and part.text.isascii():
+        if part.tone == "digit" or (tinted and part.tone in _TINTS and part.text.strip("^ ✗")):
             size = (cells(part.text) * points * _ADVANCE, points * 1.3)
             self._patch(Rectangle((left, self.depth), *size, color=_TINTS[part.tone], lw=0), len(self._marks))
         self._text(

@@ -40,6 +40,6 @@ def sweep(sizes=(8, 24), problems=4):
 
 @pytest.fixture
 def swept(store):
-    store.save_run(Run("r1", "2026-01-02T03:04:05.000Z", COMMAND, {}))
+    store.save_run(Run("r1", "2026-01-02T03:04:05.000Z", f"{COMMAND} --db 'my files/a.db'", {}))
     store.add(*map(Result.of, sweep()))
     return store
