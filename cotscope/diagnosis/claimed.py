@@ -3,6 +3,7 @@
 from cotscope.diagnosis.ledger import Ledger, Value
 from cotscope.diagnosis.seam import Fault, Report
 from cotscope.exact import to_text
+from cotscope.read.clauses import Clause
 from cotscope.trace import Span
 
 _FIELDS = {"reasoning": 0, "content": 1}
@@ -26,7 +27,11 @@ class Claimed:
         }
         self.waiting = sorted(report.results, key=lambda result: reading_order(result.span), reverse=True)
 
-    def covers(self, span: Span) -> bool:
+    def covers(self, clause: Clause) -> bool:
+        mask = self.masks.get((clause.passage.message, clause.passage.field))
+        return mask is not None and mask.find(1, clause.node.first.start, clause.node.last.end) >= 0
+
+    def holds(self, span: Span) -> bool:
         mask = self.masks.get((span.message, span.field))
         return mask is not None and mask.find(1, span.start, span.end) >= 0
 
@@ -39,4 +44,7 @@ class Claimed:
         while self.waiting and reading_order(self.waiting[-1].span) < (*reading_order(up_to)[:2], up_to.end):
             result = self.waiting.pop()
             digits = to_text(abs(result.value))
-            ledger.add(Value("result", result.span, result.value, digits, holds=result.faults, opaque=True))
+            same = [value for value in ledger.by_size.get(abs(result.value), ())[-1:] if value.tainted]
+            ledger.add(
+                Value("result", result.span, result.value, digits, same, holds=result.faults, opaque=True)
+            )

@@ -1,17 +1,22 @@
 """Miscopies. One needs evidence: a near source in the same role, and no innocent way to get the number."""
 
-from dataclasses import replace
-
 from rapidfuzz.distance import OSA
 
-from cotscope.diagnosis.align import align, is_near
+from cotscope.diagnosis.align import align
 from cotscope.diagnosis.ledger import Ledger, Value
-from cotscope.diagnosis.numbers import is_shifted, quoted, trailing_zeros
+from cotscope.diagnosis.numbers import (
+    is_alike,
+    is_rounding,
+    is_shifted,
+    padded,
+    places_of,
+    quoted,
+    shown_like,
+    trailing_zeros,
+)
 from cotscope.diagnosis.seam import Fault
 from cotscope.exact import Exact
 from cotscope.read.tree import Node
-
-Original = Value
 
 LONG = 8
 """Two numbers of this many digits are not alike by chance."""
@@ -24,7 +29,7 @@ _OPERANDS = ("first", "second", "third", "fourth", "fifth", "sixth")
 
 def same_role(
     ledger: Ledger, node: Node, leaves: list[Node], sources: list[Value | None], whole: bool
-) -> dict[Node, Original]:
+) -> dict[Node, Value]:
     """Where an expression restates the question with some operands changed, the original of each."""
     asked, given = ledger.question.expression, ledger.given
     if asked is None or len(leaves) != len(given) or node.value in (None, asked.value):
@@ -48,49 +53,49 @@ def same_role(
     anchored = 2 * len(changed) <= len(leaves)
     for leaf, original, source in changed:
         is_long = len(original.digits) >= LONG
-        is_alike = is_near(original.digits, leaf.digits) or (len(leaves) > 3 and len(changed) == 1)
-        if source or not is_alike or not (anchored or is_long) or _is_rounder(leaf, original):
+        resembles = is_alike(original.digits, leaf.digits) or (len(leaves) > 3 and len(changed) == 1)
+        if source or not resembles or not (anchored or is_long) or _is_rounder(leaf, original):
             return {}
         if _is_piece(leaf, original) and not (is_long and _is_most_of(leaf, original)):
             return {}
     return {leaf: original for leaf, original, _ in changed}
 
 
-def find_original(ledger: Ledger, leaf: Node, taken: set[Value], in_company: bool = False) -> Original | None:
+def find_original(ledger: Ledger, leaf: Node, taken: set[Value], in_company: bool = False) -> Value | None:
     """The one value that an unexplained number is a near copy of.
 
     `in_company` says that it is the only unexplained operand of a step, so that it stands where a source
     that is still waiting to be used would stand.
     """
     size = len(leaf.digits.replace(".", "").lstrip("0"))
-    if size < (_TELLING if in_company else LONG) or not _is_arithmetic(ledger):
+    if size < _TELLING + (not in_company) or not _is_arithmetic(ledger):
         return None
-    if "." in leaf.digits and not in_company:
-        return None
-    candidates = [*ledger.results[-_RECENT:], *ledger.given[:_MOST_CANDIDATES]]
-    if size < LONG:
-        candidates = [value for value in (*ledger.results[-1:], *candidates[_RECENT:]) if not value.used]
-        candidates += [value for value in ledger.given[:_MOST_CANDIDATES] if not value.used]
-    near = [value for value in candidates if value not in taken and is_near(value.digits, leaf.digits)]
+    given, results = ledger.given[:_MOST_CANDIDATES], ledger.results[-_RECENT:]
+    if size >= LONG and (in_company or "." not in leaf.digits):
+        candidates = [*given, *results]
+    elif in_company:
+        candidates = [value for value in (*given, *results) if not value.used]
+    else:
+        candidates = [value for value in given if len(padded(value.digits, leaf.digits)) == len(leaf.digits)]
+    near = [value for value in candidates if value not in taken and is_alike(value.digits, leaf.digits)]
     if not near:
         return None
     original = min(reversed(near), key=lambda value: OSA.distance(value.digits, leaf.digits))
     return None if _is_innocent(ledger, leaf, original, in_company) else original
 
 
-def miscopy(ledger: Ledger, value: Value, original: Original) -> None:
+def miscopy(ledger: Ledger, value: Value, original: Value) -> None:
     """Record that a value was meant to be a copy of the original."""
     value.role, value.inputs = "copy", (original,)
     value.flipped = (value.written < 0) != (original.written < 0)
-    span = value.span
+    correct = padded(original.digits or shown_like(abs(original.written)), value.digits)
+    in_call = value.span.field.startswith("tool_calls")
+    when = " on its way into the tool" if in_call else " when it was copied"
+    sentence = describe_copy(_name(ledger, original), correct, value.digits, when)
     sign = "-" if value.written < 0 else ""
-    into = " on its way into the tool" if span.field.startswith("tool_calls") else " when it was copied"
-    sentence = describe_copy(_name(ledger, original), original.digits, value.digits, into)
-    fault = Fault("miscopy", span, sentence, sign + value.digits, sign + original.digits, original.span)
-    if value.flipped and sign:
-        fault = replace(fault, written=value.digits, correct=original.digits)
-        fault.span = replace(span, start=span.start + 1)
-    ledger.accuse(value, fault)
+    ledger.accuse(
+        value, Fault("miscopy", value.span, sentence, sign + value.digits, sign + correct, original.span)
+    )
 
 
 def describe_copy(name: str, correct: str, written: str, when: str) -> str:
@@ -116,7 +121,7 @@ def describe_copy(name: str, correct: str, written: str, when: str) -> str:
     return f"digits {place} to {place + edit.correct_end - edit.correct_start - 1} of {name} changed{when}"
 
 
-def _name(ledger: Ledger, original: Original) -> str:
+def _name(ledger: Ledger, original: Value) -> str:
     if original.role != "given":
         return "the tool's result" if original.role == "tool" else "an earlier result"
     if ledger.question.expression is None:
@@ -134,7 +139,7 @@ def _distance(leaves: list[Node], given: list[Value]) -> int:
     return sum(OSA.distance(leaf.digits, value.digits) for leaf, value in zip(leaves, given, strict=True))
 
 
-def _is_innocent(ledger: Ledger, leaf: Node, original: Original, in_company: bool) -> bool:
+def _is_innocent(ledger: Ledger, leaf: Node, original: Value, in_company: bool) -> bool:
     size = abs(leaf.value or 0)
     if _is_rounder(leaf, original) or is_shifted(size, original.written) or not _is_most_of(leaf, original):
         return True
@@ -156,34 +161,28 @@ def _is_innocent(ledger: Ledger, leaf: Node, original: Original, in_company: boo
 
 def _was_worked_with(ledger: Ledger, gap: Exact) -> bool:
     """A number that differs from a source by an operand may be a step done in the head."""
-    return gap in ledger.given_by_size or (
-        gap > 9 and ledger.knows(gap) and trailing_zeros(str(gap)[-20:]) < 1
-    )
+    is_round = gap < 10 or (gap.denominator == 1 and gap % 10 == 0)
+    return gap in ledger.given_by_size or (not is_round and ledger.knows(gap))
 
 
-def _is_rounder(leaf: Node, original: Original) -> bool:
-    """`9600` for 9597 is a step in mental arithmetic."""
-    zeros = trailing_zeros(leaf.digits)
-    gap = abs(abs(leaf.value or 0) - abs(original.written))
-    if "." in original.digits:
-        return (
-            gap < 1
-            and original.digits.startswith(leaf.digits[:-1])
-            and leaf.digits != original.digits
-            and (len(leaf.digits) < len(original.digits))
-        )
-    return zeros > trailing_zeros(original.digits) and gap < 10**zeros
+def _is_rounder(leaf: Node, original: Value) -> bool:
+    """`9600` for 9597 is a step in mental arithmetic, and so is `3.14` for 3.1416."""
+    size, zeros = abs(leaf.value or 0), trailing_zeros(leaf.digits)
+    if zeros:
+        return zeros > trailing_zeros(original.digits) and abs(size - abs(original.written)) < 10**zeros
+    return is_rounding(size, places_of(leaf.digits.rstrip("0")), abs(original.written))
 
 
-def _is_piece(leaf: Node, original: Original) -> bool:
+def _is_piece(leaf: Node, original: Value) -> bool:
     """A chunk of the original, with or without its place value."""
     piece = leaf.digits.replace(".", "").strip("0")
-    return len(leaf.digits) != len(original.digits) and piece in original.digits.replace(".", "")
+    is_as_long = len(leaf.digits) == len(padded(original.digits, leaf.digits)) and leaf.digits[-1] != "0"
+    return not is_as_long and piece in original.digits.replace(".", "")
 
 
-def _is_most_of(leaf: Node, original: Original) -> bool:
-    return 5 * len(leaf.digits) >= 4 * len(original.digits)
+def _is_most_of(leaf: Node, original: Value) -> bool:
+    return 5 * len(leaf.digits) >= 4 * len(padded(original.digits, leaf.digits))
 
 
-def _lost_from_run(leaf: Node, original: Original) -> bool:
+def _lost_from_run(leaf: Node, original: Value) -> bool:
     return [edit.kind for edit in align(original.digits, leaf.digits)] == ["run-length"]

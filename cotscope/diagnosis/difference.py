@@ -82,7 +82,8 @@ def _unmatched(ours: list[_Term], theirs: list[_Term]) -> tuple[list[_Term], lis
 
 
 def _whole(passage: Passage, left: Node, computed: Exact, right: Node, written: Exact) -> Fault:
-    text = right.text if right.form == "number" else shown_like(written)
+    is_fraction = right.shape() == "(*n/n)" and written.denominator != 1
+    text = "/".join(part.text for part in right.parts) if is_fraction else right.text or shown_like(written)
     correct = shown_like(computed, text)
     span, source = passage.span(right.first, right.last), passage.span(left.first, left.last)
     if written == -computed:
@@ -94,7 +95,7 @@ def _whole(passage: Passage, left: Node, computed: Exact, right: Node, written: 
     step = _quote(passage, left, f"the {_STEPS.get(left.signs[-1], 'result')}" if left.signs else "the value")
     if quoted(correct) != correct:
         sentence = f"{step} is not the number written"
-    elif right.parts:
+    elif right.parts and not is_fraction:
         sentence = f"{step} is {correct}, but it is rewritten as something worth {quoted(text)}"
     else:
         sentence = f"{step} is {correct}, not {quoted(text)}"

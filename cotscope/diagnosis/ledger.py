@@ -158,6 +158,12 @@ class Ledger:
             self.results.append(value)
         return value
 
+    def was_written(self, number: Exact) -> bool:
+        size = abs(number)
+        return size in self.given_by_size or any(
+            value.role != "loose" for value in self.by_size.get(size, ())[-2:]
+        )
+
     def knows(self, number: Exact) -> bool:
         size = abs(number)
         return size in self.by_size or size in self.given_by_size or size in self.implied

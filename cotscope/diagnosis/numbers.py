@@ -38,14 +38,28 @@ def is_shifted(one: Exact, other: Exact) -> bool:
     return ratio.denominator == 1 and to_text(ratio).rstrip("0") == "1"
 
 
+def padded(digits: str, like: str) -> str:
+    """A decimal with its trailing zeros adjusted to match another's places."""
+    whole, _, decimals = digits.partition(".")
+    decimals = decimals.rstrip("0").ljust(places_of(like), "0")
+    return f"{whole}.{decimals}" if decimals else whole
+
+
+def is_alike(original: str, copy: str) -> bool:
+    return is_near(padded(original, copy), copy)
+
+
 def is_near_miss(value: Exact, written: Exact, text: str) -> bool:
     """Whether a written number is so like a value that it must have been meant for it."""
     digits = text.lstrip("-")
-    if len(digits.replace(".", "").strip("0")) < 3:
-        return False
+    due = shown_like(abs(value), digits)
+    shown = len(digits.replace(".", "").strip("0"))
+    if shown < 3:
+        is_as_round = trailing_zeros(digits) == trailing_zeros(due) > 0 and len(digits) == len(due)
+        return shown == 2 and is_as_round and digits[0] == due[0] and (value < 0) == (written < 0)
     if abs(value - written) * 100 < abs(value):
         return True
-    return len(digits) > 3 and is_near(shown_like(abs(value), digits), digits)
+    return (len(digits) > 3 or len(digits) == len(due)) and is_near(due, digits)
 
 
 def shown_like(value: Exact, written: str = "") -> str:

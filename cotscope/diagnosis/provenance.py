@@ -1,6 +1,6 @@
 """Where each operand came from."""
 
-from cotscope.diagnosis.copies import Original, find_original, miscopy, same_role
+from cotscope.diagnosis.copies import find_original, miscopy, same_role
 from cotscope.diagnosis.ledger import MAX_TRACKED_OPERANDS, Ledger, Value, signature
 from cotscope.diagnosis.numbers import is_rounding, places_of
 from cotscope.exact import Exact
@@ -111,7 +111,7 @@ def _rounded_from(ledger: Ledger, leaf: Node) -> Value | None:
     return None
 
 
-def _enter(ledger: Ledger, passage: Passage, leaf: Node, original: Original | None) -> Value:
+def _enter(ledger: Ledger, passage: Passage, leaf: Node, original: Value | None) -> Value:
     value = Value("loose", passage.span(leaf.first, leaf.last), leaf.value or 0, leaf.digits)
     ledger.add(value, findable=len(leaf.digits) > 1 or original is not None)
     if original:

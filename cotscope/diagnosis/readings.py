@@ -15,6 +15,7 @@ from cotscope.read import cues
 from cotscope.read.clauses import Clause, Tie
 from cotscope.read.tokens import Kind
 from cotscope.read.tree import Node, evaluate
+from cotscope.trace import Span
 
 _NEARBY = 16
 _PARAGRAPH = 90
@@ -33,7 +34,15 @@ class Claim:
     source: Value
     written: Exact
     following: Clause | None
-    question_words: frozenset[str]
+    in_other_base: bool
+    """The question speaks of a base."""
+
+    @property
+    def span(self) -> Span:
+        """The whole step, unless its sides stand far apart."""
+        right = self.right
+        first = self.left if right.start - self.left.stop < 2 * _NEARBY else right
+        return right.passage.span(right.passage.tokens[first.start], right.passage.tokens[right.stop - 1])
 
     @property
     def computed(self) -> Exact:
@@ -68,32 +77,23 @@ class Claim:
 
 def _rounded(claim: Claim) -> bool:
     """Rounded or truncated in the last digit shown, from operands that may themselves be rounded."""
-    literal, ideal = claim.literal, claim.source.ideal
+    literal, source = claim.literal, claim.source
     places = literal.last.places if literal else 0
-    if literal and is_rounding(claim.written, places, claim.computed):
+    exact = [claim.computed] if source.ideal is None or source.tainted else [claim.computed, source.ideal]
+    if literal and any(is_rounding(claim.written, places, value) for value in exact):
         return True
-    if (
-        literal
-        and ideal is not None
-        and not claim.source.tainted
-        and is_rounding(claim.written, places, ideal)
-    ):
-        return True
-    text = claim.left.passage.text
-    left = claim.left.node.leaves()
-    slack = _slack(claim.left.node, [leaf for leaf in left if text.startswith(("..", "…"), leaf.last.end)])
-    if claim.right.node.parts:
-        old = {leaf.digits for leaf in left}
-        new = [leaf for leaf in claim.right.node.leaves() if leaf.digits not in old]
-        is_whole = claim.computed.denominator == 1 and "/" not in claim.left.node.shape()
-        slack += _slack(
-            claim.right.node, [leaf for leaf in new if leaf.last.places or not is_whole and _floors(claim)]
-        )
+    text, left, right = claim.left.passage.text, claim.left.node, claim.right.node
+    dotted = [
+        leaf for leaf in left.leaves() if "." in leaf.text and text.startswith(("..", "…"), leaf.last.end)
+    ]
+    slack = _slack(left, dotted)
+    if right.parts:
+        old = {leaf.digits for leaf in left.leaves()}
+        has_fractions = any(part.value and part.value.denominator != 1 for part in left.branches())
+        floors = has_fractions and "/" not in right.shape() and not any("." in digits for digits in old)
+        new = [leaf for leaf in right.leaves() if leaf.digits not in old and ("." in leaf.text or floors)]
+        slack += _slack(right, new)
     return bool(slack) and abs(claim.written - claim.computed) < slack + (unit(places) if literal else 0)
-
-
-def _floors(claim: Claim) -> bool:
-    return any(part.value is not None and part.value.denominator != 1 for part in claim.left.node.branches())
 
 
 def _slack(node: Node, rounded: list[Node]) -> Exact:
@@ -190,12 +190,10 @@ def _continued(claim: Claim) -> bool:
 
 def _carry(claim: Claim) -> bool:
     """`7 + 8 = 5 carry 1`, `3 - 7 = 6 (borrow)`, and `4 + 3 = 8 with the carry`."""
-    if cues.CARRY.isdisjoint(claim.words) or claim.right.node.parts:
+    if claim.right.node.parts or (cues.CARRY.isdisjoint(claim.words) and "column" not in claim.words):
         return False
     size = 10 ** len(claim.right.node.digits)
-    if claim.written == claim.computed % size or (
-        claim.computed < 0 and claim.written == claim.computed + size
-    ):
+    if claim.written == claim.computed % size:
         return True
     after = claim.words_after[:5]
     includes = not cues.INCLUDING.isdisjoint(after[:2]) and not cues.CARRY.isdisjoint(after)
@@ -208,8 +206,10 @@ def _carry(claim: Claim) -> bool:
 
 
 def _shifted(claim: Claim) -> bool:
-    """`4 × 3 = 120`, in the tens place."""
-    return is_shifted(claim.written, claim.computed) and not cues.SHIFT.isdisjoint(claim.words)
+    """`4 × 3 = 120`, in the tens place. An operand that ends in zero already has its place value."""
+    if cues.SHIFT.isdisjoint(claim.words) or not is_shifted(claim.written, claim.computed):
+        return False
+    return claim.written < claim.computed or not claim.left.node.leaves()[-1].text.endswith("0")
 
 
 def _percentage(claim: Claim) -> bool:
@@ -238,11 +238,7 @@ def _magnitude(claim: Claim) -> bool:
 
 def _other_base(claim: Claim) -> bool:
     """`101 + 11 = 1000`, in binary."""
-    if (
-        "base" not in claim.question_words
-        and "base" not in claim.words
-        and cues.BASE.isdisjoint(claim.paragraph)
-    ):
+    if not claim.in_other_base and "base" not in claim.words and cues.BASE.isdisjoint(claim.paragraph):
         return False
     return any(_holds_in(claim, base) for base in (*range(2, 10), 11, 12, 16))
 
@@ -270,6 +266,15 @@ def _modular(claim: Claim) -> bool:
     return gap % 10 ** len(claim.right.node.digits) == 0 and not claim.right.node.parts
 
 
+def _leftover(claim: Claim) -> bool:
+    """`Dividing 100 by 7 leaves 2`."""
+    node = claim.left.node
+    if list(node.signs) != ["*", "/"] or claim.words.isdisjoint(("remainder", "leaves", "leaving", "left")):
+        return False
+    dividend, divisor = (part.value for part in node.parts)
+    return bool(dividend and divisor and dividend % divisor == claim.written)
+
+
 READINGS: dict[str, Callable[[Claim], bool]] = {
     "rounded": _rounded,
     "dash": _dash,
@@ -281,9 +286,14 @@ READINGS: dict[str, Callable[[Claim], bool]] = {
     "last part": _last_part,
     "continued": _continued,
     "label": _label,
+    "leftover": _leftover,
     "modular": _modular,
     "other base": _other_base,
 }
+
+
+UNTIED = frozenset({"estimate", "last part", "continued", "label", "leftover"})
+"""Under these, the right side is not the left side's result."""
 
 
 def honest_reading(claim: Claim) -> str | None:

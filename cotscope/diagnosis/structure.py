@@ -4,7 +4,6 @@ Each value knows which of the question's operands went into it, so it can be hel
 question. This is done only when the faults found so far do not explain a wrong answer.
 """
 
-from cotscope.diagnosis.equations import plan_key
 from cotscope.diagnosis.ledger import Ledger, Value
 from cotscope.diagnosis.numbers import quoted, shown_like
 from cotscope.diagnosis.seam import Fault
@@ -42,6 +41,12 @@ def _is_rewrite(ledger: Ledger, value: Value) -> bool:
 
 def _check_step(ledger: Ledger, asked: Node, value: Value, reaches: bool, plans: dict[str, Span]) -> bool:
     worth = _worth(ledger, asked, value.cover)
+    if worth is None and reaches and _breaks_precedence(ledger, asked, value):
+        fault = Fault(
+            "rewrite", value.span, "this adds or subtracts before the question's product is worked out"
+        )
+        _record(ledger, value, fault, None)
+        return True
     if worth is None or value.ideal is None or value.node is None or abs(value.ideal) == abs(worth):
         return False
     is_whole = value.cover == ledger.everything
@@ -51,7 +56,7 @@ def _check_step(ledger: Ledger, asked: Node, value: Value, reaches: bool, plans:
         return False
     if value.dashed is not None and abs(value.dashed) == abs(worth):
         return False
-    if (plan := plans.get(plan_key(value.node))) is not None:
+    if (plan := plans.get(value.node.spelling())) is not None:
         fault = Fault("rewrite", plan, "these parts, put together like this, are not the expression asked")
     elif leaf := _reversed_leaf(value, worth):
         fault = _sign_fault(value, leaf)
@@ -67,6 +72,21 @@ def _check_step(ledger: Ledger, asked: Node, value: Value, reaches: bool, plans:
         # A rewrite is often only displayed, and then worked piece by piece.
         fault.reaches_answer = any(other.ideal == value.written for other in ledger.results) or None
     return True
+
+
+def _breaks_precedence(ledger: Ledger, asked: Node, value: Value) -> bool:
+    """`20 + 30` in `20 + 30 × 4`: a whole term is joined to one factor of its neighbour."""
+    if value.node is None or value.node.form != "sum" or any(source.guessed for source in value.ancestry()):
+        return False
+    covers = {source.cover for source in value.inputs}
+    for node in asked.branches():
+        terms = {ledger.covers[part] for part in node.parts} if node.form == "sum" else set()
+        factors = {
+            ledger.covers[inner] for part in node.parts if part.form == "product" for inner in part.parts
+        }
+        if covers & terms and covers & factors:
+            return True
+    return False
 
 
 def _worth(ledger: Ledger, node: Node, cover: int) -> Exact | None:

@@ -6,7 +6,7 @@ from cotscope.diagnosis.align import RUNAWAY, align, is_near
 from cotscope.diagnosis.claimed import Claimed
 from cotscope.diagnosis.copies import LONG, miscopy
 from cotscope.diagnosis.ledger import Ledger, Value
-from cotscope.diagnosis.numbers import quoted, shown_like
+from cotscope.diagnosis.numbers import is_alike, quoted, shown_like
 from cotscope.diagnosis.outcome import Target
 from cotscope.diagnosis.seam import Fault
 from cotscope.diagnosis.tool_path import Use
@@ -28,7 +28,7 @@ def check_answer_copy(
     ):
         origin = origin.inputs[0]
     origin = answer if origin.role == "implied" else origin
-    if origin.fault or origin.role not in ("loose", "copy") or origin.opaque or claimed.covers(origin.span):
+    if origin.fault or origin.role not in ("loose", "copy") or origin.opaque or claimed.holds(origin.span):
         return
     earlier = ledger.values[: origin.index]
     last = next(
@@ -46,9 +46,9 @@ def check_answer_copy(
             _miscalculated(ledger, origin, last, "the last expression")
         return
     is_final = target.is_met(last.ideal) and (last.role == "tool" or ledger.question.expression is not None)
-    is_alike = len(last.digits) > 3 and is_near(last.digits, origin.digits)
+    resembles = is_alike(last.digits, origin.digits) and (len(last.digits) > 3 or target.is_met(last.written))
     goes_on = ledger.knows(abs(last.written - origin.written)) or (last.grounded and not is_whole)
-    if (is_alike and (is_whole or is_final or not goes_on)) or (is_direct and (is_whole or is_final)):
+    if (resembles and (is_whole or is_final or not goes_on)) or (is_direct and (is_whole or is_final)):
         miscopy(ledger, origin, last)
         ledger.replay(origin)
 
@@ -68,7 +68,7 @@ def prove_miscopy(ledger: Ledger, claimed: Claimed, answer: Value, target: Targe
     It must stand in for a value that never reached the answer, and restoring that must give the true answer.
     """
     ancestry = answer.ancestry()
-    strays = [value for value in ancestry if value.role == "loose" and not claimed.covers(value.span)]
+    strays = [value for value in ancestry if value.role == "loose" and not claimed.holds(value.span)]
     if not strays or answer.role == "loose" or len(ancestry) > _LONGEST_REPLAY:
         return
     reached = set(ancestry)

@@ -102,8 +102,10 @@ def _marked(passage: Passage, anchor: Anchor, clauses: list[Clause], given: Coll
             return _signed(clauses[last])
     if node := _stated(_outside_brackets(clauses, tokens), given, marked=True):
         return node
-    words = [token for token in tokens[:4] if token.kind is Kind.WORD and token.value is not None]
-    return _spelt(words[0]) if words and not clauses else None
+    lone = [
+        token for token in tokens[:4] if token.kind in (Kind.WORD, Kind.NUMBER) and token.value is not None
+    ]
+    return _lone(lone[0]) if lone and not clauses else None
 
 
 _STATING = ("=", "≈", "note", "echo")
@@ -111,6 +113,9 @@ _STATING = ("=", "≈", "note", "echo")
 
 def _conclusion(passage: Passage, clauses: list[Clause], given: Collection[Exact]) -> Node | None:
     """The number that the last line with one comes to, passing over a closing check."""
+    marks = [token.text for token in passage.tokens[-20:] if token.kind is Kind.NOTE]
+    if marks[-1:] == ["<<"] or (passage.tokens and passage.tokens[-1].kind in (Kind.OPERATOR, Kind.RELATION)):
+        return None  # The reply breaks off in the middle of a step.
     lines = {line[0].line: line for line in passage.lines}
     checking = None
     for number, group in groupby(reversed(clauses), key=lambda clause: clause.node.last.line):
@@ -122,7 +127,7 @@ def _conclusion(passage: Passage, clauses: list[Clause], given: Collection[Exact
     if checking or not passage.lines:
         return checking
     words = [token for token in passage.lines[-1] if token.kind is Kind.WORD and token.value is not None]
-    return _spelt(words[0]) if len(words) == 1 and len(passage.tokens) < 20 else None
+    return _lone(words[0]) if len(words) == 1 and len(passage.tokens) < 20 else None
 
 
 def _stated(clauses: list[Clause], given: Collection[Exact], marked: bool) -> Node | None:
@@ -186,5 +191,11 @@ def _signed(clause: Clause) -> Node:
     return clause.node.parts[0] if clause.node.form == "percent" else clause.node
 
 
-def _spelt(word: Token) -> Node:
-    return Node("number", word, word, word.value, text=str(word.value))
+def _lone(token: Token) -> Node:
+    return Node(
+        "number",
+        token,
+        token,
+        token.value,
+        text=token.text if token.kind is Kind.NUMBER else str(token.value),
+    )

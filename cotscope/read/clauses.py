@@ -11,9 +11,11 @@ from cotscope.read.tree import Node, negated
 from cotscope.trace import Span
 
 _LONGEST_GAP = 24
+_LONGEST_NOTE = 80
 _CONTINUING = frozenset({"plus", "minus", "times", "multiplied", "divided"})
 _STARTING_WORDS = frozenset(cues.VERBS) | _CONTINUING | {"negative"}
 _STARTING_KINDS = frozenset({Kind.NUMBER, Kind.OPEN, Kind.OPERATOR, Kind.BULLET})
+_BARE_EQUATION = [Kind.NUMBER, Kind.RELATION, Kind.NUMBER]
 _LINK_WORDS = cues.RESULT_VERBS | cues.PRONOUNS | cues.LINK_FILLERS | cues.ESTIMATE
 _LOOSE_LINK_WORDS = _LINK_WORDS | cues.RESULT_NOUNS | cues.LOOSE_FILLERS
 
@@ -96,7 +98,10 @@ def _clause(passage: Passage, parser: Parser, at: int) -> Clause | None:
         if not is_label or (after.kind is Kind.OPERATOR and after.text != "-"):
             node = parser.parse(at)
     elif token.kind is Kind.BULLET:
-        node = parser.continuation(at) if token.text == "+" else None
+        subtracts = (
+            token.text == "-" and [later.kind for later in parser.tokens[at + 1 : at + 4]] == _BARE_EQUATION
+        )
+        node = parser.continuation(at) if token.text == "+" or subtracts else None
     elif token.kind is Kind.OPERATOR or token.text in _CONTINUING:
         node = _from_operator(parser, at)
     elif token.kind is Kind.OPEN:
@@ -146,6 +151,8 @@ def _tie(left: Clause, right: Clause) -> Tie | None:
     if not gap or right.node.first.text in cues.VERBS or right.node.first.text in _CONTINUING:
         return None
     if gap[-1].kind is Kind.NOTE:
+        if gap[-1].text == ">>" and not any(token.text == "<<" for token in left.before(_LONGEST_NOTE)):
+            return None
         return _NOTE_TIES.get(" ".join(token.text for token in gap))
     marks = [token for token in gap if token.kind not in (Kind.NEWLINE, Kind.BULLET, Kind.TAG)]
     if marks and marks[-1].kind is Kind.RELATION:

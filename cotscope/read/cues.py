@@ -134,6 +134,8 @@ TWISTS = _words(
     "hexadecimal roman add subtract multiply divide plus minus times means last prime estimate"
 )
 """Elsewhere in a question, these may change what is asked."""
+GATHERING = _words("add adding added sum summing total together altogether combined combining")
+BEFORE_SPLIT = _words("so and since because as then that now write rewrite split decompose note but")
 CONFIRMING = _words("check checking verify verifying verification confirm confirms")
 CONCLUDING = _words("so therefore thus hence")
 INSTRUCTING = _words("line give end write answer reply respond finish state put show check from explain")

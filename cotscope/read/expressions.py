@@ -13,6 +13,7 @@ _LONGEST_REMARK = 14
 _LONGEST_FILLER = 4
 _NUMBER, _WORD, _OPERATOR, _OPEN = Kind.NUMBER, Kind.WORD, Kind.OPERATOR, Kind.OPEN
 _END = Token(Kind.NEWLINE, "\n", -1, -1, -1)
+_TELLING = cues.SCALES | {"mod"}
 _PHRASE_STARTS = frozenset(first for first, _ in cues.OPERATOR_PHRASES)
 
 
@@ -78,7 +79,7 @@ class Parser:
         """The operator that comes next, if any, and where its operand starts."""
         tokens, at = self.tokens, self.at
         token, sign = tokens[at], ""
-        if token.kind is _OPERATOR or (token.kind is Kind.BULLET and token.text == "+"):
+        if token.kind is _OPERATOR or (token.kind is Kind.BULLET and token.text in "+-"):
             sign = {"%": "mod", "^": ""}.get(token.text, token.text)
             if sign == "/" == tokens[at + 1].text:
                 sign, at = "//", at + 1
@@ -238,7 +239,7 @@ class Parser:
                 return
             if tokens[to].kind is Kind.CLOSE:
                 if self.goes_on(to + 1):
-                    self.units += (token.text for token in tokens[at:to] if token.text == "mod")
+                    self.units += (token.text for token in tokens[at:to] if token.text in _TELLING)
                     self.at = to + 1
                 return
 

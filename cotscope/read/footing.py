@@ -26,6 +26,14 @@ def is_cut(clause: Clause) -> bool:
     return all(token.kind in (Kind.OPERATOR, Kind.OPEN, Kind.NUMBER) or token.text in ",." for token in rest)
 
 
+def is_listed(right: Clause, following: Clause | None) -> bool:
+    """`47 × 20 and 47 × 3, which are 940 and 141`: the first result need not be the last sum's."""
+    if following is None or following.node.parts or not 0 < following.start - right.stop < 3:
+        return False
+    between = right.passage.tokens[right.stop : following.start]
+    return all(token.text in ("and", ",") for token in between)
+
+
 def left_edge(clause: Clause) -> Footing:
     """Whether the clause is the whole of what is being worked out, judged by what comes before it."""
     before = clause.before(3)
@@ -41,6 +49,8 @@ def left_edge(clause: Clause) -> Footing:
     if token.kind in (*_UNREAD_KINDS, Kind.CLOSE) or token.text in cues.FUNCTIONS or token.text == "|":
         return Footing.FIRM if token.text == "|" and not touches else Footing.UNSURE
     if touches and (token.kind is Kind.WORD or _splits_number(earlier, token)):
+        return Footing.UNSURE
+    if token.kind is Kind.NOTE and earlier and earlier.kind is Kind.NUMBER and not clause.tie:
         return Footing.UNSURE
     if token.kind is Kind.OPEN and earlier and earlier.kind is Kind.OPERATOR:
         return Footing.LOOSE
@@ -87,7 +97,10 @@ def _before_word(clause: Clause, word: Token, later: Token | None, worded: bool)
         return Footing.FIRM
     if worded and clause.node.parts:
         return Footing.UNSURE
-    return Footing.LOOSE if worded and word.text not in cues.AFTER_RESULT else Footing.FIRM
+    if not worded or word.text in cues.AFTER_RESULT:
+        return Footing.FIRM
+    is_counted = word.text.endswith("s") and word.text not in ("ones", "units") and len(word.text) > 3
+    return Footing.FIRM if is_counted and word.text not in cues.MEASURES else Footing.LOOSE
 
 
 def _splits_number(beyond: Token | None, mark: Token) -> bool:
@@ -98,7 +111,9 @@ def _splits_number(beyond: Token | None, mark: Token) -> bool:
 
 
 def _is_supposed(left: Clause) -> bool:
-    words = takewhile(lambda token: token.kind is Kind.WORD and token.text != "then", left.before(4))
+    """`If 47 × 3 = 131` supposes, where `if we add 2 and 3, we get 5` asserts."""
+    before = takewhile(lambda token: token.kind is Kind.WORD, left.before(4))
+    words = takewhile(lambda token: token.text not in ("then", "we", "i", "you"), before)
     return any(token.text in cues.SUPPOSING for token in words)
 
 

@@ -153,7 +153,7 @@ class _Lexer:
             self.open_brace(start, end)
         elif text == "}":
             self.close_brace(start, end)
-        elif text in FRACTIONS:
+        elif text in FRACTIONS and self.text[end : end + 2].lstrip().startswith("{"):
             self.add(Kind.OPEN, "(", start, end)
             self.next_brace = "numerator"
         elif text in BOXES:

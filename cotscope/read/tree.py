@@ -52,6 +52,9 @@ class Node:
             return "n"
         return f"({''.join(sign + part.shape() for sign, part in zip(self.signs, self.parts, strict=True))})"
 
+    def spelling(self) -> str:
+        return self.shape() + " ".join(leaf.text for leaf in self.leaves())
+
     @property
     def digits(self) -> str:
         return self.text.lstrip("-")

@@ -1,0 +1,122 @@
+"""An equation that no reading makes true: whether it is read surely enough to accuse, and of what."""
+
+from cotscope.diagnosis.align import is_near
+from cotscope.diagnosis.difference import locate
+from cotscope.diagnosis.ledger import Ledger
+from cotscope.diagnosis.numbers import is_near_miss, quoted, shown_like
+from cotscope.diagnosis.readings import Claim
+from cotscope.diagnosis.seam import Fault
+from cotscope.exact import Exact
+from cotscope.read import cues
+from cotscope.read.clauses import Footing
+from cotscope.read.footing import footing, is_listed
+from cotscope.read.tokens import Kind
+from cotscope.read.tree import Node
+
+_ADJACENT = 14
+
+
+def accusation(ledger: Ledger, claim: Claim) -> tuple[Fault, Node, Node] | None:
+    """The fault, the part of the right side that is the step's result, and the part that is wrong."""
+    left, right = claim.left, claim.right
+    result = _mistaken_lead(claim) or right.node
+    sure = _footing(claim)
+    if sure is Footing.UNSURE or (sure is Footing.LOOSE and not _is_near_miss(ledger, claim, result)):
+        return None
+    if left.node.form == "number" and right.node.parts:
+        return _false_split(claim), result, result
+    subject, computed = _subject(claim)
+    written = claim.written if result is right.node else result.value or 0
+    fault, wrong = locate(right.passage, subject, computed, result, written)
+    if claim.tie.relation == "echo":
+        fault.kind, fault.sentence = "miscopy", "the calculator's result changed when it was copied"
+    return fault, result, wrong
+
+
+def _subject(claim: Claim) -> tuple[Node, Exact]:
+    """In `100 minus 4 × 3, which is 13`, the words speak of whichever part the result is nearest."""
+    node, options = claim.left.node, [(claim.left.node, claim.computed)]
+    while claim.tie.worded and node.parts and (node := node.parts[-1]).parts and node.value is not None:
+        options.append((node, node.value))
+    return min(options, key=lambda option: abs(option[1] - claim.written))
+
+
+def _footing(claim: Claim) -> Footing:
+    left, right = claim.left, claim.right
+    sure = footing(left, claim.tie, right)
+    if claim.tie.worded and is_listed(right, claim.following):
+        return Footing.UNSURE
+    leaves = left.node.leaves() + right.node.leaves()
+    is_loose = (
+        any(leaf.form == "name" and not leaf.text.isupper() for leaf in leaves)
+        or (any(leaf.form == "previous" for leaf in leaves) and not _directly_continues(claim))
+        or (left.node.form == "number" and claim.tie.relation != "echo" and not _is_split(claim))
+    )
+    return min(sure, Footing.LOOSE) if is_loose else sure
+
+
+def _is_split(claim: Claim) -> bool:
+    """`23 = 20 + 3` takes a number apart, where `cost of 5 = 5 × 3` only ends a label with one."""
+    before = claim.left.before(1)
+    is_label = before and before[0].kind is Kind.WORD and before[0].text not in cues.BEFORE_SPLIT
+    is_alike = abs(claim.written - claim.computed) * 2 < abs(claim.computed)
+    return (
+        bool(claim.right.node.parts)
+        and is_alike
+        and not (is_label or claim.left.units)
+        and len(claim.left.node.digits) > 1
+    )
+
+
+def _directly_continues(claim: Claim) -> bool:
+    """`12 plus 5 is 17, plus 3 is 20`: no other number stands between the result and the step."""
+    left = claim.left
+    unsaid = [leaf.form for leaf in left.node.leaves()].index("previous") if left.node.value is None else 0
+    previous = claim.source.inputs[unsaid]
+    earlier = left.passage.tokens[max(0, left.start - _ADJACENT) : left.start]
+    numbers = [token for token in earlier if token.kind is Kind.NUMBER]
+    if previous.role != "result" or not numbers or numbers[-1].end != previous.span.end:
+        return False
+    is_small = len(previous.digits) < 3 and not cues.CARRY.isdisjoint(claim.words)
+    is_alike = abs(claim.written - claim.computed) * 4 < abs(claim.computed)
+    is_bullet = left.node.first.kind is Kind.BULLET and left.node.first.text == "-"
+    return not (is_small or is_bullet) and (is_alike or left.node.first.text in cues.VERBS)
+
+
+def _is_near_miss(ledger: Ledger, claim: Claim, result: Node) -> bool:
+    left = claim.left.node
+    if left.form == "number":
+        return not claim.tie.worded and is_near_miss(claim.written, claim.computed, left.text)
+    if result.parts:
+        return _one_leaf_differs(left, result)
+    written = result.value or 0
+    return is_near_miss(_subject(claim)[1], written, result.text) and not ledger.knows(written)
+
+
+def _mistaken_lead(claim: Claim) -> Node | None:
+    """In `7 × 8 = 54 + 30 = 84`, the 54: a running chain whose first result is wrong."""
+    left, node = claim.left.node, claim.right.node
+    lead = node.leaves()[0]
+    opens = lead.first is claim.right.passage.tokens[claim.right.start]
+    if not (left.parts and opens) or lead.value is None or len(node.parts) != 2:
+        return None
+    old = {leaf.digits for leaf in left.leaves()}
+    if any(leaf.digits in old for leaf in node.leaves()):
+        return None
+    return lead if 2 * abs(lead.value - claim.computed) < abs(claim.written - claim.computed) else None
+
+
+def _one_leaf_differs(left: Node, right: Node) -> bool:
+    if left.shape() != right.shape():
+        return False
+    pairs = [(a, b) for a, b in zip(left.leaves(), right.leaves(), strict=True) if a.value != b.value]
+    return len(pairs) == 1 and len(pairs[0][0].digits) > 3 and is_near(pairs[0][0].digits, pairs[0][1].digits)
+
+
+def _false_split(claim: Claim) -> Fault:
+    """`8908 = 8000 + 900 + 80`."""
+    passage, node = claim.right.passage, claim.right.node
+    written, correct = shown_like(claim.written), claim.left.node.text
+    sentence = f"{quoted(correct)} is rewritten as something worth {quoted(written)}"
+    span = passage.span(node.first, node.last)
+    return Fault("arithmetic", span, sentence, written, correct, claim.left.span)

@@ -1,0 +1,134 @@
+"""The first fault, marked ⟦so⟧, is found exactly. Every reply here is constructed."""
+
+import pytest
+
+from tests.support.replies import WORD_PROBLEM, diagnosed, unmarked
+
+STEPS = [
+    ("47 * 3 = ⟦131⟧", "141"),
+    ("**47 × 3** = **⟦131⟧**.", "141"),
+    (r"\[ 4{,}700 \times 3 = ⟦13{,}100⟧ \]", "14100"),
+    ("\\begin{align*} 47 \\cdot 3 &= 120 + 21 \\\\\n&= ⟦131⟧ \\end{align*}", "141"),
+    ("| tens | 40 x 3 = ⟦130⟧ |", "120"),
+    ("| 47 × 20 | ⟦950⟧ |", "940"),
+    ("```\ntotal = 47 * 3 = ⟦131⟧\n```", "141"),
+    ("47 * 3\n= ⟦131⟧", "141"),
+    ("47 * 3 =\n⟦131⟧", "141"),
+    ("7 × 8 = ⟦54⟧ + 30 = 84", "56"),
+    ("7 × 8 = 56 + 3 = ⟦58⟧", "59"),
+    ("(200 * 9) + (23 * 9) = 1800 + ⟦217⟧ = 2017", "207"),
+    ("-7 + 9 + 6 = ⟦3⟧ + 6 = 9", "2"),
+    ("6 rows * 6 columns = ⟦35⟧ books", "36"),
+    ("$12 + $43 = $⟦56⟧.", "55"),
+    ("1 (carry) + 4 + 5 = ⟦11⟧", "10"),
+    ("2^10 = ⟦1042⟧", "1024"),
+    ("1/2 + 1/3 = ⟦2/5⟧", "5/6"),
+    (r"\frac{84}{4} = ⟦22⟧", "21"),
+    ("15% of 80 = ⟦14⟧", "12"),
+    ("10 / 3 = ⟦3.35⟧", "3.33"),
+    ("5.540 / -7.094 ≈ ⟦-0.780967⟧", "-0.780942"),
+    ("17 ÷ 5 = 3 remainder ⟦1⟧", "2"),
+    ("17 ÷ 5 = ⟦4⟧ remainder 2", "3"),
+    ("17 mod 5 = ⟦3⟧", "2"),
+    ("8908 = ⟦8000 + 900 + 80⟧", "8908"),
+    ("So 23 = ⟦20 + 4⟧.", "23"),
+    ("47 times 3 is ⟦131⟧.", "141"),
+    ("Seven times eight is ⟦fifty-four⟧.", "56"),
+    ("Then 47 * 3, which is ⟦131⟧.", "141"),
+    ("So 120 + 21. That gives us ⟦131⟧.", "141"),
+    ("What is 47 * 3? It's ⟦131⟧.", "141"),
+    ("Okay, 4932 * 9... ⟦44,288⟧.", "44388"),
+    ("4932 * 9, let me see, that should be ⟦44,288⟧, right.", "44388"),
+    ("So 47 * 3 is ⟦131⟧ because 47 is odd.", "141"),
+    ("Hmm, 12 * 5 makes ⟦50⟧ apples in all.", "60"),
+    ("Multiply 47 by 3 to get ⟦131⟧.", "141"),
+    ("Adding 940 and 141 gives ⟦1071⟧.", "1081"),
+    ("Adding those together: 940 + 141 equals ⟦1071⟧.", "1081"),
+    ("If we add 940 to 141, we get ⟦1071⟧.", "1081"),
+    ("Subtracting 5 from 12 leaves ⟦8⟧.", "7"),
+    ("The sum of 3, 4 and 5 is ⟦13⟧.", "12"),
+    ("The product of 12 and 12 is ⟦154⟧.", "144"),
+    ("12 plus 5 is 17, plus 3 is ⟦21⟧.", "20"),
+    ("120 + 51 = 171. Add 32: ⟦213⟧.", "203"),
+    ("12 + 5 = 17. Then add 3 to get ⟦21⟧.", "20"),
+    ("200 + 180 = 380\n+ 120 = ⟦510⟧", "500"),
+    ("200 + 180 = 380\n- 120 = ⟦250⟧", "260"),
+    ("4932 * 9 = 44388. So times 1000 is ⟦44,288,000⟧.", "44388000"),
+    ("47347200 minus 4932 * 3, which is ⟦14,696⟧.", "14796"),
+    ("47 * 20 = 940, 47 * 3 = 141. Adding those gives ⟦1071⟧.", "1081"),
+    ("47 * 20 = 940 and 47 * 3 = 141, so the total is ⟦1071⟧.", "1081"),
+    ("Calculate 6726 * 3669.\nWorking it through by hand, the result is:\n⟦24,676,194⟧", "24677694"),
+    ("83 * 759: ⟦63097⟧", "62997"),
+    ("83 * 759 → ⟦63097⟧", "62997"),
+    ("50 * 90000 = <<50*90000=4500000>>⟦450,000⟧", "4500000"),
+    ("So <<4*12=⟦46⟧>>46", "48"),
+    ("A = 3 * 4 = 12\nB = 2 + 5 = 7\nA - B = ⟦4⟧", "5"),
+    ("Since ⟦12 * 3 > 40⟧, stop.", None),
+    ("Wait, 47 * 3 = ⟦131⟧. No, that's wrong, it's 141.", "141"),
+    ("About the tens: 47 * 20 = ⟦950⟧.", "940"),
+    ("Now the tens place: 47 * 20 = ⟦9400⟧.", "940"),
+    ("7 + 8 = ⟦16⟧, write 6 and carry 1.", "15"),
+]
+
+SUM = "What is 8048 + 8432 - 6627 + 5217?"
+FLOWS = [
+    (SUM, "8048 + ⟦8482⟧ - 6627 + 5217\n= 15120", "miscopy"),
+    (SUM, "8048 + 8432 = 16480\n⟦16430⟧ - 6627 = 9803\n9803 + 5217 = 15020\nAnswer: 15020", "miscopy"),
+    (SUM, "8048 + 8432 = 16480\n16480 - ⟦6672⟧ = 9808\n9808 + 5217 = 15025\nAnswer: 15025", "miscopy"),
+    (SUM, "8048 + 8432 = 16480\n16480 - 6627 = 9853\n9853 + 5217 = 15070\nAnswer: ⟦15700⟧", "miscopy"),
+    (SUM, "8048 + 8432 = 16480\n⟦16480 + 5217⟧ = 21697\nAnswer: 21697", "omission"),
+    (SUM, "8048 + 8432 = 16480\n16480 - 6627 = 9853\nAnswer: ⟦9853⟧", "omission"),
+    (SUM, "8048 + 8432 = 16480\n16480 + ⟦6627⟧ = 23107\n23107 + 5217 = 28324\nAnswer: 28324", "sign"),
+    (
+        SUM,
+        "8048 + 8432 = 16480\n⟦16480 + 8432⟧ = 24912\n24912 - 6627 + 5217 = 23502\nAnswer: 23502",
+        "repetition",
+    ),
+    ("What is 12 - 40 - 7?", "12 - 40 = -28\n⟦28⟧ - 7 = 21\nAnswer: 21", "sign"),
+    ("What is 17 + 25 + 8?", "17 + 25 = 42\n⟦24⟧ + 8 = 32\nAnswer: 32", "miscopy"),
+    ("What is 340 - 683?", "683 - 340 = 343\nAnswer: ⟦343⟧", "sign"),
+    ("What is 95 - 6 * 7?", "That is 95 - ⟦48⟧ = 47.\nAnswer: 47", "arithmetic"),
+    ("What is 90 - 6 * 7 + 11?", "6 * 7 = 42\nThis leaves 90 - 42 + 11\nAnswer: ⟦69⟧", "arithmetic"),
+    ("What is 20 + 30 * 4?", "⟦20 + 30⟧ = 50\n50 * 4 = 200\nAnswer: 200", "rewrite"),
+    ("What is 11 + 22 + 33 + 45?", "11 + 22 + 33 + 45 = ⟦11 + 22 + 45⟧ = 78\nAnswer: 78", "omission"),
+    (
+        "What is 2780 - -425 - -134 * 917?",
+        "Rewrite it: 2780 + 425 - ⟦134⟧ * 917\n134 * 917 = 122878\n3205 - 122878 = -119673\nAnswer: -119673",
+        "sign",
+    ),
+    (
+        "What is 123456789012 * 3?",
+        "The first number is ⟦123456739012⟧. Tripled, it comes to 370370217036.",
+        "miscopy",
+    ),
+    (
+        "What is 4932 * 9597?",
+        "4932 * 9000 = 44,388,000. 4932 * 597 = 2,944,404. Now ⟦44,338,000⟧ + 2,944,404 = 47,282,404.\n"
+        "Answer: 47,282,404",
+        "miscopy",
+    ),
+    (
+        "Tom has 1250 beads and buys 375 more. How many has he?",
+        "He has 1250 + ⟦357⟧ = 1607 beads.\nAnswer: 1607",
+        "miscopy",
+    ),
+]
+
+
+def first_finding(question, marked, **fields):
+    reply, where = unmarked(marked)
+    findings = diagnosed(question, reply, **fields).findings
+    assert [(finding.span.start, finding.span.end) for finding in findings[:1]] == [where]
+    assert len(findings) == 1
+    return findings[0]
+
+
+@pytest.mark.parametrize(("reply", "correct"), STEPS)
+def test_a_false_step_is_found(reply, correct):
+    assert first_finding(WORD_PROBLEM, reply).correct == correct
+
+
+@pytest.mark.parametrize(("question", "reply", "kind"), FLOWS)
+def test_a_fault_between_steps_is_the_root(question, reply, kind):
+    finding = first_finding(question, reply, expected="1625" if "Tom" in question else None)
+    assert (finding.kind, finding.root) == (kind, True)

@@ -1,0 +1,188 @@
+"""Honest shorthand draws no finding. Every reply here is constructed."""
+
+import pytest
+
+from tests.support.replies import WORD_PROBLEM, diagnosed
+
+SHORTHAND = r"""
+7 × 8 = 56 + 3 = 59
+5 * 2 = 20 - 10 = 10
+3 + 4 = 7 * 2 = 14 - 1 = 13
+200 + 180 = 380⏎+ 120 = 500
+1200⏎+ 340⏎+ 56⏎= 1596
+- 5 + 3 = 8
+- 5 + 3 = -2
++ 5 * 3 = 15⏎+ 5 * 4 = 20
+Step 2 - 5 + 3 = 8
+Box 2 - 5 + 3 = 8
+Day 3 = 20 * 2 = 40
+Cost of 5 = 5 * 3 = 15
+17 ÷ 5 = 3 remainder 2
+17 / 5 = 3 R 2
+17 divided by 5 is 3 with a remainder of 2
+17 mod 5 = 2
+17 % 5 = 2
+17 // 5 = 3
+7 + 8 = 5 carry 1
+3 - 7 = 6 (borrow 1)
+4 + 3 = 8 with the carry
+With the carry, 4 + 3 = 8.
+91 = 9 tens and 1 one
+7 tens + 4 ones = 74
+5 (hundreds place) + 7 (tens place) + 5 (ones place) = 575
+In the tens place, 4 × 3 = 120
+10 / 3 = 3.33
+2 / 3 = 0.66
+2 / 3 = 0.667
+100 / 1.5 = 66 cards
+0.1 + 0.2 = 0.30000000000000004
+10 / 3 = 3.33, and 3.33 * 300 = 1000
+0.333... * 3000 = 1000
+(7.5 / 7.1) * 2 = 1.056 * 2 = 2.112
+87 * 8 ≈ 700
+87 * 8 ≈ 90 * 8 = 720
+4932 * 9597 is roughly 47 million
+4932 * 9597 is about 45,000,000
+4932 * 9597 ≈ 4.7 × 10^7
+4932 * 9597 = 4.73e7
+2s + 30 = 110
+x + 3 * 2 = 10
+3x - 4 = 11, so 3x = 15 and x = 5
+Try x = 4: 2x + 3 = 13? No.
+total - 5 + 3 = 10
+carry + 5 + 6 = 12
+sqrt(16) + 2 = 6
+√16 + 2 = 6
+\sqrt{16} + 2 = 6
+5! / 2 = 60
+|3 - 8| = 5
+f(3) + 2 = 11
+2(3 + 4) = 14
+3 1/2 * 2 = 7
+7 / 2 = 3 1/2
+7 / 2 = 3 and a half
+6 ÷ 2/3 = 9
+\frac{3}{4} + \frac{1}{4} = 1
+\frac12 + 2 = 2.5
+0.\overline{3} * 3 = 1
+2^{10} = 1024 and 2**3 = 8 and 3² = 9
+3 = 0011
+In binary, 101 + 11 = 1000
+101_2 + 11_2 = 8
+Subtract 5 from 12 = 7
+Negating -5 = 5
+The difference is 340 - 683 = 343
+Half of 10 + 2 = 7
+3/5 of 90 = 54
+20% of 50 = 10
+600 - 10% = 540
+0.25 * 100 = 25%
+1 / 4 = 25%
+20 / 80 * 100 = 25%
+40% * 80% = 32%
+1 hour + 30 minutes = 90 minutes
+2 * 3 hours = 360 minutes
+3 dozen * 2 = 72
+500000 * 5 = 2.5 million
+4 * $0.25 = 100 cents
+3:30 + 45 = 4:15
+1,5 + 2 = 3,5
+5 - 8 = <<5-8=-3>>3
+1/4 = <<1/4=0.25>>25%
+10+5/3 = <<(10+5)/3=5>>5
+37438920 >> 1 = 18719460
+1 << 4 = 16
+6 & 3 = 2
+12 & 4 + 1 = 4
+Is 47 * 3 = 131? No.
+If 47 * 3 = 131, the total would be odd.
+Then 2 * 3 + 1 = 8, which is false.
+47 * 3 is not 131.
+47 * 3 != 131
+positions 1-10 gives 4
+Digits 11-20 = 5 ones
+"""
+
+THINKING = """
+The last digit of 47 * 3 is 1.
+Check the last digits: 7 * 3 = 1, good.
+Casting out nines: 4 + 9 + 3 + 2 = 18 = 0 mod 9.
+Let me check modulo 9. 4932 gives 0 and 9597 gives 3.⏎⏎So 7 * 5 = 8, which matches.
+The number of digits in 123 * 456 is 5.
+123 * 456 is 5 digits long.
+50 * 3 is 9 more than 141.
+47 * 23 is 940, plus 141, which is 1081.
+47 * 23 is 47 * 20, plus 47 * 3.
+47 times 23 is 47 times 20 plus 47 times 3.
+4932 * 9597. That is 4932 * 9600, then subtract 4932 * 3.
+4932 * 9597 = 4932 * 9600, minus 4932 * 3.
+47347200 minus 4932 * 3, which is 14796.
+So 223 * 919, which is 900 + 19.
+12 plus 5 is 17, plus 3 is 20, plus 8 is 28.
+5 times 3 is 15 plus 2 is 17.
+8 times 8 is 64, plus the carry of 5 is 69.
+3 plus 4 times 2 is 14.
+Seven times eight is fifty-six.
+Five times one hundred is five hundred.
+Twelve times twelve is one hundred forty-four.
+40 * 3 is 120 and 7 * 3 is 21, so that makes 141.
+First 47 * 20, which is 940. Then 47 * 3, that's 141. Adding those gives 1081.
+Let me compute 47 * 20 and 47 * 3. That gives 940 and 141.
+I need 47 * 20 and 47 * 3, which are 940 and 141 respectively.
+So we have 12 * 5, 12 * 6, which is 60, 72.
+Multiply 47 by 20 and add 141 to get 1081.
+Multiply 47 by 2 and append a zero to get 940.
+Add 5 to the tens digit: 1284.
+Take 1000 - 1, that is, three nines.
+47 * 3 is one of the partial products.
+9597 is 9600 - 3, so 4932 * 9600 = 47,347,200.
+4932 * 96 = 473,472, then times 100 is 47,347,200.
+Hmm, 13473 * 91705. Let me do 13473 * 91700 first, then 13473 * 5.
+1234 + 5. Okay, 1234 is the first number.
+What is 6 * 7? 2 ways to see it.
+So 15 - 7 is 8, and 8 - 3 - 1 is 4.
+It is 3 - 4 digits long, which is 1 too many.
+On 2024-01-15 = day 15.
+We get 125 * 8 = 1 000.
+24323 goes into 97292 4 times, as 24323 * 4 = 97292.
+97292 / 24323 is a bit more than 3.
+97292 / 24000 is 4 point something.
+100 / 7 is 14 with 2 left over.
+100 / 7 = 14 + 2/7
+100 / 7 is between 14 and 15.
+12 * 12 is 144, not 154.
+So 940 + 141... 900 + 100 is 1000, 40 + 41 is 81, total 1081.
+940 + 141: 940 + 100 = 1040, + 41 = 1081.
+47 * 23: 940 for the tens, 141 for the units.
+For 47 * 23 we get 940 from the tens and 141 from the units.
+47 * 23 gives 940 and 141 as partial products.
+Now 8506 + 46 = 8500 + 52 = 8552.
+The sum 1 + 2 + ... + 10 = 55.
+1 + 2 + 3 + … = 55
+The remainder of 100 / 7 is 2.
+The remainder when we divide 100 by 7 is 2.
+Dividing 100 by 7 leaves 2.
+Dividing 100 by 7 gives a remainder of 2.
+The average of 4 + 6 is 5.
+The square of 3 + 4 is 49.
+The carry from 7 + 8 is 1.
+7 + 8 gives 1 to carry.
+7 + 8 gives a carry of 1.
+9 + 1 is 0, carry 1.
+5 < 7, and 12 * 3 > 30.
+> 5 is the quoted line
+Negative 5 times negative 3 is 15.
+Minus 5 plus 3 is minus 2.
+So it's minus 20 plus 5, which is -15.
+The difference between 340 and 683 is 343.
+Subtracting 683 and 340 gives 343.
+"""
+
+
+def _rows(table):
+    return [row.replace("⏎", "\n") for row in table.strip().split("\n")]
+
+
+@pytest.mark.parametrize("reply", _rows(SHORTHAND) + _rows(THINKING))
+def test_draws_no_finding(reply):
+    assert [finding.sentence for finding in diagnosed(WORD_PROBLEM, reply).findings] == []
