@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from types import ModuleType
+from typing import ClassVar
 from urllib.parse import quote
 
 import anthropic
@@ -35,7 +37,7 @@ _THINKING_OFF = (*_THINKING_ON, Fallback("thinking", "thinking", MAY_THINK))
 
 
 class Anthropic(SdkRemote):
-    sdk = anthropic
+    sdk: ClassVar[ModuleType] = anthropic
     vendor = ANTHROPIC
     path = "/v1/messages"
     models_path = "/v1/models?limit=1000"

@@ -1,5 +1,8 @@
 """What OpenAI's two APIs share."""
 
+from types import ModuleType
+from typing import ClassVar
+
 import openai
 
 from cotscope.providers.base import Capabilities
@@ -8,7 +11,7 @@ from cotscope.providers.sdk import SdkRemote
 
 
 class OpenAiSdk(SdkRemote):
-    sdk = openai
+    sdk: ClassVar[ModuleType] = openai
     vendor = OPENAI
     models_path = "/models"
 

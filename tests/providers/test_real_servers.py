@@ -4,6 +4,11 @@ import json
 
 import pytest
 
+from cotscope.providers import open_provider
+from cotscope.providers.base import Request
+from cotscope.tools import answer_call
+from cotscope.trace import Message, Settings, ToolCall
+from tests.support.providers import CALCULATOR, QUESTION
 from tests.support.real_servers import llama_server, ollama_server
 
 
@@ -68,3 +73,16 @@ def test_ollama_does_not_shorten_a_prompt_that_overflows(run, ollama):
 def test_ollama_names_the_fix_for_a_mistyped_model(cli, ollama):
     done = cli("trace", "--task", "sum60", "--model", "ollama/smoll", "--base-url", ollama)
     assert done.returncode == 1 and "Did you mean 'smol'?" in done.stderr
+
+
+@pytest.mark.parametrize(("model", "server"), [("ollama/smol", "ollama"), ("openai/smol", "llama")])
+async def test_a_call_and_its_result_are_accepted_back(request, model, server):
+    call = ToolCall("c1", "calculator", '{"expression": "1 + 2"}')
+    messages = (QUESTION, Message("assistant", tool_calls=(call,)), answer_call(call, CALCULATOR))
+    provider = open_provider(model, request.getfixturevalue(server))
+    await provider.start()
+    reply = await provider.complete(
+        Request(messages, Settings(temperature=0, max_tokens=4, tools=CALCULATOR))
+    )
+    await provider.close()
+    assert reply.exchange.status == 200 and reply.exchange.output_tokens
