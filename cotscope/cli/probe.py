@@ -94,8 +94,8 @@ def softmax(options: Softmax) -> None:
 
 @dataclass(frozen=True, kw_only=True)
 class RunningSums(TorchOptions):
-    size: Annotated[int, _number("--size", "Digits in each operand.", 2, 10)] = 4
-    count: Annotated[int, _number("-n", "Problems. A quarter are held out.", 20, 5000)] = 200
+    size: Annotated[int, _number("--size", "Digits in each operand.", 2, 8)] = 4
+    count: Annotated[int, _number("-n", "Problems. A quarter are held out.", 20, 2000)] = 200
     seed: SeedOption = 0
     precision: PrecisionOption = "float32"
 

@@ -1,7 +1,7 @@
 """What an intervention found: its attempts beside a control's, each with a label."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import comb
 from typing import Any
@@ -54,7 +54,7 @@ class Arm:
 @dataclass(frozen=True, slots=True)
 class Comparison:
     intervention: str
-    parent: str
+    parent: Result
     description: str
     method: str
     treated: Arm
@@ -78,13 +78,23 @@ class Comparison:
 
     @property
     def notes(self) -> list[str]:
-        return list(dict.fromkeys(note for result in self.results for note in result.trace.notes))
+        notes = (note for result in self.results for note in result.trace.notes)
+        return [*self._caveats(), *dict.fromkeys(notes)]
+
+    def _caveats(self) -> Iterator[str]:
+        before, after = self.parent.trace, self.results[0].trace
+        if self.parent.diagnosis.expected in {self.details.get("before"), self.details.get("after")} - {None}:
+            yield "The changed number is the answer itself, so the model had only to repeat it."
+        if before.model != after.model:
+            yield f"The trace is from {before.model or 'an unknown model'}, and these attempts from another."
+        if before.settings and before.settings.thinking and not (after.settings and after.settings.thinking):
+            yield "The trace was made with thinking on, and this cut needed it off."
 
     def to_json(self) -> dict[str, Any]:
         first = self.results[0].trace
         return {
             "intervention": self.intervention,
-            "parent": self.parent,
+            "parent": self.parent.trace.id,
             "run": first.run,
             "model": first.model,
             "method": self.method,

@@ -47,7 +47,7 @@ def perturb(bench: Bench, plan: WrongDigit | EarlyAnswer) -> Comparison:
     )
     details = {"how": how, **details}
     return Comparison(
-        "perturb", trace.id, description, spoilt.method, treated, control, conclusion, details, p
+        "perturb", bench.parent, description, spoilt.method, treated, control, conclusion, details, p
     )
 
 

@@ -52,7 +52,7 @@ def repair(bench: Bench, mend: Mend) -> Comparison:
     conclusion, p = contrast(treated.rate("right"), control.rate("right"), _CONCLUSIONS)
     details = site.change_to(mend.value)
     return Comparison(
-        "repair", trace.id, description, mended.method, treated, control, conclusion, details, p
+        "repair", bench.parent, description, mended.method, treated, control, conclusion, details, p
     )
 
 

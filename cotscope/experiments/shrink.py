@@ -80,7 +80,7 @@ def shrink(bench: Bench, goal: Goal) -> Comparison:
     }
     return Comparison(
         "shrink",
-        bench.parent.trace.id,
+        bench.parent,
         f"A search for the smallest problem with a {goal.kind} fault in the {goal.stage}.",
         "new turn",
         _arm(f"size {found.size:,}", attempts, goal),
@@ -98,7 +98,7 @@ class _Search:
         self._bench, self._goal, self._allowance = bench, goal, allowance
         self._asked: set[str] = set()
         self._best: Posed | None = None
-        self._size = goal.family.size
+        self._size = min(goal.family.size, goal.family.task.sizes.stop)
         self.spent = 0
         self.results: list[Result] = []
         self.tried: dict[int, dict[str, int]] = {}

@@ -23,7 +23,9 @@ def comparison_lines(comparison: Comparison, width: int) -> list[Line]:
     )
     return spaced(
         [
-            *paragraph(f"{comparison.intervention} · trace {short_id(comparison.parent)}", width, "strong"),
+            *paragraph(
+                f"{comparison.intervention} · trace {short_id(comparison.parent.trace.id)}", width, "strong"
+            ),
             *paragraph(conditions, width, "muted"),
         ],
         paragraph(comparison.description, width),

@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 from itertools import cycle
 
@@ -9,6 +10,7 @@ from cotscope.result import Result
 from cotscope.statistics.intervals import Rate
 from cotscope.store import Filter, Run
 from cotscope.trace import Settings
+from tests.support.real_servers import SMALL_MODEL
 from tests.support.server import error_reply, serve, text_reply
 from tests.support.solver import lines
 from tests.support.traces import FIRST, FIRST_MISCOPIED, SECOND, reply_trace, tool_trace
@@ -133,3 +135,14 @@ def test_fishers_test_agrees_with_scipy(table):
     assert fisher_exact(Rate.of(a, n), Rate.of(b, m)) == pytest.approx(
         scipy_fisher([[a, n - a], [b, m - b]])[1]
     )
+
+
+def test_the_embedded_engine_continues_the_mended_reply(cli, store):
+    pytest.importorskip("mistralrs", reason="the embedded engine has no build for this platform")
+    store.add(Result.of(replace(working_trace(BAD), model=f"local/{SMALL_MODEL}")))
+    (found,) = lines(cli("repair", "t1", "--temperature", 0, "--max-tokens", 6, "--json").stdout)
+    assert found["method"] == "prefill"
+    for arm, kept in (("treated", "1200 + 340 = 1540"), ("control", "1200 + 340 = 1570")):
+        (child,) = children(store, found[arm])
+        assert json.loads(child.exchanges[0].request)["prompt"].endswith(f"assistant\n{kept}")
+        assert child.messages[1].content.startswith(kept)
