@@ -1,22 +1,18 @@
-"""The number that a pass of column work is joined into, and the partial results on the way."""
+"""The number that a pass of column work is joined into."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
 from cotscope.diagnosis.align import is_near
 from cotscope.diagnosis.procedures.layouts import Layout
-from cotscope.exact import MAX_DIGITS, from_digits, simplest, to_text
-from cotscope.read.procedures.cues import at, cues, lead_in
-from cotscope.read.procedures.digit_strings import DigitString, read_digit_strings
-from cotscope.read.tokens import Kind, Passage, Token
+from cotscope.exact import Exact, from_digits, simplest, to_text
+from cotscope.read.procedures.offers import Offer, read_offers
+from cotscope.read.tokens import Passage
 from cotscope.trace import Span
 
-_JOINING = cues("together combine combined combining assemble assembling concatenate concatenating reading")
-_CONCLUDING = _JOINING | cues(
-    "result answer sum total difference product get gives so therefore thus have final"
-)
-_NO_RESULT = cues("base than about approximately roughly around ≈ ≠ not step")
+_LONG = 8
+"""From this many digits, a number is taken for the result only if it is like it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,94 +27,53 @@ def unscaled(value: int, layout: Layout) -> str:
     return to_text(simplest(Fraction(value, 10**layout.scale)))
 
 
-def find_assembled(passage: Passage, start: int, end: int, layout: Layout, written: int) -> Assembled | None:
-    """The first number between two token indexes that is offered as the whole result."""
-    tokens = passage.tokens
-    likely = {to_text(written), to_text(layout.truth)}
-    index = start
-    while index < end:
-        token, after = tokens[index], index + 1
-        if token.kind is Kind.NUMBER and token.value is not None:
-            digits, after = _spelt(tokens, index, end)
-            span = passage.span(token, tokens[after - 1])
-            if after > index + 1:
-                # A list of digits may run either way, and may leave out the last carry.
-                whole = layout.width == 1 and len(digits) >= min(map(len, likely)) and len(digits) > 2
-                whole = whole and not digits.endswith(layout.rows)
-                if (
-                    whole
-                    and _is_offered(tokens, index, after)
-                    and not any(digits[::-1] in each for each in likely)
-                ):
-                    return Assembled(int(from_digits(digits)), digits, span)
-            elif (value := _in_units(token, layout, likely)) is not None and _is_result(
-                tokens, index, value, layout, likely
-            ):
-                return Assembled(value, token.text, span)
-        index = after
-    return None
+@dataclass(frozen=True)
+class Assembly:
+    layout: Layout
+    written: int
+    """What the columns make as the model worked them."""
+    answer: Exact | None
 
+    @cached_property
+    def likely(self) -> tuple[str, str]:
+        return to_text(self.layout.truth), to_text(self.written)
 
-def _spelt(tokens: list[Token], index: int, end: int) -> tuple[str, int]:
-    """Single digits in a row, such as `1 5 2` or `9, 0, 9`."""
-    digits, after = [tokens[index].text], index + 1
-    while len(digits[-1]) == 1 and len(digits) < MAX_DIGITS:
-        ahead = after + (at(tokens, after).text == ",")
-        if ahead >= end or tokens[ahead].kind is not Kind.NUMBER or len(tokens[ahead].text) > 1:
-            break
-        digits.append(tokens[ahead].text)
-        after = ahead + 1
-    return "".join(digits), after
+    def find(self, passage: Passage, start: int, end: int) -> Assembled | None:
+        """The first number between two token indexes that is offered as the whole result."""
+        size = min(map(len, self.likely))
+        for offer in read_offers(passage, start, end, shortest=size - 1 - size // 6):
+            value = self.in_units(offer.text)
+            if value is not None and (self.is_listed(offer) if offer.spelt else self.is_result(offer, value)):
+                return Assembled(value, offer.text, offer.span)
+        return None
 
-
-def _in_units(token: Token, layout: Layout, likely: set[str]) -> int | None:
-    if layout.operator == "*":
+    def in_units(self, text: str) -> int | None:
+        if self.layout.operator != "*":
+            value = from_digits(text) * 10**self.layout.scale
+            return int(value) if value.denominator == 1 else None
         # A partial product is often written with its shift.
-        digits = token.text.replace(".", "").lstrip("0")
-        if not digits.isdigit():
-            return None
-        shifted = next((each for each in likely if digits.rstrip("0") == each.rstrip("0")), None)
-        return int(from_digits(shifted or digits[: max(len(digits.rstrip("0")), max(map(len, likely)))]))
-    value = (token.value or 0) * 10**layout.scale
-    return int(value) if value.denominator == 1 else None
+        digits = text.replace(".", "").lstrip("0") or "0"
+        shifted = next((each for each in self.likely if digits.rstrip("0") == each.rstrip("0")), None)
+        return int(from_digits(shifted or digits[: max(len(digits.rstrip("0")), *map(len, self.likely))]))
 
+    def is_listed(self, offer: Offer) -> bool:
+        """A list of digits may run either way, and may leave out the last carry."""
+        digits = offer.text
+        whole = self.layout.width == 1 and len(digits) >= max(3, min(map(len, self.likely)))
+        backwards = any(digits[::-1] in each or is_near(each[::-1], digits) for each in self.likely)
+        return whole and offer.concludes and not backwards and not digits.endswith(self.layout.rows)
 
-def _is_result(tokens: list[Token], index: int, value: int, layout: Layout, likely: set[str]) -> bool:
-    digits = to_text(value)
-    before, after = at(tokens, index - 1), at(tokens, index + 1)
-    is_term = Kind.OPERATOR in (before.kind, after.kind)
-    lead = lead_in(tokens, index, 24)
-    if digits in likely:
-        return not (is_term and any(token.text in _JOINING for token in lead))
-    size = len(to_text(layout.truth))
-    if value in layout.values or abs(len(digits) - size) > 1 + size // 6 or len(digits) < 2:
-        return False
-    if tokens[index].boxed:
-        return True
-    if any(digits in each or digits == each[::-1].lstrip("0") for each in likely):
-        return False
-    if size >= 8 and not any(is_near(each, digits) for each in likely):
-        return False
-    if is_term or (after.kind is Kind.WORD and size < 4):
-        return False
-    if any(token.text in _NO_RESULT for token in lead[-2:]):
-        return False
-    if before.text == "=" and any(token.kind is Kind.OPERATOR for token in lead):
-        return any(token.text in _JOINING or token.text.replace(".", "") in layout.rows for token in lead)
-    return _is_offered(tokens, index, index + 1)
-
-
-def _is_offered(tokens: list[Token], index: int, after: int) -> bool:
-    alone = at(tokens, index - 1).kind is Kind.NEWLINE and at(tokens, after).text in ("\n", ".")
-    return alone or any(token.text in _CONCLUDING for token in lead_in(tokens, index))
-
-
-def read_so_far(passage: Passage, start: int, end: int) -> Iterator[DigitString]:
-    """The digits after `so far`, between two token indexes."""
-    tokens = passage.tokens
-    for index in range(start, end):
-        if tokens[index].text == "far":
-            stop = next(
-                (ahead for ahead in range(index, end) if tokens[ahead].text in ("\n", ".", "(")), end - 1
-            )
-            yield from read_digit_strings(passage, tokens[index].end, tokens[stop].start)[:1]
+    def is_result(self, offer: Offer, value: int) -> bool:
+        digits, size = to_text(value), len(self.likely[0])
+        if digits in self.likely:
+            return not (offer.is_term and offer.joins)
+        if value in self.layout.values or abs(len(digits) - size) > 1 + size // 6 or len(digits) < 2:
+            return False
+        final = self.layout.asked and self.layout.operator != "*" and from_digits(offer.text) == self.answer
+        part = any(digits in each or digits == each[::-1].lstrip("0") for each in self.likely)
+        unlike = size >= _LONG and not any(is_near(each, digits) for each in self.likely)
+        if offer.is_term or offer.disowned or ((part or unlike or (offer.counts and size < 4)) and not final):
+            return False
+        if offer.operands is not None:
+            return offer.joins or not offer.operands.isdisjoint(self.layout.rows)
+        return offer.concludes

@@ -1,9 +1,8 @@
 """Conversions to another base, and later copies of the converted number."""
 
-from dataclasses import dataclass
-
 from cotscope.diagnosis.align import is_near
 from cotscope.diagnosis.procedures.verdicts import accept, accuse
+from cotscope.diagnosis.procedures.versions import Version
 from cotscope.diagnosis.seam import Fault, Report, Work
 from cotscope.exact import from_digits, to_text
 from cotscope.read.procedures.conversions import (
@@ -16,18 +15,8 @@ from cotscope.read.procedures.conversions import (
     read_remainders,
 )
 from cotscope.read.tokens import Kind, Passage
-from cotscope.trace import Span
 
 _FORMATS = {2: "b", 8: "o", 16: "X"}
-
-
-@dataclass(frozen=True, slots=True)
-class Version:
-    """The string of characters being counted, as the model had it from some point on."""
-
-    characters: str
-    span: Span
-    faults: tuple[Fault, ...] = ()
 
 
 def check_conversions(work: Work, report: Report) -> None:
@@ -71,10 +60,7 @@ def check_binary(work: Work, report: Report) -> list[Version]:
     checker = _Binary(work, report)
     for passage in work.passages:
         checker.read(passage)
-    return sorted(
-        checker.versions,
-        key=lambda version: (version.span.message, version.span.field != "reasoning", version.span.start),
-    )
+    return checker.versions
 
 
 class _Binary:
@@ -98,6 +84,7 @@ class _Binary:
         worked_from = min((token.start for _, token in chains), default=len(passage.text))
         mentioned = {token.value for token in passage.tokens} - {self.number}
         numerals = read_numerals(passage)
+        self.nibbles(passage)
         for numeral in numerals:
             if numeral.decimal and numeral.decimal.value != self.number:
                 self.report.claimed.append(numeral.span)
@@ -109,7 +96,6 @@ class _Binary:
                 self.binary(numeral, worked=worked_from < numeral.span.start)
             elif len(numeral.digits) > 3:
                 self.report.claimed.append(numeral.span)
-        self.nibbles(passage)
 
     def other_base(self, passage: Passage, numeral: Numeral) -> None:
         bits = f"{numeral.value:b}"
@@ -187,10 +173,17 @@ class _Binary:
         right = [int(digit, 16) == int(token.text, 2) for digit, token in pairs]
         if sum(right) < 2 or 3 * sum(right) < 2 * len(pairs):
             return
+        faults = []
         for (digit, token), holds in zip(pairs, right, strict=True):
             if holds:
                 accept(self.report, passage.span(token), token.text)
-            else:
-                correct = f"{int(digit, 16):04b}"
-                sentence = f"the hexadecimal digit {digit.upper()} is {correct} in binary, not {token.text}"
+                continue
+            correct = f"{int(digit, 16):04b}"
+            sentence = f"the hexadecimal digit {digit.upper()} is {correct} in binary, not {token.text}"
+            faults.append(
                 accuse(self.report, Fault("conversion", passage.span(token), sentence, token.text, correct))
+            )
+        if faults:
+            bits = "".join(token.text for _, token in pairs).lstrip("0")
+            self.known[bits] = tuple(faults)
+            self.versions.append(Version(bits, faults[0].span, tuple(faults)))

@@ -1,119 +1,17 @@
 """What is wrong with one column, given the carry that the model brought to it."""
 
-from dataclasses import dataclass
-
-from cotscope.diagnosis.procedures.layouts import Layout
-from cotscope.diagnosis.procedures.placement import Column
 from cotscope.diagnosis.procedures.verdicts import listed
+from cotscope.diagnosis.procedures.worked import Worked
 from cotscope.diagnosis.seam import Fault
-from cotscope.exact import to_text
-from cotscope.read.procedures.columns import ColumnStep
-from cotscope.read.procedures.cues import whole
 from cotscope.read.procedures.small_sums import Term, value_of
-from cotscope.read.tokens import Passage, Token
 from cotscope.trace import Span
-
-_PLACE_NAMES = {
-    -3: "thousandths",
-    -2: "hundredths",
-    -1: "tenths",
-    0: "units",
-    1: "tens",
-    2: "hundreds",
-    3: "thousands",
-}
-
-
-@dataclass(slots=True)
-class Worked:
-    """A column as the model worked it."""
-
-    passage: Passage
-    layout: Layout
-    column: Column
-    carry_in: int
-    carry_announced: bool
-
-    @property
-    def step(self) -> ColumnStep:
-        return self.column.parts[-1]
-
-    @property
-    def span(self) -> Span:
-        return self.passage.span(self.column.parts[0].terms[0].token, self.step.last)
-
-    @property
-    def name(self) -> str:
-        position, width = self.column.position, self.layout.width
-        if width > 1:
-            return f"the chunk of digits {position + 1}-{position + width} from the right"
-        place = _PLACE_NAMES.get(position - self.layout.scale)
-        return f"the {place} column" if place else f"column {position + 1} from the right"
-
-    @property
-    def noun(self) -> str:
-        return "borrow" if self.layout.operator == "-" else "carry"
-
-    @property
-    def total(self) -> int:
-        """As last written; else what the terms make."""
-        token = self.step.with_carry or self.step.result
-        made = value_of(self.column.terms)
-        stated = None if token is None else whole(token)
-        return made if stated is None or self.states_digit_only(self.step, made) else stated
-
-    @property
-    def digit(self) -> int:
-        written = whole(self.step.written) if self.step.written else None
-        return (self.total if written is None or self.writes_carry_first else written) % self.layout.base
-
-    @property
-    def carry_out(self) -> int:
-        if self.layout.operator == "-":
-            terms = self.column.terms
-            gained_ten = sum(term.value for term in terms if term.operator == "+") >= self.layout.base
-            if gained_ten or value_of(terms) < 0:
-                return 1
-            used = self.layout.carry_used(terms, self.column.position, self.column.offsets)
-            top, bottom = self.layout.digits(self.column.position, self.column.offsets)
-            return int(
-                used is not None and top - bottom - (used if not self.step.written else self.carry_in) < 0
-            )
-        stated = whole(self.step.carry_out) if self.step.carry_out else None
-        return self.total // self.layout.base if stated is None else stated
-
-    @property
-    def writes_carry_first(self) -> bool:
-        """The last column's total may be written out from its leading digit."""
-        last = self.column.through + self.layout.width >= self.layout.length
-        written = self.step.written
-        return last and written is not None and written.value == self.total // self.layout.base > 0
-
-    @property
-    def drops_carry(self) -> bool:
-        """Neither the terms nor the results take in the carry."""
-        layout, column = self.layout, self.column
-        used = layout.carry_used(column.terms, column.position, column.offsets)
-        due = layout.total(layout.digits(column.position, column.offsets), self.carry_in)
-        return used == 0 and self.carry_in > 0 and self.digit != due % layout.base
-
-    def states_digit_only(self, step: ColumnStep, made: int) -> bool:
-        """As in `7 + 8 = 5, carry 1`."""
-        if step.result is None or step.with_carry or not step.announces_carry:
-            return False
-        return step.result.value in (made % self.layout.base, (made + self.carry_in) % self.layout.base) and (
-            step.result.value == made % self.layout.base != made
-        )
-
-    def fault(self, kind: str, token: Token, correct: int, sentence: str) -> Fault:
-        return Fault(kind, self.passage.span(token), sentence, token.text, to_text(correct))
 
 
 def reading_fault(worked: Worked) -> Fault | None:
     """Digits that are not the column's own."""
     layout, column = worked.layout, worked.column
     if column.slipped:
-        return None
+        return _slip(worked)
     for position in range(column.position, column.through + 1, layout.width):
         used = layout.carry_used(column.terms, position, column.offsets)
         spare = len(column.terms) > len(layout.rows) or any(part.mentions_carry for part in column.parts)
@@ -146,8 +44,8 @@ def _misread(worked: Worked, position: int) -> Fault | None:
         fault.source = _digit_span(worked, position, digits.index(missing[0]) if missing[0] in digits else 0)
         return fault
     if not strange and missing and layout.operator == "+":
-        return whole_step_fault(worked, "omission", held, f"{holds}, but {missing[0]} was left out")
-    return whole_step_fault(worked, "miscopy", held, f"{holds}, but {_expression(terms)} was worked")
+        return _whole_step_fault(worked, "omission", held, f"{holds}, but {missing[0]} was left out")
+    return _whole_step_fault(worked, "miscopy", held, f"{holds}, but {_expression(terms)} was worked")
 
 
 def _differences(terms: list[Term], digits: list[int], carry: int) -> tuple[list[Term], list[int]]:
@@ -175,7 +73,7 @@ def _expression(terms: list[Term]) -> str:
     return " ".join(f"{term.operator} {term.value}" for term in terms)[2:].replace("*", "×")
 
 
-def whole_step_fault(worked: Worked, kind: str, digits: list[int], sentence: str) -> Fault:
+def _whole_step_fault(worked: Worked, kind: str, digits: list[int], sentence: str) -> Fault:
     terms = worked.column.parts[0].terms
     correct = f" {worked.layout.operator} ".replace("*", "×").join(map(str, digits))
     if worked.carry_in:
@@ -184,9 +82,9 @@ def whole_step_fault(worked: Worked, kind: str, digits: list[int], sentence: str
     return Fault(kind, span, sentence, _expression(worked.column.terms), correct)
 
 
-def slip_fault(worked: Worked, before: tuple[int, ...]) -> Fault:
+def _slip(worked: Worked) -> Fault:
     """From this column on, the model reads digits to one side of the right ones."""
-    column, layout = worked.column, worked.layout
+    column, layout, before = worked.column, worked.layout, worked.offsets_before
     slips = [
         now - then for now, then in zip(column.offsets, before or [0] * len(column.offsets), strict=True)
     ]
@@ -194,10 +92,10 @@ def slip_fault(worked: Worked, before: tuple[int, ...]) -> Fault:
     if len(set(slips)) > 1 or slips[0] % layout.width:
         which = "first" if slips[0] else "second"
         sentence = f"from {worked.name} on, the {which} operand is read out of line with the other"
-        return whole_step_fault(worked, "miscopy", digits, sentence)
+        return _whole_step_fault(worked, "miscopy", digits, sentence)
     if slips[0] > 0:
-        return whole_step_fault(worked, "omission", digits, f"{worked.name} was skipped")
-    return whole_step_fault(
+        return _whole_step_fault(worked, "omission", digits, f"{worked.name} was skipped")
+    return _whole_step_fault(
         worked, "repetition", digits, f"earlier digits were worked again in place of {worked.name}"
     )
 
@@ -211,7 +109,7 @@ def carry_in_fault(worked: Worked) -> Fault | None:
     sentence = f"{worked.name} takes a {worked.noun} of {used}, but the one due is {worked.carry_in}"
     matching = [term for term in column.terms if term.value == used]
     if not matching:
-        return whole_step_fault(worked, "carry", layout.digits(column.position, column.offsets), sentence)
+        return _whole_step_fault(worked, "carry", layout.digits(column.position, column.offsets), sentence)
     term = max(reversed(matching), key=lambda term: term.carried)
     return worked.fault("carry", term.token, worked.carry_in, sentence)
 
@@ -219,7 +117,7 @@ def carry_in_fault(worked: Worked) -> Fault | None:
 def dropped_carry_fault(worked: Worked) -> Fault:
     digits = worked.layout.digits(worked.column.position, worked.column.offsets)
     sentence = f"the {worked.noun} of {worked.carry_in} into {worked.name} was dropped"
-    return whole_step_fault(worked, "carry", digits, sentence)
+    return _whole_step_fault(worked, "carry", digits, sentence)
 
 
 def arithmetic_fault(worked: Worked) -> Fault | None:

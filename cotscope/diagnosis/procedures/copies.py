@@ -1,106 +1,120 @@
-"""Copies of the question's string of digits: as the answer to `copy`, or on the way to another answer."""
+"""Copies of a string of digits from the question: written out again, or listed one to a line."""
 
-from rapidfuzz.distance import Levenshtein
+from collections.abc import Sequence
 
 from cotscope.diagnosis.align import align, is_near
-from cotscope.diagnosis.procedures.bases import Version
 from cotscope.diagnosis.procedures.verdicts import accept, accuse
-from cotscope.diagnosis.seam import Answer, Fault, Report, Work
+from cotscope.diagnosis.procedures.versions import Version
+from cotscope.diagnosis.seam import Fault, Report, Work
 from cotscope.exact import MAX_DIGITS
-from cotscope.read.procedures.digit_strings import DigitString, read_digit_strings
+from cotscope.read.procedures.digit_strings import DigitString, read_digit_strings, read_numbered_digits
 from cotscope.read.tokens import Passage
+from cotscope.trace import Span
 
 _SHORTEST_COPY = 6
 
 
 def check_copies(work: Work, report: Report, answer: DigitString | None = None) -> list[Version]:
-    """Each copy of the whole sequence. A piece of it is no copy, unless it is the answer."""
-    question = work.question
-    sequence, source = question.operands[0], question.spans[0] if question.spans else None
+    """Each copy of the question's sequence. A piece of it is no copy, unless it is the answer."""
+    sequence, source = work.question.operands[0], next(iter(work.question.spans), None)
     known: dict[str, tuple[Fault, ...]] = {sequence: (), sequence[::-1]: ()}
     versions = []
     for passage in work.passages:
         for string in read_digit_strings(passage):
-            digits = string.digits
-            if digits == sequence or (len(digits) >= _SHORTEST_COPY and digits in known):
+            digits, long = string.digits, len(string.digits) >= _SHORTEST_COPY
+            if digits == sequence or (long and digits in known):
                 accept(report, string.span, digits, sequence if known[digits] else None)
-            elif _is_miscopy(sequence, string, string == answer) and not _is_cut(passage, string):
-                edits = align(sequence, digits)
-                sentence = "the digits changed while they were being copied" + (
-                    f": {edits[0].description}" if len(edits) == 1 else ""
-                )
-                known[digits] = (
-                    accuse(report, Fault("miscopy", string.span, sentence, digits, sequence, source)),
-                )
+            elif (
+                _is_miscopied_answer(sequence, digits)
+                if string == answer
+                else _is_miscopy(sequence, string, passage)
+            ):
+                known[digits] = (accuse(report, _miscopy(string, sequence, source)),)
             else:
-                report.claimed.append(string.span) if len(digits) >= _SHORTEST_COPY else None
+                report.claimed += [string.span] * long
                 continue
             versions.append(Version(digits, string.span, known[digits]))
     return versions
 
 
-def _is_miscopy(sequence: str, string: DigitString, is_answer: bool) -> bool:
+def _is_miscopied_answer(sequence: str, digits: str) -> bool:
+    return bool(align(sequence, digits)) or (len(digits) <= MAX_DIGITS and is_near(sequence, digits))
+
+
+def _is_miscopy(sequence: str, string: DigitString, passage: Passage) -> bool:
     digits = string.digits
-    if is_answer:
-        return len(digits) > MAX_DIGITS or is_near(sequence, digits) or bool(align(sequence, digits))
-    piece = digits in sequence and len(digits) < 0.8 * len(sequence)
-    tally = string.spelt and len(set(digits)) == 1 < len(set(sequence))
+    if not max(_SHORTEST_COPY, 2 * len(sequence) // 3) <= len(digits) <= MAX_DIGITS:
+        return False
+    piece = digits in sequence and 5 * len(digits) < 4 * len(sequence)
+    only_hits = (
+        len(string.groups) > 1
+        and len(set(digits)) == 1 < len(set(sequence))
+        and sequence.count(digits[0]) < 0.9 * len(sequence)
+    )
     ruler = string.groups[:4] == ("1", "2", "3", "4")
-    whole = _SHORTEST_COPY <= len(digits) <= MAX_DIGITS and 3 * len(digits) >= 2 * len(sequence)
-    return whole and not (piece or tally or ruler) and is_near(sequence, digits)
+    cut = string.trails_off or (passage.cut and string.span.end >= passage.tokens[-1].start)
+    return not (piece or only_hits or ruler or cut) and is_near(sequence, digits)
 
 
-def _is_cut(passage: Passage, string: DigitString) -> bool:
-    return passage.text[string.span.end : string.span.end + 4].lstrip(" ,").startswith(("...", "…")) or (
-        passage.cut and string.span.end >= passage.tokens[-1].start
+def _miscopy(string: DigitString, original: str, source: Span | None) -> Fault:
+    return Fault(
+        "miscopy",
+        string.span,
+        "the digits changed while they were being copied",
+        string.digits,
+        original,
+        source,
     )
 
 
-def check_copy(work: Work, report: Report) -> None:
-    if work.question.family != "copy":
-        return
-    sequence = work.question.operands[0]
-    answer = _copy_offered(work, sequence)
-    versions = check_copies(work, report, answer)
-    if answer is None:
-        return
-    report.answer = Answer(answer.digits, answer.span)
-    for version in versions:
-        for fault in version.faults:
-            fault.reaches_answer = version.characters == answer.digits
-            fault.corrected = not fault.reaches_answer and answer.digits == sequence
-            fault.mends_answer = fault.reaches_answer
+def check_spelt_operands(work: Work, report: Report) -> list[Fault]:
+    """The operands of a sum, set out digit by digit before the column work."""
+    question = work.question
+    if question.family not in ("add", "subtract") or min(map(len, question.operands)) < _SHORTEST_COPY:
+        return []
+    sound = [number[::way] for number in (*question.operands, question.truth or "") for way in (1, -1)]
+    faults: dict[str, Fault] = {}
+    for passage in work.passages:
+        for string in read_digit_strings(passage):
+            digits = string.digits
+            if (
+                not string.spelt
+                or digits in faults
+                or digits.strip("0") in [each.strip("0") for each in sound]
+            ):
+                continue
+            near = [index for index, each in enumerate(sound) if _is_miscopy(each, string, passage)]
+            if near and near[-1] < 2 * len(question.operands):
+                faults[digits] = _miscopy(string, sound[near[0]], question.spans[near[0] // 2])
+        faults |= {
+            str(fault.span): fault for fault in numbered_faults(passage, question.operands, question.truth)
+        }
+    return [accuse(report, fault) for fault in faults.values()]
 
 
-def _copy_offered(work: Work, sequence: str) -> DigitString | None:
-    """The string that holds the marked answer, if it is of a size; else the last that is most like the sequence."""
-    spoken = [passage for passage in work.passages if not passage.thinking]
-    strings = read_digit_strings(spoken[-1]) if spoken else []
-    marked = [string for string in strings if work.answer and string.span.overlaps(work.answer.span)]
-    sized = [string for string in strings if 2 * len(string.digits) >= len(sequence)]
-    if marked and (marked[0] in sized or not sized):
-        return marked[0]
-    if sized:
-        return sized[-1]
-    return min(
-        reversed(strings), key=lambda string: Levenshtein.distance(string.digits, sequence), default=None
-    )
-
-
-def check_recall(work: Work, report: Report) -> None:
-    """A wrong digit is located only where the model wrote the sequence out again."""
-    if work.question.family != "recall":
-        return
-    sequence, position = work.question.operands[0], int(work.question.operands[1])
-    versions, answer = check_copies(work, report), work.answer
-    if not versions or answer is None:
-        return
-    copy = versions[-1]
-    held = copy.characters[-1] if position == len(sequence) else copy.characters[position - 1 : position]
-    for fault in copy.faults:
-        fault.reaches_answer = fault.mends_answer = answer.text == held != sequence[position - 1]
-    if len(answer.text) == 1 and held and answer.text not in (held, sequence[position - 1]):
-        sentence = f"digit {position} of the sequence as written out is {held}, not {answer.text}"
-        accuse(
-            report, Fault("miscopy", answer.span, sentence, answer.text, held, copy.span, reaches_answer=True)
+def numbered_faults(passage: Passage, originals: Sequence[str], other: str | None = None) -> list[Fault]:
+    """The first wrong digit in each list of `Position 3: 7` that is, by and large, one of the originals."""
+    faults = []
+    for listing in read_numbered_digits(passage):
+        start = min(1, *(number for number, _ in listing))
+        readings = [
+            (each, [(token, each[::way][number - start : number - start + 1]) for number, token in listing])
+            for each in (other or "", *originals)
+            for way in (1, -1)
+        ]
+        meant, pairs = max(
+            readings, key=lambda reading: sum(token.text == digit for token, digit in reading[1])
         )
+        wrong = [(token, digit) for token, digit in pairs if token.text != digit]
+        if wrong and wrong[0][1] and meant in originals and 4 * len(wrong) <= len(pairs):
+            token, digit = wrong[0]
+            faults.append(
+                Fault(
+                    "miscopy",
+                    passage.span(token),
+                    f"the digit in this place is {digit}, not {token.text}",
+                    token.text,
+                    digit,
+                )
+            )
+    return faults

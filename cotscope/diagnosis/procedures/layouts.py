@@ -136,8 +136,8 @@ def layouts(
         order.reverse()
     rows, placed = tuple(padded[index] for index in order), tuple(spans[index] for index in order)
     widest = max(len(term.token.text) if term.value else 1 for term in terms)
-    # A digit that has borrowed ten is written with two.
-    for width in {widest, widest - (operator == "-")}:
+    # A digit that has borrowed ten is written with two, and a chunk may lose its leading zero.
+    for width in dict.fromkeys((widest, widest - (operator == "-"), widest + (widest > 1))):
         if 0 < width < max(map(len, rows)):
             yield Layout(operator, rows, scale, 1, width, placed, asked)
 

@@ -56,10 +56,12 @@ def _explain(passage: Passage, multiplication: Multiplication, result: int, repo
 def _as_added(multiplication: Multiplication, total: Token) -> list[_Added]:
     """Each partial product in the last form that it took before the total."""
     forms: dict[str, dict[str, Token]] = {}
+    latest: dict[str, Token] = {}
     for token in multiplication.numbers:
         if token.start < total.start:
             seen = forms.setdefault(token.text.rstrip("0"), {})
             seen[token.text] = seen.pop(token.text, token)
+            latest[token.text] = token
     added = []
     for partial in {partial.part: partial for partial in multiplication.partials}.values():
         twins = sum(
@@ -68,8 +70,10 @@ def _as_added(multiplication: Multiplication, total: Token) -> list[_Added]:
         )
         later = list(forms.get(partial.result.text.rstrip("0"), {}).values())
         token = later[-1] if later and twins == 1 else partial.result
-        if partial.part:
-            added.append(_Added(partial, token, int(token.value or 0) // multiplication.factor))
+        if token is partial.result and partial.part < 10:
+            # The product of one digit is right as it stands. Only its use can lack the shift.
+            token = latest.get(token.text, token)
+        added.append(_Added(partial, token, int(token.value or 0) // multiplication.factor))
     return added
 
 

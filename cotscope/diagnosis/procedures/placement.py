@@ -2,15 +2,15 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from itertools import product
 
 from cotscope.diagnosis.procedures.layouts import Layout, Offsets, layouts
+from cotscope.diagnosis.procedures.runs import Run, named_position
 from cotscope.diagnosis.seam import Question
 from cotscope.read.procedures.column_tables import read_column_tables
 from cotscope.read.procedures.columns import COLUMN_CUES, ColumnStep, read_column_steps
 from cotscope.read.procedures.operands import read_operands
-from cotscope.read.procedures.places import NO_LABEL, Label
+from cotscope.read.procedures.places import NO_LABEL
 from cotscope.read.procedures.small_sums import Term
 from cotscope.read.tokens import Passage
 
@@ -22,73 +22,6 @@ _CONFIRMING = 3
 """How many steps in a row prove that the model has slipped to other digits."""
 _SLIPS = (0, 1, -1, 2, -2, 3, -3)
 _MOST_TOKENS_BETWEEN = 80
-
-
-@dataclass(slots=True, eq=False)
-class Column:
-    position: int
-    parts: list[ColumnStep]
-    """`0 + 3 = 3` and then `3 + 1 = 4` are two parts of one column."""
-    terms: list[Term]
-    offsets: Offsets = ()
-    slipped: bool = False
-    """The offsets changed here."""
-    certain: bool = True
-    """A label or the next column confirms the position."""
-    through: int = 0
-    """The last position that the step speaks for."""
-
-
-@dataclass(slots=True, eq=False)
-class Run:
-    """One pass over one set of operands."""
-
-    layout: Layout
-    columns: list[Column] = field(default_factory=list)
-    direction: int = 0
-    """1 if numbered labels rise leftward, -1 if they fall, 0 while unknown."""
-    lost: bool = False
-    """Columns were passed over without saying how many."""
-
-    @property
-    def next_position(self) -> int:
-        return self.columns[-1].through + self.layout.width
-
-    @property
-    def finished(self) -> bool:
-        return self.next_position >= self.layout.length
-
-    def fits(self, terms: list[Term], position: int) -> bool:
-        inside = 0 <= position < self.layout.length + self.layout.width
-        return inside and self.layout.carry_used(terms, position, self.columns[-1].offsets) is not None
-
-    def labelled_position(self, label: Label) -> int | None:
-        last = self.columns[-1]
-        before = last.parts[0].label
-        if label.number is not None and before.number is not None:
-            moved = label.number - before.number
-            return last.position + moved * (self.direction or (1 if moved > 0 else -1)) * self.layout.width
-        return _named_position(label, self.layout)
-
-    def add(self, step: ColumnStep, position: int, certain: bool = True) -> Column:
-        column = Column(position, [step], step.terms, certain=certain, through=position)
-        if self.columns:
-            last = self.columns[-1]
-            column.offsets = last.offsets
-            number, before = step.label.number, last.parts[0].label.number
-            if number is not None and before is not None and position > last.position and not self.direction:
-                self.direction = 1 if number > before else -1
-        if step.label.number is not None and step.label.through is not None:
-            reach = position + abs(step.label.through - step.label.number) * self.layout.width
-            column.through = max(position, min(reach, self.layout.length - 1))
-        self.columns.append(column)
-        return column
-
-
-def _named_position(label: Label, layout: Layout) -> int | None:
-    if label.place is not None and layout.width == 1:
-        return label.place + layout.scale
-    return 0 if label.rightmost else None
 
 
 def find_runs(passage: Passage, question: Question) -> list[Run]:
@@ -119,14 +52,15 @@ class _Placer:
             if run and (self.extend(run, index) or self.resume(run, index)):
                 continue
             ongoing = run if run and step.operator == run.layout.operator else None
-            in_turn = (
-                ongoing
-                and not ongoing.finished
-                and ongoing.labelled_position(step.label) == ongoing.next_position
-            )
-            if (in_turn or not self.begin(index)) and ongoing:
+            if ((ongoing and self.is_in_turn(ongoing, index)) or not self.begin(index)) and ongoing:
                 self.misread(ongoing, index)
         return self.runs
+
+    def is_in_turn(self, run: Run, index: int) -> bool:
+        """Its label, or the step after it, says that a step is the run's next."""
+        labelled = run.labelled_position(self.steps[index].label)
+        follows = self.confirms(run, index + 1, 1) if labelled is None else labelled == run.next_position
+        return follows and not run.finished
 
     def upcoming(self, index: int, operator: str, most: int) -> Iterator[ColumnStep]:
         """The steps from an index that open a column, rather than carry on with the total before them."""
@@ -150,6 +84,7 @@ class _Placer:
         completes = after is not None and before != after and after == layout.carry_into(last.position)
         unfinished = before is None and len(terms) <= len(layout.rows) + 1 and len(layout.rows) > 2
         own_column = step.operator == layout.operator and run.fits(step.terms, run.next_position)
+        completes = completes and (not own_column or self.confirms(run, index + 1, 0))
         cued = _adds_carry(last.parts[-1], step) or layout.operator == "*"
         if subtotal.token is not last.parts[-1].result and (
             (last.parts[-1].written and own_column)
@@ -175,9 +110,7 @@ class _Placer:
         elif run.fits(step.terms, run.next_position) and not self.restates(run, index):
             run.lost |= step.after_elision and labelled is None and self.is_in_run_of_digits(run)
             run.add(step, run.next_position)
-        elif (
-            labelled is None and run.fits(step.terms, last.position) and not self.confirms(run, index + 1, 1)
-        ):
+        elif labelled is None and run.fits(step.terms, last.position) and not self.moves_on(run, index):
             run.add(step, last.position)
         else:
             return False
@@ -193,6 +126,20 @@ class _Placer:
             or step.last.line == last.parts[-1].last.line
             and (self.confirms(run, index + 1, 0) and not self.confirms(run, index + 1, 1))
         )
+
+    def moves_on(self, run: Run, index: int) -> bool:
+        """The step takes the carry that the last column gave, or the one after it is a column further."""
+        last = run.columns[-1]
+        used, before = (
+            run.layout.carry_used(terms, last.position, last.offsets)
+            for terms in (self.steps[index].terms, last.terms)
+        )
+        given = last.parts[-1].carry_out
+        takes_it = given is not None and given.value == used not in (
+            before,
+            run.layout.carry_into(last.position),
+        )
+        return takes_it or self.confirms(run, index + 1, 1)
 
     def is_in_run_of_digits(self, run: Run) -> bool:
         position = run.next_position
@@ -256,7 +203,7 @@ class _Placer:
         if layout is None or score <= 0:
             return False
         self.runs.append(Run(layout))
-        named = _named_position(step.label, layout)
+        named = named_position(step.label, layout)
         fits_named = named is not None and named >= 0 and layout.carry_used(step.terms, named) is not None
         self.runs[-1].add(step, named if named is not None and fits_named else 0)
         return True
@@ -281,7 +228,7 @@ class _Placer:
     def score(self, layout: Layout, index: int) -> int:
         """How well the steps from an index read as a pass over these operands; 0 if they do not."""
         first = self.steps[index]
-        named = _named_position(first.label, layout)
+        named = named_position(first.label, layout)
         opens = layout.carry_used(first.terms, 0) == 0
         labelled = named == 0 or first.label.number in (0, 1)
         if not _has_shape(first, layout) or not (opens or labelled or not self.runs):
@@ -289,7 +236,7 @@ class _Placer:
         columns = -(-layout.length // layout.width)
         fits = []
         for ahead, step in enumerate(self.upcoming(index, layout.operator, min(columns, _LOOK_AHEAD))):
-            places = {ahead * layout.width, _named_position(step.label, layout)}
+            places = {ahead * layout.width, named_position(step.label, layout)}
             fits.append(
                 any(
                     at is not None and at >= 0 and layout.carry_used(step.terms, at) is not None
@@ -303,7 +250,7 @@ class _Placer:
         cued = first.label != NO_LABEL or first.announces_carry or first.written is not None
         credible = sum(fits) >= 2 and (2 * sum(fits) > len(fits) or all(fits[:2]))
         credible = credible and (opens or (labelled or cued) and all(fits[1:3]))
-        return 2 * sum(fits) if credible or (opens and cued and columns == 2) else 0
+        return 2 * sum(fits) if credible or (opens and cued and (columns == 2 or layout.width > 1)) else 0
 
 
 def _subtotal(previous: ColumnStep, step: ColumnStep) -> Term | None:
@@ -328,7 +275,7 @@ def _has_shape(step: ColumnStep, layout: Layout) -> bool:
         return len(step.terms) <= 3 and max(sizes, default=1) <= len(str(layout.multiplier))
     if layout.operator == "-":
         # Taking the borrow from a neighbour, as in `9 - 1 = 8`, is no column.
-        plain = len(step.terms) == 2 and step.terms[1].value == 1 and step.mentions_carry
+        plain = len(step.terms) == 2 and step.terms[1].value == 1 and step.terms[0].value < layout.base
         return len(step.terms) <= 4 and max(sizes, default=1) <= layout.width + 1 and not plain
     roomy = layout.width + (len(layout.rows) > 10)
     return len(step.terms) <= len(layout.rows) + 1 and layout.width - 1 <= max(sizes, default=1) <= roomy

@@ -9,7 +9,8 @@ from cotscope.trace import Span
 
 
 def recover_question(passage: Passage) -> Question | None:
-    found = read_question(passage.text)
+    tokens = passage.tokens
+    found = read_question(passage.text, tokens[0].start, tokens[-1].end) if tokens else None
     if found is None:
         return None
     family, read = found

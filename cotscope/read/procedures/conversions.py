@@ -147,3 +147,15 @@ def read_nibbles(passage: Passage) -> list[tuple[str, Token]]:
         if at(tokens, index - 1).text in ("=", "→", "(", ":", "is", "-")
         if len(digit := at(tokens, index - 2).text) == 1 and digit in "0123456789abcdef"
     ]
+
+
+def names_another_base(tokens: list[Token]) -> bool:
+    numbered = (
+        ahead.value
+        for index, token in enumerate(tokens)
+        if token.text == "base"
+        for ahead in tokens[index + 1 : index + 3]
+    )
+    return any(token.text in BASE_CUES for token in tokens) or any(
+        base not in (None, 10) for base in numbered
+    )

@@ -18,7 +18,9 @@ _PLACING = cues(
     "position positions pos index indices at letter character word step group bit sentence line remainder"
 )
 _RUNNING = cues("total count counter running cumulative tally far now sum up")
-_TOTALLING = cues("total there appears occurs altogether count number answer sum gives get have has contains")
+_TOTALLING = cues(
+    "total there appears occurs altogether count number answer sum gives get have has contains find found see"
+)
 _PARTIAL = cues(
     "first second next last half group far sentence line part remaining upper lower left right byte each if now"
 )
@@ -68,7 +70,7 @@ def names_target(tokens: list[Token], index: int, target: str) -> bool:
 def read_counts(tokens: list[Token], start: int, end: int, target: str) -> list[Count]:
     """The counts given between an item and the next."""
     counts: list[Count] = []
-    head = skip(tokens, start, SEPARATORS | QUOTES | cues("has contains is ) ,"))
+    head = skip(tokens, start, SEPARATORS | QUOTES | cues("has contains is ) ."))
     placing = False
     for index in range(start, end):
         token, before = tokens[index], at(tokens, index - 1)

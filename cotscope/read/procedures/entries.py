@@ -1,10 +1,8 @@
 """Going through a text or a sequence item by item: each word, letter or group, and the counts given for it."""
 
-from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from cotscope.read.lexer import lex
 from cotscope.read.procedures.counts import (
     QUOTES,
     SEPARATORS,
@@ -16,9 +14,9 @@ from cotscope.read.procedures.counts import (
     read_total,
 )
 from cotscope.read.procedures.cues import at, cues, skip
+from cotscope.read.procedures.words import WORDLIKE, Text
 from cotscope.read.tokens import Kind, Token
 
-_WORDLIKE = (Kind.WORD, Kind.NUMBER, Kind.ORDINAL)
 _VERBS = cues("has contains does doesn't have contributes")
 _INTRODUCING = cues("the word in next then is now finally last and also looking at for : , ...")
 _LABELS = cues("word letter position pos character char index digit bit group sentence")
@@ -45,39 +43,6 @@ class Entry:
     counts: list[Count] = field(default_factory=list)
     summary: bool = False
     """The count comes before the item, as in `2 (from "that")`."""
-
-
-def glued(tokens: list[Token], text: str) -> list[Token]:
-    """Mend the words that emphasis has split, such as `clou**d**less`."""
-    if "*" not in text:
-        return tokens
-    mended: list[Token] = []
-    for token in tokens:
-        last = mended[-1] if mended else token
-        if (
-            last is not token
-            and last.kind in _WORDLIKE
-            and token.kind is Kind.WORD
-            and text[last.end : token.start] == "**"
-        ):
-            mended[-1] = replace(last, kind=Kind.WORD, text=last.text + token.text, end=token.end, value=None)
-        else:
-            mended.append(token)
-    return mended
-
-
-class Text:
-    """The words of the text that is being searched."""
-
-    def __init__(self, text: str) -> None:
-        self.spelt = [text[token.start : token.end] for token in lex(text) if token.kind in _WORDLIKE]
-        self.words = [word.lower().replace("’", "'") for word in self.spelt]
-        self.places: dict[str, list[int]] = defaultdict(list)
-        for place, word in enumerate(self.words):
-            self.places[word].append(place)
-
-    def holds(self, words: tuple[str, ...]) -> bool:
-        return all(word in self.places for word in words)
 
 
 def read_entries(tokens: list[Token], target: str, text: Text | None) -> list[Entry | Total]:
@@ -157,7 +122,7 @@ def _words_at(tokens: list[Token], index: int, target: str, text: Text) -> tuple
     heads, end = _heads_line(tokens, index), index + 1
     while (
         heads
-        and at(tokens, end).kind in _WORDLIKE
+        and at(tokens, end).kind in WORDLIKE
         and tokens[end].text in text.places
         and tokens[end].text not in _VERBS
     ):
@@ -168,7 +133,11 @@ def _words_at(tokens: list[Token], index: int, target: str, text: Text) -> tuple
         return None if spelling else (Entry(words, "characters", token, token), end)
     listed = before.kind is Kind.BULLET and len(words) == 1 and token.text not in _HEADINGS
     counted = after.text in ("(", ":") and at(tokens, end + 1).kind is Kind.NUMBER and len(token.text) > 1
-    parted = after.text in SEPARATORS or (after.text in _VERBS and token.text not in _HEADINGS)
+    parted = (
+        after.text in SEPARATORS
+        or (after.text == "." and len(words) > 2)
+        or (after.text in _VERBS and token.text not in _HEADINGS)
+    )
     if not (text.holds(words) or listed) or (
         token.text in _HEADINGS and len(words) == 1 and before.kind is not Kind.BULLET
     ):
@@ -182,13 +151,13 @@ def _quoted(tokens: list[Token], index: int, target: str, text: Text) -> tuple[E
     if (
         at(tokens, index + 1).start != tokens[index].end
         or at(tokens, index - 1).end == tokens[index].start
-        and (at(tokens, index - 1).kind in _WORDLIKE)
+        and (at(tokens, index - 1).kind in WORDLIKE)
     ):
         return None
     close = index + 1
-    while at(tokens, close).kind in _WORDLIKE or at(tokens, close).text in (",", ".", "-"):
+    while at(tokens, close).kind in WORDLIKE or at(tokens, close).text in (",", ".", "-"):
         close += 1
-    inside = [token for token in tokens[index + 1 : close] if token.kind in _WORDLIKE]
+    inside = [token for token in tokens[index + 1 : close] if token.kind in WORDLIKE]
     if not inside or at(tokens, close).text != tokens[index].text:
         return None
     words, after = tuple(token.text for token in inside), at(tokens, close + 1)

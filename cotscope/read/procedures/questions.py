@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from cotscope.read.spellings import ORDINAL_WORDS
 
 _QUOTE = "[\"“”'‘’`]"
+_ENDS = r"(?=[ ]*+(?:[?.!\n]|$))"
+"""Whatever else the sentence went on to ask would change the answer."""
 _TEXT = (
     r"(?:the |this )?(?:following )?(?:(?:word|text|string|sentence|phrase|passage|paragraph)\b)?\s*+[:?]?\s*+"
-    r"(?:[\"“](?P<quoted>.+)[\"”]|['‘`](?P<ticked>.+)['’`]|(?P<bare>\w++)(?=\s*+(?:[?.]|$)))"
+    r"(?:[\"“](?P<quoted>[^\"“”]++)[\"”]|['‘`](?P<ticked>[^'‘’`]++)['’`]|(?P<bare>\w++))" + _ENDS
 )
 _ASKS = r"(?:how many|how often|count|number of)(?: times| occurrences of| of)?(?: does| do| is)?(?: the)?"
 _IN = r"(?: (?:are|is|there|appears?|occurs?|used|do you see))* in "
@@ -19,9 +21,11 @@ _FLAGS = re.IGNORECASE | re.DOTALL
 _PATTERNS = {
     "count-bits": [
         rf"{_ASKS} (?:{_ONES}|(?:{_QUOTE}?1{_QUOTE}?|one|set)[ -]bits){_IN}the binary [a-z ]{{0,40}}"
-        r"(?P<number>[0-9]++(?:,[0-9]{3})*+)"
+        r"(?P<number>[0-9]++(?:,[0-9]{3})*+)" + _ENDS
     ],
-    "count-ones": [rf"{_ASKS} {_ONES}{_IN}[a-z ]{{0,40}}[:?]?\s*+[\"“`\[]?(?P<digits>{_DIGITS})"],
+    "count-ones": [
+        rf"{_ASKS} {_ONES}{_IN}[a-z ]{{0,40}}[:?]?\s*+[\"“`\[]?(?P<digits>{_DIGITS})[\"”`\]]?{_ENDS}"
+    ],
     "count-words": [rf"{_ASKS} word {_QUOTE}?(?P<target>\w++){_QUOTE}?{_IN}{_TEXT}"],
     "letters": [
         rf"{_ASKS} (?:(?:letters?|characters?) )?{_QUOTE}?(?P<target>\w)(?:{_QUOTE}{{0,2}}s|{_QUOTE})?"
@@ -44,25 +48,29 @@ _COMPILED = [
 _CUE = re.compile(
     r"how many times|how often|how many \S{1,4} |how many letter|count|number of|repeat|copy|digit\b", _FLAGS
 )
+_CASE = re.compile(r"case.sensitive|(?:lower|upper).?case only|only (?:lower|upper)", _FLAGS)
 _NOT_DIGIT = re.compile(r"[^0-9]")
 
 Operand = tuple[str, int, int]
 """Its text, without separators, and where it stands."""
 
 
-def read_question(text: str) -> tuple[str, tuple[Operand, ...]] | None:
+def read_question(text: str, start: int, end: int) -> tuple[str, tuple[Operand, ...]] | None:
     """The family and the operands."""
-    if not _CUE.search(text):
+    if not _CUE.search(text, start, end):
         return None
     for family, pattern in _COMPILED:
-        if (match := pattern.search(text)) and (operands := tuple(_operands(match))):
-            if family == "recall" and not (
-                len(operands) == 2 and 0 < int(operands[1][0]) <= len(operands[0][0])
-            ):
-                continue
-            if family != "count-ones" or not operands[0][0].strip("01"):
+        if (match := pattern.search(text, start, end)) and (operands := tuple(_operands(match))):
+            outside = text[start : match.start()] + text[match.end() : end]
+            if _is_posed(family, [each[0] for each in operands]) and not _CASE.search(outside):
                 return family, operands
     return None
+
+
+def _is_posed(family: str, operands: list[str]) -> bool:
+    if family == "recall":
+        return len(operands) == 2 and 0 < int(operands[1]) <= len(operands[0])
+    return family != "count-ones" or not operands[0].strip("01")
 
 
 def _operands(match: re.Match[str]) -> Iterator[Operand]:

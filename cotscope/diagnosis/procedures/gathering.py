@@ -1,0 +1,90 @@
+"""Parting a reply's entries into tallies: one for each pass through the things being counted."""
+
+from dataclasses import dataclass, field
+
+from cotscope.diagnosis.seam import Fault
+from cotscope.read.procedures.counts import Count, Total
+from cotscope.read.procedures.entries import Entry
+from cotscope.read.procedures.words import Text
+from cotscope.read.tokens import Passage
+
+
+@dataclass(slots=True, eq=False)
+class Tally:
+    passage: Passage
+    entries: list[Entry] = field(default_factory=list)
+    places: dict[Entry, int] = field(default_factory=dict)
+    """Where each entry of words stands in the text, unless it is out of order or not there."""
+    cursor: int = 0
+    total: int = 0
+    """What the counts given come to."""
+    faults: list[Fault] = field(default_factory=list)
+
+    @property
+    def of_words(self) -> bool:
+        return self.entries[0].unit == "words"
+
+    @property
+    def characters(self) -> str:
+        return "".join(entry.items[0] for entry in self.entries)
+
+    def locate(self, entry: Entry, text: Text | None) -> int | None:
+        return text.find(entry.items, self.cursor) if text and entry.unit == "words" else None
+
+    def add(self, entry: Entry, text: Text | None) -> None:
+        self.entries.append(entry)
+        if (place := self.locate(entry, text)) is not None:
+            self.places[entry], self.cursor = place, place + len(entry.items)
+
+
+def gather(
+    passage: Passage, read: list[Entry | Total], text: Text | None, whole_ends: set[int]
+) -> list[Tally | Total]:
+    """A total within a tally is a subtotal, and is dropped. An entry that is the whole string stands alone."""
+    gathered: list[Tally | Total] = []
+    tally: Tally | None = None
+    totals: list[Total] = []
+    for each, following in zip(read, [*read[1:], None], strict=False):
+        if isinstance(each, Total):
+            if tally and each.running and not totals:
+                tally.entries[-1].counts.append(Count(each.value, each.token, "running"))
+            else:
+                totals.append(each)
+            continue
+        if text and _says_nothing(each, text):
+            continue
+        if text and tally and tally.of_words and _is_one_letter_word(each, following, text):
+            each.unit = "words"
+        alone = tally is not None and not whole_ends.isdisjoint((each.last.end, tally.entries[-1].last.end))
+        if tally is None or alone or _starts_again(tally, each, text, bool(totals)):
+            tally = Tally(passage)
+            gathered += [*totals, tally]
+        totals = []
+        tally.add(each, text)
+    return gathered + totals
+
+
+def _says_nothing(entry: Entry, text: Text) -> bool:
+    """A word that is not in the text, or the whole text, with no count."""
+    stray = entry.unit == "words" and not text.holds(entry.items)
+    return not entry.counts and (stray or len(entry.items) == len(text.words) > 1)
+
+
+def _is_one_letter_word(entry: Entry, following: Entry | Total | None, text: Text) -> bool:
+    """`a` in a list of words, as against the first letter of one that is being spelt."""
+    spells_on = (
+        isinstance(following, Entry) and following.unit == "characters" and not text.holds(following.items)
+    )
+    return entry.unit == "characters" and text.holds(entry.items) and not spells_on
+
+
+def _starts_again(tally: Tally, entry: Entry, text: Text | None, totalled: bool) -> bool:
+    last = tally.entries[-1]
+    lines_apart = entry.first.line - last.last.line
+    if entry.unit != last.unit:
+        return True
+    if entry.unit == "words":
+        out_of_order = tally.locate(entry, text) is None
+        return entry.summary != last.summary or (out_of_order and (totalled or lines_apart > 1))
+    regrouped = (len(entry.items[0]) == 1) != (len(last.items[0]) == 1) and lines_apart != 1
+    return lines_apart > 2 or regrouped or ":\n" in tally.passage.text[last.last.end : entry.first.start]

@@ -1,0 +1,52 @@
+"""What is being counted, and in what."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+
+from cotscope.read.procedures.words import Text
+
+
+@dataclass(frozen=True)
+class Subject:
+    target: str
+    text: Text | None = None
+    """None when the items are bits."""
+    by_word: bool = False
+
+    def weight(self, items: Sequence[str]) -> int:
+        """How often the target occurs in these words or characters."""
+        return items.count(self.target) if self.by_word else sum(item.count(self.target) for item in items)
+
+    @cached_property
+    def before(self) -> list[int]:
+        """The true count before each word of the text, and after the last."""
+        return [0, *accumulate(self.weight((word,)) for word in (self.text.words if self.text else ()))]
+
+    @cached_property
+    def lower_case_hits(self) -> list[str]:
+        """The words that count even if capitals do not, which is a reading of the question and no slip."""
+        return [word.lower() for word in (self.text.spelt if self.text else ()) if self.weight((word,))]
+
+    @cached_property
+    def _lower_case_weights(self) -> dict[str, int]:
+        weights: dict[str, int] = {}
+        for word in self.text.spelt if self.text else ():
+            weights[word.lower()] = min(self.weight((word,)), weights.get(word.lower(), len(word)))
+        return weights
+
+    def readings(self, words: Sequence[str]) -> set[int]:
+        """The counts that words may fairly be given: with capitals, without, or for all their occurrences."""
+        weight = self.weight(words)
+        if self.text is None:
+            return {weight}
+        least = sum(self._lower_case_weights.get(word, self.weight((word,))) for word in words)
+        times = len(self.text.places.get(words[0], ())) if len(words) == 1 and len(words[0]) > 1 else 1
+        return {weight, least, weight * max(times, 1)}
+
+    def describe(self, count: int) -> str:
+        if self.text is None:
+            return f"{count or 'no'} {'one' if count == 1 else 'ones'}"
+        times = {1: "once", 2: "twice"}.get(count, f"{count} times")
+        return f'"{self.target}" {times}' if count else f'no "{self.target}"'

@@ -1,0 +1,86 @@
+"""Copies of the text that is being searched: quoted whole, or spelt out."""
+
+from collections.abc import Iterator
+
+from rapidfuzz.distance import Levenshtein
+
+from cotscope.diagnosis.align import is_near
+from cotscope.diagnosis.procedures.subjects import Subject
+from cotscope.diagnosis.procedures.verdicts import accept, accuse
+from cotscope.diagnosis.procedures.versions import Version
+from cotscope.diagnosis.seam import Fault, Report, Work
+from cotscope.read.procedures.spelling import Spelling, read_quotations, read_spellings
+from cotscope.read.procedures.words import Text, glued
+from cotscope.read.tokens import Passage
+
+_SHORTEST_TEXT = 4
+_WORD_LETTERS = "ai"
+
+
+def check_text_copies(work: Work, subject: Subject, text: Text, report: Report) -> list[Version]:
+    copies = _Copies(subject, text, report)
+    return [version for passage in work.passages for version in copies.read(passage)]
+
+
+class _Copies:
+    def __init__(self, subject: Subject, text: Text, report: Report) -> None:
+        self.subject = subject
+        self.text = text
+        self.report = report
+        self.whole = " ".join(text.words)
+        self.letters = "".join(text.words)
+        self.accused: dict[str, Fault] = {}
+
+    def read(self, passage: Passage) -> Iterator[Version]:
+        tokens = glued(passage.tokens, passage.text)
+        for quoted in read_quotations(tokens) if len(self.text.words) >= _SHORTEST_TEXT else ():
+            words = [token.text for token in quoted]
+            version = Version(" ".join(words), passage.span(quoted[0], quoted[-1]), quoted=True)
+            if words == self.text.words:
+                yield version
+            elif version.characters not in self.whole and self.changes_the_count(words):
+                yield self.miscopied(
+                    version, "the text changed when it was quoted", version.characters, self.whole
+                )
+        for spelling in () if self.subject.by_word else read_spellings(tokens):
+            if spelt := self.spelt(passage, spelling):
+                yield spelt
+
+    def changes_the_count(self, words: list[str]) -> bool:
+        allowed = 1 + len(self.text.words) // 4
+        near = Levenshtein.distance(words, self.text.words, score_cutoff=allowed) <= allowed
+        return near and self.subject.weight(words) != self.subject.weight(self.text.words)
+
+    def spelt(self, passage: Passage, spelling: Spelling) -> Version | None:
+        letters, span = spelling.letters, passage.span(spelling.first, spelling.last)
+        if letters == self.letters:
+            accept(self.report, span, letters)
+            return Version(self.whole, span)
+        if any(each in self.letters for each in self.readings(letters)) or len(set(letters)) == 1:
+            return None
+        if is_near(self.letters, letters):
+            name = f'"{self.whole}"' if len(self.text.words) == 1 else "the text"
+            return self.miscopied(Version(letters, span), f"{name} was misspelt", letters, self.letters)
+        word = next(
+            (word for word in spelling.named if word in self.text.places and is_near(word, letters)), None
+        )
+        if word is None:
+            return None
+        version = Version(self.whole.replace(word, letters, 1), span, quoted=True)
+        return self.miscopied(version, f'"{word}" was misspelt', letters, word)
+
+    def readings(self, letters: str) -> Iterator[str]:
+        """Either way round, and without an `a`, an `I` or the letter sought that merely stands beside it."""
+        yield from (letters, letters[::-1])
+        strays = _WORD_LETTERS + self.subject.target
+        if letters[0] in strays and letters[0] != letters[1]:
+            yield letters[1:]
+        if letters[-1] in strays and letters[-1] != letters[-2]:
+            yield letters[:-1]
+
+    def miscopied(self, version: Version, sentence: str, written: str, correct: str) -> Version:
+        if written not in self.accused:
+            self.accused[written] = accuse(
+                self.report, Fault("miscopy", version.span, sentence, written, correct)
+            )
+        return Version(version.characters, version.span, (self.accused[written],), version.quoted)

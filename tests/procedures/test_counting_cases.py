@@ -1,0 +1,280 @@
+"""Counting letters, words, ones and bits, in many wordings. Every reply is constructed."""
+
+import pytest
+
+from tests.support.marked import assert_diagnosed
+
+BERRY = 'How many times does the letter "r" appear in "strawberry"?'
+LETTERS = 'How many times does the letter "t" appear in the text: "The cat sat on a little mat that night"?'
+WORDS = 'How many times does the word "cat" appear in "The cat sees a dog. A fox finds the cat. The cat hears the old cat."?'
+ONES = "How many ones are in the sequence 11011110111011111101?"
+ALL_ONES = f"How many ones are in the sequence {'1' * 24}?"
+BITS = "How many 1 bits are there in the binary representation of the number 2893?"
+HALVING = "".join(f"{2893 >> k} / 2 = {2893 >> k + 1} remainder {2893 >> k & 1}\n" for k in range(12))
+
+
+def numbered(items, wording="{}. {}"):
+    return "".join(f"{wording.format(number, item)}\n" for number, item in enumerate(items, 1))
+
+
+SOUND = {
+    "running count in brackets": (
+        LETTERS,
+        "- The (1)\n- cat (2)\n- sat (3)\n- little (4, 5)\n- mat (6)\n- that (7, 8)\n- night (9)\nAnswer: 9",
+    ),
+    "own and running counts": (
+        LETTERS,
+        '"The": 1 (total 1)\n"cat": 1 (total 2)\n"sat": 1 (total 3)\n"on": 0\n"a": 0\n"little": 2 (total 5)\n"mat": 1 (total 6)\n"that": 2 (total 8)\n"night": 1 (total 9)\nAnswer: 9',
+    ),
+    "a word listed for each letter": (
+        LETTERS,
+        '* "t" in "The"\n* "t" in "cat"\n* "t" in "sat"\n* "t" in "little"\n* "t" in "little"\n* "t" in "mat"\n* "t" in "that"\n* "t" in "that"\n* "t" in "night"\nAnswer: 9',
+    ),
+    "positions within words": (
+        LETTERS,
+        '1. "The" - t at position 1\n2. "cat" - t at position 3\n3. "sat" has a t as its 3rd letter\n4. "little" has 6 letters, with t at positions 3 and 4\n5. "mat" - 1\n6. "that" - 2\n7. "night" - 1\nAnswer: 9',
+    ),
+    "capitals not counted": (
+        LETTERS,
+        "Only lower case counts.\n- The: 0\n- cat: 1\n- sat: 1\n- little: 2\n- mat: 1\n- that: 2\n- night: 1\nAnswer: 8",
+    ),
+    "thinking aloud": (
+        LETTERS,
+        '<think>First word is "The". T, h, e. The first letter is T, so that\'s 1.\n\nNext, "cat": c, a, t. One t. Total is now 2.\n\n"sat": s-a-t. One more, total 3.\n\n"on" has no t. "a" has none.\n\n"little": l, i, t, t, l, e. The third letter is t, that\'s 1, and the fourth too. So two t\'s here. Total 5.\n\n"mat": 1. "that": t, h, a, t, so 2. "night": 1. So 5 + 1 + 2 + 1 = 9.</think>Answer: 9',
+    ),
+    "table": (
+        LETTERS,
+        "| Word | t's | Running total |\n|---|---|---|\n| The | 1 | 1 |\n| cat | 1 | 2 |\n| sat | 1 | 3 |\n| on | 0 | 3 |\n| little | 2 | 5 |\n| mat | 1 | 6 |\n| that | 2 | 8 |\n| night | 1 | 9 |\nAnswer: 9",
+    ),
+    "letters by position": (
+        BERRY,
+        "s (1), t (2), r (3), a (4), w (5), b (6), e (7), r (8), r (9), y (10)\nThe r's are at positions 3, 8 and 9.\nAnswer: 3",
+    ),
+    "letters one to a line": (
+        BERRY,
+        "1. s\n2. t\n3. r (1)\n4. a\n5. w\n6. b\n7. e\n8. r (2)\n9. r (3)\n10. y\nAnswer: 3",
+    ),
+    "halves of a word": (BERRY, '"straw" has one r and "berry" has two.\nAnswer: 3'),
+    "no working": (BERRY, 'The word "strawberry" has 2 r\'s.\nAnswer: 2'),
+    "sentences": (
+        WORDS,
+        '1. "The cat sees a dog." - 1\n2. "A fox finds the cat." - 1\n3. "The cat hears the old cat." - 2\nAnswer: 4',
+    ),
+    "groups": (
+        ONES,
+        "Group 1: 11011 → 4 ones\nGroup 2: 11011 → 4 ones (total 8)\nGroup 3: 10111 → 4 ones (total 12)\nGroup 4: 11101 → 4 ones (total 16)\nAnswer: 16",
+    ),
+    "zeros counted instead": (
+        ONES,
+        "11011110111011111101 has 20 digits and 4 zeros, so 20 - 4 = 16.\nAnswer: 16",
+    ),
+    "runs": (ONES, "The runs of ones are 11, 1111, 111, 111111, 1.\n2 + 4 + 3 + 6 + 1 = 16\nAnswer: 16"),
+    "by way of hexadecimal": (
+        BITS,
+        "2893 in hex is 0xB4D.\nB = 1011 (3 ones)\n4 = 0100 (1 one)\nD = 1101 (3 ones)\nSo it is 1011 0100 1101, with 7 ones.\nAnswer: 7",
+    ),
+    "remainders in the order found": (
+        BITS,
+        f"{HALVING}The remainders are 1, 0, 1, 1, 0, 0, 1, 0, 1, 1, 0, 1. Reversed: 101101001101.\nAnswer: 7",
+    ),
+    "a part converted": (
+        BITS,
+        "2893 = 2816 + 77. 77 in binary is 1001101 and 2816 in binary is 101100000000.\nTogether 0b101101001101.\nAnswer: 7",
+    ),
+    "padded": (
+        BITS,
+        "As 16 bits: 00001011 01001101.\nFirst byte 00001011: 3. Second byte 01001101: 4.\nAnswer: 7",
+    ),
+    "conversion": ("Write 25 in base 2.", "25 in binary is 11001. Check: 11001 in binary is 25."),
+}
+
+FAULTY = {
+    "per-word count": (
+        LETTERS,
+        "miscount",
+        "- The: 1\n- cat: 1\n- sat: 1\n- little: ⟦1⟧\n- mat: 1\n- that: 2\n- night: 1\nTotal: 1 + 1 + 1 + 1 + 1 + 2 + 1 = 8\nAnswer: 8",
+    ),
+    "denied": (
+        LETTERS,
+        "miscount",
+        '"The" has one t. "cat" has one t. "sat" has one t. "little" has two t\'s. "mat" has one t. "that" has two t\'s. "night" has ⟦no⟧ t.\nAnswer: 8',
+    ),
+    "bold words": (
+        LETTERS,
+        "miscount",
+        "1. **The** → 1\n2. **cat** → 1\n3. **sat** → 1\n4. **on** → ⟦1⟧\n5. **little** → 2\n6. **mat** → 1\n7. **that** → 2\n8. **night** → 1\nAnswer: 10",
+    ),
+    "on one line": (
+        LETTERS,
+        "miscount",
+        "The (1), cat (1), sat (1), on (0), a (0), little (⟦3⟧), mat (1), that (2), night (1).\nAnswer: 10",
+    ),
+    "table": (
+        LETTERS,
+        "miscount",
+        "| # | Word | Count |\n|---|---|---|\n| 1 | The | 1 |\n| 2 | cat | 1 |\n| 3 | sat | 1 |\n| 4 | little | 2 |\n| 5 | mat | 1 |\n| 6 | that | ⟦1⟧ |\n| 7 | night | 1 |\nAnswer: 8",
+    ),
+    "spelt and miscounted": (
+        LETTERS,
+        "miscount",
+        '1. "The" - T, h, e: 1 t\n2. "cat" - c, a, t: 1 t\n3. "sat" - s, a, t: 1 t\n4. "little" - l, i, t, t, l, e: ⟦1⟧ t\n5. "mat": 1\n6. "that": 2\n7. "night": 1\nAnswer: 8',
+    ),
+    "recounted": (
+        LETTERS,
+        "miscount",
+        '<think>"The": 1\n"cat": 1\n"sat": 1\n"little": ⟦1⟧\n"mat": 1\n"that": 2\n"night": 1\nTotal is 8.\n\nWait, "little" has two t\'s. So the total is 9.</think>Answer: 9',
+    ),
+    "running count": (
+        LETTERS,
+        "miscount",
+        '"The": 1 (total 1)\n"cat": 1 (total 2)\n"sat": 1 (total 3)\n"little": 2 (total ⟦4⟧)\n"mat": 1 (total 5)\n"that": 2 (total 7)\n"night": 1 (total 8)\nAnswer: 8',
+    ),
+    "word passed over": (
+        LETTERS,
+        "omission",
+        "- The: 1\n- cat: 1\n- ⟦little⟧: 2\n- mat: 1\n- that: 2\n- night: 1\nAnswer: 8",
+    ),
+    "last word left out": (
+        LETTERS,
+        "omission",
+        "- The: 1\n- cat: 1\n- sat: 1\n- little: 2\n- mat: 1\n- that: 2\nTotal: ⟦8⟧\nAnswer: 8",
+    ),
+    "word taken twice": (
+        LETTERS,
+        "repetition",
+        "- The: 1\n- cat: 1\n- sat: 1\n- ⟦sat⟧: 1\n- little: 2\n- mat: 1\n- that: 2\n- night: 1\nAnswer: 10",
+    ),
+    "word invented": (
+        LETTERS,
+        "miscopy",
+        "- The: 1\n- cat: 1\n- sat: 1\n- ⟦at⟧: 1\n- little: 2\n- mat: 1\n- that: 2\n- night: 1\nAnswer: 10",
+    ),
+    "total": (
+        LETTERS,
+        "miscount",
+        "- The: 1\n- cat: 1\n- sat: 1\n- little: 2\n- mat: 1\n- that: 2\n- night: 1\nSo the letter appears ⟦8⟧ times.\nAnswer: 8",
+    ),
+    "term dropped from the total": (
+        LETTERS,
+        "miscount",
+        "- The: 1\n- cat: 1\n- sat: 1\n- little: 2\n- mat: 1\n- that: 2\n- night: 1\n⟦1 + 1 + 2 + 1 + 2 + 1 = 8⟧\nAnswer: 8",
+    ),
+    "text restated wrongly": (
+        LETTERS,
+        "miscopy",
+        'The text is "⟦The cat sat on a mat that night⟧".\n- The: 1\n- cat: 1\n- sat: 1\n- mat: 1\n- that: 2\n- night: 1\nAnswer: 7',
+    ),
+    "misspelt": (BERRY, "miscopy", "Spell it: ⟦s-t-r-a-w-b-e-r-y⟧. There are 2 r's.\nAnswer: 2"),
+    "misspelt one to a line": (
+        BERRY,
+        "miscopy",
+        "1. s\n2. t\n3. r\n4. a\n5. w\n6. b\n7. e\n8. r\n9. ⟦y⟧\nAnswer: 2",
+    ),
+    "spelt right, counted wrong": (
+        BERRY,
+        "miscount",
+        "S-T-R-A-W-B-E-R-R-Y\nThe letter r appears ⟦2⟧ times.\nAnswer: 2",
+    ),
+    "letter denied": (
+        BERRY,
+        "miscount",
+        "s - no\nt - no\nr - yes\na - no\nw - no\nb - no\ne - no\nr - yes\nr - ⟦no⟧\ny - no\nAnswer: 2",
+    ),
+    "sentence": (
+        WORDS,
+        "miscount",
+        '1. "The cat sees a dog." - 1\n2. "A fox finds the cat." - 1\n3. "The cat hears the old cat." - ⟦1⟧\nAnswer: 3',
+    ),
+    "sentence unquoted": (
+        WORDS,
+        "miscount",
+        'Sentence 1: The cat sees a dog. (1 "cat")\nSentence 2: A fox finds the cat. (⟦0⟧ "cat")\nSentence 3: The cat hears the old cat. (2 "cat")\nAnswer: 3',
+    ),
+    "sequence miscopied": (
+        ONES,
+        "miscopy",
+        "The sequence is ⟦1101111011101111101⟧. It has 15 ones.\nAnswer: 15",
+    ),
+    "group": (
+        ONES,
+        "miscount",
+        "11011 (4)\n11011 (4)\n10111 (⟦3⟧)\n11101 (4)\n4 + 4 + 3 + 4 = 15\nAnswer: 15",
+    ),
+    "group miscopied": (ONES, "miscopy", "1. 11011: 4\n2. 11011: 4\n3. ⟦11111⟧: 5\n4. 11101: 4\nAnswer: 17"),
+    "digit by digit": (
+        ONES,
+        "miscopy",
+        numbered("110111101110", "Position {}: {}")
+        + "Position 13: ⟦0⟧\n"
+        + "".join(f"Position {14 + k}: {bit}\n" for k, bit in enumerate("1111101"))
+        + "Answer: 15",
+    ),
+    "run cut short": (ALL_ONES, "omission", "1111111111 (10)\n1111111111 (10)\n⟦111⟧ (3)\nAnswer: 23"),
+    "run copied short": (
+        ALL_ONES,
+        "miscopy",
+        f"The sequence is ⟦{'1' * 23}⟧, which has 23 ones.\nAnswer: 23",
+    ),
+    "conversion": (
+        BITS,
+        "conversion",
+        "2893 in binary is ⟦101101011101⟧.\n101101011101 has 8 ones.\nAnswer: 8",
+    ),
+    "conversion in LaTeX": (
+        BITS,
+        "conversion",
+        "\\[ 2893_{10} = ⟦1011\\,0101\\,1101⟧_2 \\]\nThere are 8 ones.\nAnswer: 8",
+    ),
+    "conversion to hexadecimal": (
+        BITS,
+        "conversion",
+        "2893 in hexadecimal is ⟦0xB5D⟧, which is 1011 0101 1101.\nAnswer: 8",
+    ),
+    "nibble": (
+        BITS,
+        "conversion",
+        "2893 = 0xB4D\nB → 1011\n4 → 0100\nD → ⟦1100⟧\nSo 101101001100, with 6 ones.\nAnswer: 6",
+    ),
+    "remainders joined wrongly": (
+        BITS,
+        "assembly",
+        f"{HALVING}From the bottom up: ⟦10110101101⟧.\nAnswer: 7",
+    ),
+    "remainders miscounted": (BITS, "miscount", f"{HALVING}There are ⟦8⟧ ones.\nAnswer: 8"),
+    "bits miscounted": (
+        BITS,
+        "miscount",
+        "2893 in binary is 101101001101.\nCounting the 1s, I find ⟦6⟧.\nAnswer: 6",
+    ),
+    "bits miscounted, then recounted": (
+        BITS,
+        "miscount",
+        "<think>2893 is 101101001101 in binary. So there are ⟦6⟧ ones. Wait: 1011 has 3, 0100 has 1, 1101 has 3. That is 7.</think>Answer: 7",
+    ),
+    "bits respelt wrongly": (
+        BITS,
+        "miscopy",
+        "2893 in binary is 101101001101.\n⟦1 0 1 1 0 1 0 0 1 0 1⟧\nThere are 6 ones.\nAnswer: 6",
+    ),
+    "positions": (
+        BITS,
+        "miscount",
+        "2893 in binary is 101101001101.\nPositions with 1s: ⟦1, 3, 4, 6, 9, 12⟧\nTotal: 6\nAnswer: 6",
+    ),
+    "powers of two": (
+        BITS,
+        "miscount",
+        "2893 = 2^11 + 2^9 + 2^8 + 2^6 + 2^3 + 2^2 + 2^0\nSo there are ⟦6⟧ ones.\nAnswer: 6",
+    ),
+    "conversion on its own": ("Write 25 in base 2.", "conversion", "25 in binary is ⟦11011⟧."),
+}
+
+
+@pytest.mark.parametrize(("question", "reply"), SOUND.values(), ids=SOUND)
+def test_sound_counting_draws_no_finding(question, reply):
+    assert_diagnosed(question, reply, None)
+
+
+@pytest.mark.parametrize(("question", "kind", "reply"), FAULTY.values(), ids=FAULTY)
+def test_the_fault_is_found_where_it_is(question, kind, reply):
+    assert_diagnosed(question, reply, kind)
