@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _PASTED = "A pasted reply"
 _UNREAD_SHOWN = 50
+_SIGNS_OF_PROSE = ("It is not JSON (Expecting value", "A trace must be an object")
 
 FilesArgument = Annotated[
     list[Path],
@@ -65,7 +66,7 @@ class Files:
             read, prose, unread_before = 0, False, self.unread
             for item in read_file(path, self.asked):
                 if isinstance(item, Unread):
-                    prose = prose or item.reason.startswith(("It is not JSON", "A trace must be"))
+                    prose = prose or item.reason.startswith(_SIGNS_OF_PROSE)
                     self._report(f"{name}, {item.place}" if item.place else name, item.reason)
                 else:
                     read += 1

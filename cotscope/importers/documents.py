@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any, TextIO
 
@@ -14,6 +14,8 @@ Located = tuple[str, Any] | Unread
 UNDECODED = re.compile("[\udc80-\udcff]")
 NOT_UTF8 = "It is not UTF-8. Save the file as UTF-8."
 
+_REMARK = re.compile(r"\s*(?:```|//|#)")
+"""A comment, or the fence round JSON that was copied from a chat."""
 _BETWEEN_VALUES = re.compile(r"[\s,\ufeff]*")
 _OPENS_TRACES = re.compile(r'\[\s*(?:\]|\{(?!\s*"(?:role|content)"))')
 _OPENS_DOCUMENT = re.compile(r'\s*(?:\[\s*(?:$|[\[{])|\{\s*(?:$|"))')
@@ -21,23 +23,26 @@ _OPENS_DOCUMENT = re.compile(r'\s*(?:\[\s*(?:$|[\[{])|\{\s*(?:$|"))')
 
 def read_documents(stream: TextIO) -> Iterator[Located]:
     """JSON Lines is streamed. A document over several lines is held in memory as text."""
-    lines = ((number, line) for number, line in enumerate(stream, 1) if line.strip())
-    head = list(islice(lines, 3))
+    every_line = enumerate(("\n" if _REMARK.match(line) else line for line in stream), 1)
+    lines = ((number, line) for number, line in every_line if line.strip())
+    head = []
+    for number, line in lines:
+        if _OPENS_DOCUMENT.match(line):
+            head = [(number, line), *islice(lines, 2)]
+            break
+        yield from _scan(line.rstrip("\n"), number)
     if head and _spans_lines([line for _, line in head]):
-        text = "".join("\n" * (number - last - 1) + line for (last, _), (number, line) in _pairs(head))
-        yield from _scan(text + stream.read(), 1)
+        first, last, held = head[0][0], head[-1][0], dict(head)
+        opening = (held.get(number, "\n") for number in range(first, last + 1))
+        yield from _scan("".join(chain(opening, (line for _, line in every_line))), first)
     else:
         for number, line in chain(head, lines):
             yield from _scan(line.rstrip("\n"), number)
 
 
-def _pairs(head: list[tuple[int, str]]) -> Iterable[tuple[tuple[int, str], tuple[int, str]]]:
-    return zip([(0, ""), *head], head, strict=False)
-
-
 def _spans_lines(head: list[str]) -> bool:
     """Whether the first line opens a longer document, and is not just a broken line of JSON Lines."""
-    if not _OPENS_DOCUMENT.match(head[0]) or _is_json(head[0]):
+    if _is_json(head[0]):
         return False
     return bool(_OPENS_TRACES.match("".join(head).lstrip())) or not any(
         line[0] == "{" and _is_json(line) for line in head[1:]

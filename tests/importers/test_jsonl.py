@@ -32,6 +32,8 @@ def results(done):
         CLEAN.replace("\n", ",\n"),
         "".join(f"\ufeff{line}\n" for line in LINES),
         json.dumps(TRACES),
+        f"# Tuesday\n{CLEAN}",
+        f"```json\n{json.dumps(TRACES, indent=2)}\n```\n",
         "\n" + json.dumps(TRACES, indent=2),
         "[\n" + ",\n".join(LINES) + "\n]\n",
         "[" + ",\n".join(LINES) + "]",
@@ -77,11 +79,12 @@ def test_a_bad_line_is_named_and_the_rest_go_on(read, position, bad, reason):
     assert reason in unread[0].reason
 
 
-def test_a_broken_item_of_an_array_costs_only_itself(read):
-    text = json.dumps(TRACES, indent=2).replace('"id": "b"', '"id": b')
-    traces, (unread,) = read(text)
+def test_a_title_and_a_broken_item_of_an_array_cost_only_themselves(read):
+    text = "Results\n\n" + json.dumps(TRACES, indent=2).replace('"id": "b"', '"id": b').replace("[", "[\n", 1)
+    broken = text[: text.index(": b,")].count("\n") + 1
+    traces, unread = read(text)
     assert [trace.id for trace in traces] == ["a", "c"]
-    assert unread.place == f"line {text.splitlines().index('    ' + chr(34) + 'id' + chr(34) + ': b,') + 1}"
+    assert [each.place for each in unread] == ["line 1", f"line {broken}"]
 
 
 def test_an_array_that_was_cut_short_says_so(read):
