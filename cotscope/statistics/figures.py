@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
+from heapq import nsmallest
 from typing import NamedTuple
 
 from cotscope.finding import Outcome, Stage
@@ -104,10 +105,15 @@ class Figures:
         """Ranked by distinct problems, so that one problem tried often cannot lead."""
         traces = Counter(answer for _, answer in self._wrong_answers)
         problems = Counter(answer for _, answer in set(self._wrong_answers))
-        ranked = sorted(
-            (-problems[answer], -count, answer) for answer, count in traces.items() if isinstance(answer, str)
+        ranked = nsmallest(
+            _COMMONEST,
+            (
+                (-problems[answer], -count, answer)
+                for answer, count in traces.items()
+                if isinstance(answer, str)
+            ),
         )
-        return [WrongAnswer(answer, traces[answer], problems[answer]) for *_, answer in ranked[:_COMMONEST]]
+        return [WrongAnswer(answer, traces[answer], problems[answer]) for *_, answer in ranked]
 
     @cached_property
     def vote(self) -> Vote | None:

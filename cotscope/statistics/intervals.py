@@ -1,5 +1,6 @@
 """Intervals and exact tests for shares of problems."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from math import exp, fsum, lgamma, log, sqrt
@@ -46,9 +47,14 @@ class Rate:
     @classmethod
     def over(cls, problems: Iterable[tuple[int, int]]) -> "Rate":
         """From each problem's count and total."""
-        tried = [(count, total) for count, total in problems if total]
-        share = fsum(count / total for count, total in tried) / len(tried) if tried else 0.0
-        return cls(sum(count for count, _ in tried), sum(total for _, total in tried), len(tried), share)
+        alike = [(count, total, many) for (count, total), many in Counter(problems).items() if total]
+        distinct = sum(many for *_, many in alike)
+        return cls(
+            count=sum(count * many for count, _, many in alike),
+            total=sum(total * many for _, total, many in alike),
+            problems=distinct,
+            share=fsum(count * many / total for count, total, many in alike) / distinct if distinct else 0.0,
+        )
 
     @property
     def interval(self) -> tuple[float, float]:

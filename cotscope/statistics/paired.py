@@ -1,5 +1,6 @@
 """Differences between conditions that were run on the same problems."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -65,20 +66,22 @@ def _comparisons(task: str | None, size: int | None, cells: Sequence[Cell]) -> I
                         dict(first).get(factor),
                         dict(second).get(factor),
                         held,
-                        problems=len(pairs),
-                        first_accuracy=fsum(a for a, _ in pairs) / len(pairs),
-                        second_accuracy=fsum(b for _, b in pairs) / len(pairs),
-                        first_better=sum(a > b for a, b in pairs),
-                        second_better=sum(a < b for a, b in pairs),
+                        problems=pairs.total(),
+                        first_accuracy=fsum(a * n for (a, _), n in pairs.items()) / pairs.total(),
+                        second_accuracy=fsum(b * n for (_, b), n in pairs.items()) / pairs.total(),
+                        first_better=sum(n for (a, b), n in pairs.items() if a > b),
+                        second_better=sum(n for (a, b), n in pairs.items() if a < b),
                     )
 
 
-def _pairs(first: Figures, second: Figures) -> list[tuple[float, float]]:
-    return [
-        (right / scored, other[0] / other[1])
-        for problem, (right, scored) in first.problems.items()
-        if (other := second.problems.get(problem))
-    ]
+def _pairs(first: Figures, second: Figures) -> Counter[tuple[float, float]]:
+    """How many problems had each pair of accuracies."""
+    scores = Counter(zip(first.problems.values(), map(second.problems.get, first.problems), strict=True))
+    pairs: Counter[tuple[float, float]] = Counter()
+    for ((right, scored), other), problems in scores.items():
+        if other:
+            pairs[right / scored, other[0] / other[1]] += problems
+    return pairs
 
 
 def _condition(cell: Cell) -> Condition:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import repeat
 
 from cotscope.finding import Outcome, Stage
 from cotscope.statistics.intervals import Rate
@@ -36,7 +37,7 @@ def by_problem(parts: Iterable[Trials]) -> dict[int, tuple[int, int]]:
     for part in parts:
         hits.update(part.hits)
         tries.update(part.tries)
-    return {problem: (hits.get(problem, 0), total) for problem, total in tries.items()}
+    return dict(zip(tries, zip(map(hits.get, tries, repeat(0)), tries.values(), strict=True), strict=True))
 
 
 def rate(parts: Iterable[Trials]) -> Rate:
