@@ -17,7 +17,7 @@ from cotscope.cli.trace import TraceOptions
 from cotscope.errors import UsageError, unknown_name
 from cotscope.experiments.sweep import axis, sizes
 from cotscope.providers import DEFAULT_MODEL
-from cotscope.run.job import DEFAULT_MAX_TURNS
+from cotscope.run.job import DEFAULT_MAX_TURNS, is_embedded
 from cotscope.run.modes import DEFAULT_MODES, Mode, load_modes
 from cotscope.run.plan import Plan
 from cotscope.tasks import WORDING_OPTIONS, Posed, find_task, problem_sets
@@ -82,7 +82,7 @@ def make_plan(options: Options) -> Plan:
         raise UsageError("--effort applies to native thinking, which these modes turn off. Add --mode think.")
     if plan.require_tool and not any(mode.tool for mode in modes.values()):
         raise UsageError("--require-tool needs a mode with a tool. Add --mode tool.")
-    embedded = any(model.startswith("local/") for model in plan.models)
+    embedded = any(is_embedded(model) for model in plan.models)
     if plan.repeats > 1 and embedded and options.temperature is None:
         note("A local/ model runs at temperature 0, so repeats will be alike. Give a --temperature.")
     return _with_problems(plan, options)
@@ -97,7 +97,7 @@ def _axis(options: Options, name: str) -> tuple[str, ...]:
 
 def _models(options: Options) -> tuple[str, ...]:
     models = axis("--model", options.model or os.environ.get("COTSCOPE_MODEL", "").strip() or DEFAULT_MODEL)
-    if options.base_url and all(model.startswith("local/") for model in models):
+    if options.base_url and all(is_embedded(model) for model in models):
         raise UsageError("--base-url needs a model on that server. Add --model openai/ID.")
     return models
 

@@ -1,5 +1,7 @@
 """Carry out a run for a command: record it, show its progress, and say how it ended."""
 
+import atexit
+import os
 import shlex
 import sys
 from collections import Counter
@@ -24,6 +26,8 @@ from cotscope.run.runner import Runner
 from cotscope.store import Filter, Run, Store
 from cotscope.store.run_totals import forget_if_empty, run_totals
 
+INTERRUPTED = 130
+
 
 @contextmanager
 def side_run(
@@ -39,12 +43,31 @@ def side_run(
     run = record.new_run(sys.argv[1:], pace)
     store.save_run(run)
     try:
-        with Runner(store, run.id, pace, Progress()) as runner:
+        with _runner(store, run.id, pace, Progress()) as runner:
             yield runner
         record.finish(store, run)
     finally:
         with suppress(CotscopeError):
             forget_if_empty(store, run.id)
+
+
+@contextmanager
+def _runner(store: Store, run: str, pace: Pace, progress: Progress) -> Iterator[Runner]:
+    runner = Runner(store, run, pace, progress)
+    try:
+        with runner:
+            yield runner
+    except KeyboardInterrupt:
+        if runner.embedded:
+            atexit.register(_leave_at_once)
+        raise
+
+
+def _leave_at_once() -> None:
+    """The engine's thread would abort the process if it came back from Rust while Python shuts down."""
+    with suppress(OSError):
+        sys.stdout.flush()
+    os._exit(INTERRUPTED)
 
 
 def run_command(command: str, options: Options) -> None:
@@ -89,7 +112,7 @@ class _Session:
 
     def carry_out(self) -> None:
         try:
-            with Runner(self.store, self.run.id, self.pace, self.progress) as runner:
+            with _runner(self.store, self.run.id, self.pace, self.progress) as runner:
                 runner.check(self.plan.models)
                 problems = _count_problems(self.plan)
                 self.store.save_run(self.run)
@@ -100,7 +123,7 @@ class _Session:
         except KeyboardInterrupt:
             self.store.save_run(self.run)
             note(f"Interrupted; {self._stored()}. Continue with:\n  {self._resume_command()}")
-            raise typer.Exit(130) from None
+            raise typer.Exit(INTERRUPTED) from None
         except CotscopeError as error:
             if not run_totals(self.store, self.run.id).traces:
                 raise

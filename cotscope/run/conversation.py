@@ -10,6 +10,9 @@ from cotscope.run.job import Job
 from cotscope.tools import answer_call
 from cotscope.trace import Exchange, Message, Settings
 
+STUCK_TURNS = 4
+"""A small model may repeat one call to the turn limit, and each turn costs more than the last."""
+
 FIRST_DELAY = 0.25
 LONGEST_DELAY = 10.0
 LONGEST_RETRY_AFTER = 900.0
@@ -58,6 +61,7 @@ class Conversation:
 
     async def _take_turns(self) -> None:
         request = first_request(self._job, self.settings)
+        calls = []
         for turn in range(1, self._job.max_turns + 1):
             reply = await self._ask(request)
             message = reply.message
@@ -65,7 +69,13 @@ class Conversation:
             self.notes += reply.notes
             # The arguments of a call in a cut turn may look whole and have lost digits.
             wants_tools = bool(message.tool_calls) and message.finish_reason in ("stop", "tool_calls")
-            if wants_tools and turn == self._job.max_turns:
+            calls.append([(call.name, call.arguments) for call in message.tool_calls])
+            stuck = wants_tools and calls[-STUCK_TURNS:] == calls[-1:] * STUCK_TURNS
+            if stuck:
+                self.notes.append(
+                    f"The model made the same call {STUCK_TURNS} turns in a row, so it was stopped."
+                )
+            if stuck or (wants_tools and turn == self._job.max_turns):
                 self.messages.append(replace(message, finish_reason="turn_limit"))
                 return
             self.messages.append(message)

@@ -33,6 +33,10 @@ class Job:
         return _digest(run, self.key)[:12]
 
 
+def is_embedded(model: str) -> bool:
+    return model.startswith("local/")
+
+
 def pose(mode: Mode, problem: Problem, settings: Settings) -> tuple[tuple[Message, ...], Settings]:
     """The starting messages, and the settings as they apply in this mode."""
     tool = TASKS[problem.family].tool if problem.family in TASKS else "calculator"

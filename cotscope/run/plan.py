@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from cotscope.providers import DEFAULT_MODEL
-from cotscope.run.job import DEFAULT_MAX_TURNS, Job, pose, sampling_seed
+from cotscope.run.job import DEFAULT_MAX_TURNS, Job, is_embedded, pose, sampling_seed
 from cotscope.run.modes import Mode
 from cotscope.tasks import Posed, ProblemSet
 from cotscope.trace import Settings
@@ -52,7 +52,7 @@ class Plan:
 
     def passes(self) -> list[tuple[str, ...]]:
         """Servers' models go together, so a bad key shows at once. Embedded ones take turns in memory."""
-        served = tuple(model for model in self.models if not model.startswith("local/"))
+        served = tuple(model for model in self.models if not is_embedded(model))
         return [
             group for group in (served, *((model,) for model in self.models if model not in served)) if group
         ]

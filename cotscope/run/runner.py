@@ -14,7 +14,7 @@ from cotscope.providers.base import Capabilities, FatalProviderError, Provider, 
 from cotscope.result import Result
 from cotscope.run.conversation import Conversation, Listener
 from cotscope.run.cost import Budget, Price, is_billed
-from cotscope.run.job import Job
+from cotscope.run.job import Job, is_embedded
 from cotscope.run.pace import Pace
 from cotscope.run.rescue import store_or_rescue
 from cotscope.store import Store
@@ -46,7 +46,7 @@ class _Model:
 
 def server_for(model: str, base_url: str | None) -> str | None:
     """The embedded engine may share a run with models behind --base-url."""
-    return None if model.startswith("local/") else base_url
+    return None if is_embedded(model) else base_url
 
 
 class Runner:
@@ -55,6 +55,8 @@ class Runner:
         self.run_id = run_id
         self.requests = 0
         """Sent so far, retries included."""
+        self.embedded = False
+        """Whether the embedded engine was started."""
         self._pace = pace
         self._watcher = watcher
         self._finished = store.finished_ids(run_id)
@@ -124,6 +126,7 @@ class Runner:
         model = self._open(name)
         async with self._starting:
             if model.capabilities is None:
+                self.embedded |= is_embedded(name)
                 model.capabilities = await model.provider.start()
                 if model.capabilities.max_concurrency:
                     model.slots = asyncio.Semaphore(model.capabilities.max_concurrency)
@@ -143,6 +146,7 @@ class Runner:
             capabilities = await self._start(job.model)
             model = self._models[job.model]
             async with model.slots, self._budget.admission() if model.price else nullcontext():
+                await asyncio.sleep(0)  # If the slot's last holder failed, be cancelled before sending.
                 self._watcher.started(job)
                 talk = Conversation(job, model.provider, self._pace.retries, self._watcher)
                 await talk.hold()

@@ -96,10 +96,10 @@ def test_ctrl_c_prints_a_command_that_resumes(cli, store, server):
 @posix
 def test_ctrl_c_stops_the_embedded_engine(store):
     model = "local/HuggingFaceTB/SmolLM2-135M-Instruct"
-    flags = ["--task", "count-to", "--size", "500", "--mode", "cot", "--repeats", "100", "--max-tokens", "40"]
+    flags = ["--task", "count-to", "--size", "500", "--mode", "cot", "--repeats", "100", "--max-tokens", "16"]
     with started("trace", *flags, "--model", model, "--json") as process:
         assert process.stdout.readline()
-        time.sleep(0.2)
+        time.sleep(0.2)  # Into the next reply.
         process.send_signal(signal.SIGINT)
         _, errors = process.communicate(timeout=30)
     assert process.returncode == 130, errors

@@ -53,12 +53,16 @@ def test_a_sweep_ends_with_its_statistics(cli, server):
 
 
 @pytest.mark.parametrize("start", [1, 7, 40])
-@pytest.mark.parametrize("limit", range(42))
-def test_the_search_ends_on_the_two_sizes_around_the_limit(start, limit):
-    tried = []
-    search(lambda size: tried.append(size) or size <= limit, start, 1, 40)
-    assert {max(min(limit, 40), 1), min(limit + 1, 40)} <= set(tried) <= set(range(1, 41))
-    assert len(tried) == len(set(tried)) <= 11
+def test_the_search_ends_on_the_two_sizes_around_the_limit(start):
+    def sizes_tried(limit):
+        tried = []
+        search(lambda size: tried.append(size) or size <= limit, start, 1, 40)
+        return tried
+
+    for limit in range(42):
+        tried = sizes_tried(limit)
+        assert {max(min(limit, 40), 1), min(limit + 1, 40)} <= set(tried) <= set(range(1, 41))
+        assert len(tried) == len(set(tried)) <= 11
 
 
 def able_to(digits, otherwise=None):

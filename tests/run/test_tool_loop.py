@@ -58,6 +58,13 @@ def test_the_turn_limit_is_not_a_wrong_answer(play, server):
     assert (trace.messages[-1].finish_reason, result["outcome"]) == ("turn_limit", "truncated")
 
 
+def test_a_model_that_is_stuck_on_one_call_is_stopped(play, server):
+    same, other = tool_reply({"expression": "1234 + 66"}), tool_reply({"expression": "66 + 1234"})
+    result, _ = play(*[same] * 3, other, *[same] * 4, ANSWER)
+    assert (len(server.requests), result["outcome"]) == (8, "truncated")
+    assert "same call" in result["notes"][0]
+
+
 @pytest.mark.parametrize("reason", ["length", "abort", None])
 def test_a_call_in_a_cut_turn_is_not_run(play, reason):
     result, trace = play(tool_reply({"expression": "1234 + 6"}, finish_reason=reason))

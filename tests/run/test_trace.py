@@ -45,7 +45,7 @@ def test_of_200_problems_every_planted_miscopy_is_named_and_none_is_invented(cli
 
 
 def test_the_embedded_engine_runs_every_mode(cli, store):
-    flags = ["--task", "add", "--size", 2, "--require-tool", "--max-tokens", 48]
+    flags = ["--task", "add", "--size", 2, "--require-tool", "--max-tokens", 32, "--max-turns", 2]
     done = cli("trace", *flags, "--model", SMALL_MODEL)
     assert done.returncode == 0, done.stderr
     traces = {trace.mode: trace for trace in store.traces()}
