@@ -6,7 +6,6 @@ from cotscope.diagnosis.ledger import Ledger
 from cotscope.diagnosis.numbers import is_near_miss, quoted, shown_like
 from cotscope.diagnosis.readings import Claim
 from cotscope.diagnosis.seam import Fault
-from cotscope.exact import Exact
 from cotscope.read import cues
 from cotscope.read.clauses import Footing
 from cotscope.read.footing import footing, is_listed
@@ -25,20 +24,11 @@ def accusation(ledger: Ledger, claim: Claim) -> tuple[Fault, Node, Node] | None:
         return None
     if left.node.form == "number" and right.node.parts:
         return _false_split(claim), result, result
-    subject, computed = _subject(claim)
     written = claim.written if result is right.node else result.value or 0
-    fault, wrong = locate(right.passage, subject, computed, result, written)
+    fault, wrong = locate(right.passage, left.node, claim.computed, result, written)
     if claim.tie.relation == "echo":
         fault.kind, fault.sentence = "miscopy", "the calculator's result changed when it was copied"
     return fault, result, wrong
-
-
-def _subject(claim: Claim) -> tuple[Node, Exact]:
-    """In `100 minus 4 × 3, which is 13`, the words speak of whichever part the result is nearest."""
-    node, options = claim.left.node, [(claim.left.node, claim.computed)]
-    while claim.tie.worded and node.parts and (node := node.parts[-1]).parts and node.value is not None:
-        options.append((node, node.value))
-    return min(options, key=lambda option: abs(option[1] - claim.written))
 
 
 def _footing(claim: Claim) -> Footing:
@@ -90,7 +80,7 @@ def _is_near_miss(ledger: Ledger, claim: Claim, result: Node) -> bool:
     if result.parts:
         return _one_leaf_differs(left, result)
     written = result.value or 0
-    return is_near_miss(_subject(claim)[1], written, result.text) and not ledger.knows(written)
+    return is_near_miss(claim.computed, written, result.text) and not ledger.knows(written)
 
 
 def _mistaken_lead(claim: Claim) -> Node | None:

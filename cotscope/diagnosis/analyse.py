@@ -6,6 +6,7 @@ from cotscope.diagnosis import procedures
 from cotscope.diagnosis.align import RUNAWAY, align
 from cotscope.diagnosis.blame import Blame, Ending
 from cotscope.diagnosis.claimed import Claimed, reading_order
+from cotscope.diagnosis.copies import name_of
 from cotscope.diagnosis.equations import Equations
 from cotscope.diagnosis.ledger import Ledger, Value
 from cotscope.diagnosis.outcome import Target, ending, target_of, text_answer
@@ -56,7 +57,7 @@ def diagnose_trace(trace: Trace) -> Diagnosis:
         findings,
         steps,
         tuple(sorted(doubts, key=lambda doubt: reading_order(doubt.span))),
-        self_checks(work.passages, steps, findings, list(blame.corrections.values())),
+        self_checks(work.passages, steps, findings, list(blame.corrections.values()), target.text),
         _tool_path(flow.uses, findings, end),
         _notes(trace, work, end, flow, findings),
     )
@@ -211,7 +212,10 @@ def _notes(
     )
     stands = any(not finding.corrected and finding.blame == "model" for finding in findings)
     finished = end.outcome not in ("error", "truncated", "refused")
+    copied = [value for value in flow.ledger.given if end.answer and value.written == end.answer.value]
+    is_echo = end.outcome == "wrong" and copied and work.question.expression and len(copied[0].digits) > 3
     notes = (
+        (is_echo, is_echo and f"The answer is {name_of(flow.ledger, copied[0])} of the question, unchanged."),
         (end.target.note, end.target.note),
         (as_text, "A tool call was written as text, so no tool ran."),
         (

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from cotscope.diagnosis.align import align
 from cotscope.diagnosis.claimed import reading_order
@@ -137,8 +138,29 @@ class Blame:
             is_telling = len(fault.correct or "") > 1 or self.ending.outcome == "correct"
             if later and is_telling:
                 self.corrections[fault] = later[0]
+            elif redone := self._redone(fault):
+                self.corrections[fault] = redone
             elif fault.corrected:
                 self.corrections[fault] = fault.span
+
+    def _redone(self, fault: Fault) -> Span | None:
+        """Where the right answer was next worked out without this fault, by whatever route."""
+        at = bisect_right(self.right_results, reading_order(fault.span), key=reading_order)
+        return self.right_results[at] if at < len(self.right_results) else None
+
+    @cached_property
+    def right_results(self) -> list[Span]:
+        """The steps that come to the right answer. To restate the problem beside it is not to work it out."""
+        answer = self.ending.answer
+        if answer is None or self.ending.outcome != "correct":
+            return []
+        results = [value for value in self.ledger.results if value.written == answer.value and value.digits]
+        return [
+            value.span
+            for value in results
+            if not value.tainted
+            and any(part.role != "given" for source in value.inputs for part in source.inputs)
+        ]
 
     def _corrupted(self) -> dict[Fault, set[Span]]:
         corrupted = {fault: set(fault.corrupted) for fault in self.faults}
@@ -198,7 +220,7 @@ class Blame:
     def _consequence(self, finding: Finding, reaches: bool) -> str:
         outcome = self.ending.outcome
         if finding.corrected:
-            return "Later steps use the right value."
+            return "Later steps put it right."
         if outcome == "correct":
             return "The answer is right all the same."
         if not reaches:
@@ -209,7 +231,7 @@ class Blame:
             )
         lead = ""
         if finding.stage == "tool call" and not any(fault.blame == "tool" for fault in self.faults):
-            lead = "The tool worked on what it was given. "
+            lead = f"The {self.ledger.tool_at(finding.span)} worked on what it was given. "
         elif finding.stage == "answer" and finding.mends_answer and finding.kind == "miscopy":
             return "The right result was in hand until this copy."
         elif len(finding.corrupted) > 1:

@@ -67,7 +67,9 @@ def find_original(ledger: Ledger, leaf: Node, taken: set[Value], in_company: boo
     `in_company` says that it is the only unexplained operand of a step, so that it stands where a source
     that is still waiting to be used would stand.
     """
-    size = len(leaf.digits.replace(".", "").lstrip("0"))
+    digits = leaf.digits.replace(".", "").lstrip("0")
+    # Round numbers resemble one another by chance.
+    size = len(digits) if len(digits) >= 2 * LONG else min(len(digits), len(digits.rstrip("0")) + 1)
     if size < _TELLING + (not in_company) or not _is_arithmetic(ledger):
         return None
     given, results = ledger.given[:_MOST_CANDIDATES], ledger.results[-_RECENT:]
@@ -89,9 +91,9 @@ def miscopy(ledger: Ledger, value: Value, original: Value) -> None:
     value.role, value.inputs = "copy", (original,)
     value.flipped = (value.written < 0) != (original.written < 0)
     correct = padded(original.digits or shown_like(abs(original.written)), value.digits)
-    in_call = value.span.field.startswith("tool_calls")
-    when = " on its way into the tool" if in_call else " when it was copied"
-    sentence = describe_copy(_name(ledger, original), correct, value.digits, when)
+    tool = ledger.tool_at(value.span)
+    when = f" on its way into the {tool}" if tool else " when it was copied"
+    sentence = describe_copy(name_of(ledger, original), correct, value.digits, when)
     sign = "-" if value.written < 0 else ""
     ledger.accuse(
         value, Fault("miscopy", value.span, sentence, sign + value.digits, sign + correct, original.span)
@@ -121,9 +123,13 @@ def describe_copy(name: str, correct: str, written: str, when: str) -> str:
     return f"digits {place} to {place + edit.correct_end - edit.correct_start - 1} of {name} changed{when}"
 
 
-def _name(ledger: Ledger, original: Value) -> str:
+def name_of(ledger: Ledger, original: Value) -> str:
     if original.role != "given":
-        return "the tool's result" if original.role == "tool" else "an earlier result"
+        return (
+            f"the {ledger.tool_at(original.span)}'s result"
+            if original.role == "tool"
+            else "an earlier result"
+        )
     if ledger.question.expression is None:
         return "a number from the question"
     at = original.index

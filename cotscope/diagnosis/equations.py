@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable
+from dataclasses import replace
 
 from cotscope.diagnosis.accusation import accusation
 from cotscope.diagnosis.claimed import Claimed
@@ -16,7 +17,7 @@ from cotscope.diagnosis.seam import Fault
 from cotscope.exact import Exact
 from cotscope.finding import Step
 from cotscope.read.clauses import Clause, Footing, Tie
-from cotscope.read.footing import footing, is_cut
+from cotscope.read.footing import footing
 from cotscope.read.tokens import Kind
 from cotscope.read.tree import Node
 from cotscope.trace import Span
@@ -84,9 +85,13 @@ class Equations:
         node, ledger = clause.node, self.ledger
         if node.form == "name" or (node.form == "number" and node.value is None):
             return None
-        accusing = not self.claimed.covers(clause) and not is_cut(clause)
+        accusing = not self.claimed.covers(clause)
         if node.form == "number":
-            gathered = None if ledger.was_written(node.value or 0) else gather(ledger, clause, accusing)
+            gathered = (
+                None
+                if ledger.was_written(node.value or 0)
+                else gather(ledger, clause, accusing and not clause.passage.cut)
+            )
             return gathered or trace_number(ledger, clause.passage, node, accusing)
         previous = None
         if node.value is None:
@@ -139,6 +144,9 @@ class Equations:
         if running := _running_leaf(claim):
             self.accept(claim, running)
             return None
+        if part := _last_part(claim):
+            inner = trace_expression(self.ledger, left.passage, part, accusing=False)
+            return inner and self.follow(replace(left, node=part, dashed=None), tie, right, inner, following)
         reading = honest_reading(claim)
         if left.node.form == node.form == "number" and tie.relation != "echo":
             is_copied = tie.footing is Footing.FIRM and len(node.digits) == len(left.node.digits) > 3
@@ -229,6 +237,17 @@ class Equations:
 
 def _identity(claim: Claim) -> tuple[Exact, ...]:
     return claim.written, claim.computed, *sorted(abs(leaf.value or 0) for leaf in claim.left.node.leaves())
+
+
+def _last_part(claim: Claim) -> Node | None:
+    """`100 minus 4 × 3, which is 12` speaks of the last part, if the result is nearer to that. So may `+ 4 × 3 = 12`."""
+    node = claim.left.node
+    if not (node.parts and (claim.tie.worded or claim.left.worded or node.parts[0].form == "previous")):
+        return None
+    part = node.parts[-1]
+    if len(part.parts) < 2 or part.value is None:
+        return None
+    return part if abs(part.value - claim.written) < abs(claim.computed - claim.written) else None
 
 
 def _running_leaf(claim: Claim) -> Node | None:

@@ -109,6 +109,8 @@ class Ledger:
     covers: dict[Node, int] = field(default_factory=dict)
     names: dict[str, Value] = field(default_factory=dict)
     steps: list[tuple[Step, Value | None]] = field(default_factory=list)
+    tools: dict[tuple[int, str], str] = field(default_factory=dict)
+    """`calculator` or `tool`, for the message and field of each call and each reply."""
     restatements: list[Value] = field(default_factory=list)
     """False conclusions, which are new faults only if no earlier one explains them."""
 
@@ -157,6 +159,9 @@ class Ledger:
         if value.role in ("result", "tool"):
             self.results.append(value)
         return value
+
+    def tool_at(self, span: Span) -> str | None:
+        return self.tools.get((span.message, span.field))
 
     def was_written(self, number: Exact) -> bool:
         size = abs(number)

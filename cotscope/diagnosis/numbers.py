@@ -46,7 +46,10 @@ def padded(digits: str, like: str) -> str:
 
 
 def is_alike(original: str, copy: str) -> bool:
-    return is_near(padded(original, copy), copy)
+    """Whether one is plausibly a copy of the other. A few zeros that both end in are no evidence."""
+    original = padded(original, copy)
+    zeros = min(trailing_zeros(original), trailing_zeros(copy), max(0, len(copy) - 3))
+    return is_near(original[:-zeros], copy[:-zeros]) if 0 < zeros < 8 else is_near(original, copy)
 
 
 def is_near_miss(value: Exact, written: Exact, text: str) -> bool:

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from cotscope.diagnosis.numbers import is_rounding, places_of, quoted, shown_like, unit
+from cotscope.diagnosis.numbers import is_rounding, places_of, quoted, shown_like, trailing_zeros, unit
 from cotscope.diagnosis.seam import Answer, Question, Work
 from cotscope.exact import Exact
 from cotscope.finding import Outcome
 from cotscope.read import cues
 from cotscope.read.answer import anchors, find_answer
 from cotscope.read.clauses import read_clauses
-from cotscope.read.lexer import lex
+from cotscope.read.lexer import lex, literal_value
 from cotscope.read.tokens import Passage
 from cotscope.trace import Finish, Trace
 
@@ -49,6 +49,8 @@ class Target:
         if answer.value in (self.key, self.truth):
             return True
         exact, places = self.key if self.truth is None else self.truth, places_of(answer.text)
+        if self.rounding and self.key is None and answer.value:
+            places -= trailing_zeros(answer.text)
         if exact is None or abs(answer.value - exact) * 2 > unit(places):
             return places > 0 and exact is not None and is_rounding(answer.value, 99, exact)
         if self.key not in (None, exact):
@@ -79,6 +81,8 @@ def _number(text: str | None) -> tuple[str, Exact | None]:
     """An answer key without its separators, and its value if it is a number."""
     if text is None:
         return "", None
+    if text.isascii() and text.removeprefix("-").isdigit():
+        return text, literal_value(text)
     passage = Passage(0, "content", text, lex(text))
     clauses = read_clauses(passage)
     node = find_answer(passage, clauses, ()) if len(clauses) == 1 else None

@@ -114,6 +114,6 @@ def _rounded_from(ledger: Ledger, leaf: Node) -> Value | None:
 def _enter(ledger: Ledger, passage: Passage, leaf: Node, original: Value | None) -> Value:
     value = Value("loose", passage.span(leaf.first, leaf.last), leaf.value or 0, leaf.digits)
     ledger.add(value, findable=len(leaf.digits) > 1 or original is not None)
-    if original:
+    if original and not (passage.cut and not passage.text[leaf.last.end :].strip(",.")):
         miscopy(ledger, value, original)
     return value

@@ -26,6 +26,8 @@ def read_question(trace: Trace) -> Question:
     ]
     if not turns:
         return Question(Passage(0, "content", "", []))
+    if trace.intervention:
+        turns = turns[:1]
     if trace.problem:
         posed = [turn for turn in turns if trace.problem.question in turn.text]
         return _known(trace.problem, posed[0] if posed else turns[0])
@@ -37,7 +39,7 @@ def read_question(trace: Trace) -> Question:
 
 
 def _asks(turn: Passage) -> bool:
-    return cues.CHECKING.isdisjoint(token.text for token in turn.tokens)
+    return cues.URGING.isdisjoint(token.text for token in turn.tokens)
 
 
 def _known(problem: Problem, turn: Passage) -> Question:

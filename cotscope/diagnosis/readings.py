@@ -148,24 +148,12 @@ def _label(claim: Claim) -> bool:
     )
 
 
-def _last_part(claim: Claim) -> bool:
-    """`100 minus 4 × 3, which is 12` speaks of the last part; so may `+ 4 × 3 = 12`."""
+def _aside(claim: Claim) -> bool:
+    """`223 × 919, which is 900 + 19` explains the last operand, and `+ 5 + 3 = 8` is an item in a list."""
     node = claim.left.node
-    if not (claim.tie.worded or claim.left.worded or node.leaves()[0].form == "previous"):
-        return False
-    if node.form == "sum" and node.parts[0].form == "previous":
-        rest = evaluate(node, lambda leaf: 0 if leaf.form == "previous" else leaf.value)
-        if rest == claim.written:
-            return True
-    while node.parts:
-        node = node.parts[-1]
-        if (
-            node.value is not None
-            and abs(node.value) == abs(claim.written)
-            and (node.parts or claim.right.node.parts)
-        ):
-            return True
-    return False
+    if node.form == "sum" and node.parts[0].form == "previous" and len(node.parts) > 2:
+        return evaluate(node, lambda leaf: 0 if leaf.form == "previous" else leaf.value) == claim.written
+    return claim.tie.worded and bool(claim.right.node.parts) and node.leaves()[-1].value == claim.written
 
 
 def _continued(claim: Claim) -> bool:
@@ -283,7 +271,7 @@ READINGS: dict[str, Callable[[Claim], bool]] = {
     "magnitude": _magnitude,
     "carry": _carry,
     "shifted": _shifted,
-    "last part": _last_part,
+    "aside": _aside,
     "continued": _continued,
     "label": _label,
     "leftover": _leftover,
@@ -292,7 +280,7 @@ READINGS: dict[str, Callable[[Claim], bool]] = {
 }
 
 
-UNTIED = frozenset({"estimate", "last part", "continued", "label", "leftover"})
+UNTIED = frozenset({"estimate", "aside", "continued", "label", "leftover"})
 """Under these, the right side is not the left side's result."""
 
 

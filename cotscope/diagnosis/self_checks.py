@@ -17,6 +17,7 @@ def self_checks(
     steps: Sequence[Step],
     findings: Sequence[Finding],
     corrections: Sequence[Span],
+    expected: str | None,
 ) -> tuple[SelfCheck, ...]:
     stretches = [stretch for passage in passages for stretch in _stretches(passage)]
     if not stretches or not steps:
@@ -28,6 +29,7 @@ def self_checks(
     for step, place in zip(steps, places, strict=True):
         if step.verdict == "right" and step.written:
             first_right.setdefault(step.written, place)
+    root = next((finding for finding in findings if finding.root), None)
     checks = []
     for stretch in stretches:
         start = reading_order(stretch)
@@ -44,13 +46,20 @@ def self_checks(
         faulty = [step for step in inside if step.verdict == "fault"]
         if mended:
             checks.append(SelfCheck(span, "caught"))
-        elif any(first_right.get(step.correct, end) < start for step in faulty):
+        elif any(
+            first_right.get(value, end) < start for step in faulty for value in _lost(step, root, expected)
+        ):
             checks.append(SelfCheck(span, "broke"))
         elif standing is not None and standing < start:
             checks.append(SelfCheck(span, "missed"))
         elif not faulty:
             checks.append(SelfCheck(span, "confirmed"))
     return tuple(checks)
+
+
+def _lost(step: Step, root: Finding | None, expected: str | None) -> tuple[str | None, ...]:
+    """The right values that a faulty step gives up: its own, and the answer if it is the root."""
+    return (step.correct, expected) if root and root.span.overlaps(step.span) else (step.correct,)
 
 
 def _stretches(passage: Passage) -> Iterator[Span]:

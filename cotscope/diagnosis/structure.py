@@ -141,8 +141,9 @@ def _check_omission(ledger: Ledger, asked: Node, answer: Value, ancestry: list[V
         return
     steps = [value for value in ancestry if value.role == "expression"]
     skipping = [value for value in steps if 0 != _gaps(value.cover) == _gaps(value.cover) & missing]
-    is_tail = missing > answer.cover and not _gaps(answer.cover) and not answer.inputs[0].role == "tool"
-    value = skipping[0] if skipping else answer if is_tail or not steps else steps[-1]
+    sent = [value for value in ancestry if ledger.tool_at(value.span) and value.role != "tool"]
+    stops_early = missing > answer.cover and not _gaps(answer.cover)
+    value = [*skipping, *sent[-1:], *([] if stops_early else steps[-1:]), answer][0]
     terms = (
         " and ".join(quoted(term.digits) for term in left_out)
         if len(left_out) < 3

@@ -14,7 +14,6 @@ from cotscope.diagnosis.work import LIMITS
 from cotscope.exact import Exact, from_digits
 from cotscope.finding import Doubt, Step
 from cotscope.read.clauses import read_clauses
-from cotscope.read.footing import is_cut
 from cotscope.read.lexer import lex, literal_value
 from cotscope.read.tokens import Passage
 from cotscope.read.tree import Node
@@ -46,14 +45,10 @@ def follow_calls(ledger: Ledger, trace: Trace, index: int, answer: Answer | None
     for number, tool in enumerate(message.tool_calls):
         cut = message.finish_reason in LIMITS and number == len(message.tool_calls) - 1
         use = Use(read_call(tool, index, number, cut))
-        at = next((at for at, reply in replies if reply.tool_call_id == tool.id), None)
-        if (
-            sum(reply.tool_call_id in (tool.id, None) for _, reply in replies)
-            == len(message.tool_calls)
-            == len(replies)
-        ):
-            at = replies[number][0]
+        at = replies.get(number)
         returned = None if at is None else _returned(at, trace.messages[at])
+        noun = "calculator" if "calc" in tool.name.lower() else "tool"
+        ledger.tools |= {(index, use.call.passage.field): noun, (at or -1, "content"): noun}
         use.whole = _settles(returned, answer)
         _send(ledger, use)
         if returned:
@@ -62,11 +57,19 @@ def follow_calls(ledger: Ledger, trace: Trace, index: int, answer: Answer | None
     return uses
 
 
-def _replies(trace: Trace, index: int) -> list[tuple[int, Message]]:
-    end = index + 1
+def _replies(trace: Trace, index: int) -> dict[int, int]:
+    """The message that answers each call of a turn: by id, or by order where ids do not tell them apart."""
+    calls, end = trace.messages[index].tool_calls, index + 1
     while end < len(trace.messages) and trace.messages[end].role == "tool":
         end += 1
-    return [(at, trace.messages[at]) for at in range(index + 1, end)]
+    by_id = {trace.messages[at].tool_call_id: at for at in range(index + 1, end)}
+    if (
+        len(calls) == end - index - 1
+        and set(by_id) != {call.id for call in calls}
+        or len(by_id) < end - index - 1
+    ):
+        return dict(enumerate(range(index + 1, end)))
+    return {number: by_id[call.id] for number, call in enumerate(calls) if call.id in by_id}
 
 
 def _returned(at: int, reply: Message) -> tuple[Passage, list[Node]] | None:
@@ -84,7 +87,8 @@ def _settles(returned: tuple[Passage, list[Node]] | None, answer: Answer | None)
     if not (returned and answer and len(returned[1]) == 1):
         return False
     node = returned[1][0]
-    return node.value == answer.value or (len(node.text) > 11 and is_near(node.text, answer.text))
+    is_as_long = 3 * len(node.text) > 2 * len(answer.text) > 20
+    return node.value == answer.value or (is_as_long and is_near(node.text, answer.text))
 
 
 def _send(ledger: Ledger, use: Use) -> None:
@@ -99,16 +103,12 @@ def _send(ledger: Ledger, use: Use) -> None:
         return
     accusing = not use.unverifiable
     if call.expression and call.expression.parts:
-        is_whole = not is_cut(call.clauses[-1])
-        value = trace_expression(
-            ledger, call.passage, call.expression, accusing=accusing and is_whole, whole=use.whole
-        )
+        value = trace_expression(ledger, call.passage, call.expression, accusing=accusing, whole=use.whole)
         use.sent = [value] if value else []
     for clause in call.clauses if not use.sent else ():
         for leaf in clause.node.leaves():
             if leaf.value is not None:
-                is_complete = not (call.passage.cut and leaf.last is call.passage.tokens[-1])
-                use.sent.append(trace_number(ledger, call.passage, leaf, accusing and is_complete))
+                use.sent.append(trace_number(ledger, call.passage, leaf, accusing))
     for value in use.sent:
         if value.role == "expression" and all(source.fault is None for source in value.inputs):
             ledger.steps.append((Step(value.span, "right"), value))
@@ -138,9 +138,9 @@ def _check(ledger: Ledger, value: Value, node: Node, due: Exact, arguments: Span
     if value.written == due or is_rounded:
         ledger.steps.append((Step(value.span, "right", written, correct), value))
         return
-    sentence = f"the tool returned {quoted(written)} where its arguments give {quoted(correct)}"
+    sentence = f"the {ledger.tool_at(arguments)} returned {quoted(written)} where its arguments give {quoted(correct)}"
     if quoted(correct) != correct:
-        sentence = "the tool's result is not what its arguments give"
+        sentence = f"the {ledger.tool_at(arguments)}'s result is not what its arguments give"
     ledger.accuse(value, Fault("tool-fault", value.span, sentence, written, correct, arguments, blame="tool"))
 
 

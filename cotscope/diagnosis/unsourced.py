@@ -10,9 +10,10 @@ from cotscope.diagnosis.numbers import is_alike, quoted, shown_like
 from cotscope.diagnosis.outcome import Target
 from cotscope.diagnosis.seam import Fault
 from cotscope.diagnosis.tool_path import Use
-from cotscope.exact import MAX_DIGITS
+from cotscope.read.answer import anchors
 from cotscope.read.markers import claimed_results
 from cotscope.read.tokens import Kind, Passage
+from cotscope.trace import Span
 
 _MOST_TRIALS = 40
 _LONGEST_REPLAY = 2_000
@@ -147,20 +148,26 @@ def check_runaway(ledger: Ledger, passage: Passage, target: Target) -> None:
     numbers = [token for token in passage.tokens[-2:] if token.kind is Kind.NUMBER]
     if not numbers or "." in numbers[-1].text:
         return
-    token = numbers[-1]
-    sources = [value for value in (*ledger.given, *ledger.results) if value.span.end != token.end]
-    longest = max((len(value.digits) for value in sources), default=0)
-    needed = max(longest, len(target.text or ""), LONG)
-    span = passage.span(token)
-    if len(token.text) < needed + RUNAWAY or any(fault.span.overlaps(span) for fault in ledger.report.faults):
+    token, span = numbers[-1], passage.span(numbers[-1])
+    sources = [value for value in (*ledger.given, *ledger.results) if not value.span.overlaps(span)]
+    longest = max(LONG, len(target.text or ""), *(len(value.digits) for value in sources))
+    edits = align("0", token.text) if len(token.text) >= longest + RUNAWAY else ()
+    if not edits or any(fault.span.overlaps(span) for fault in ledger.report.faults):
         return
-    start = token.text[:needed]
-    options = [(value.digits, value.span) for value in sources[-_MOST_TRIALS:]] + [(target.text or "", None)]
-    correct, source = min(
-        options, key=lambda option: OSA.distance(option[0][:MAX_DIGITS], start[:MAX_DIGITS])
-    )
-    edits = align(correct or "0", token.text)
-    if edits and edits[-1].kind == "runaway":
-        sentence = "a number fell into a loop and ran on until the limit"
-        fault = Fault("runaway", span, sentence, token.text, correct or None, source)
-        ledger.accuse(Value("loose", span, 0), fault)
+    correct, source = _meant(ledger, passage, target)
+    sentence = f"{edits[-1].description} until the limit"
+    ledger.accuse(Value("loose", span, 0), Fault("runaway", span, sentence, token.text, correct, source))
+
+
+def _meant(ledger: Ledger, passage: Passage, target: Target) -> tuple[str | None, Span | None]:
+    """What the last number should have been, where its place shows that: an operand of a call, or the answer."""
+    if passage.field.startswith("tool_calls"):
+        place = sum(token.kind is Kind.NUMBER for token in passage.tokens) - 1
+        is_operand = ledger.question.expression and place < len(ledger.given) and not ledger.results
+        return (ledger.given[place].digits, ledger.given[place].span) if is_operand else (None, None)
+    if len(passage.tokens) > 2 and not any(
+        anchor.start >= len(passage.tokens) - 2 for anchor in anchors(passage)
+    ):
+        return None, None
+    returned = [value for value in ledger.results[-1:] if value.role == "tool"]
+    return (returned[0].digits, returned[0].span) if returned else (target.text, None)

@@ -8,6 +8,7 @@ from itertools import groupby
 from cotscope.exact import Exact
 from cotscope.read import cues
 from cotscope.read.clauses import Clause
+from cotscope.read.numerals import in_full
 from cotscope.read.tokens import Kind, Passage, Token
 from cotscope.read.tree import Node
 
@@ -35,10 +36,11 @@ def find_answer(passage: Passage, clauses: list[Clause], given: Collection[Exact
     for anchor in marked:
         inside = clauses[bisect_left(starts, anchor.start) : bisect_left(starts, anchor.stop)]
         if node := _marked(passage, anchor, inside, given):
-            return node
+            return in_full(passage, node)
     if marked and marked[0].explicit and marked[0].start < marked[0].stop:
         return None
-    return _conclusion(passage, clauses, given)
+    node = _conclusion(passage, clauses, given)
+    return node and in_full(passage, node)
 
 
 def anchors(passage: Passage) -> list[Anchor]:
@@ -116,18 +118,29 @@ def _conclusion(passage: Passage, clauses: list[Clause], given: Collection[Exact
     marks = [token.text for token in passage.tokens[-20:] if token.kind is Kind.NOTE]
     if marks[-1:] == ["<<"] or (passage.tokens and passage.tokens[-1].kind in (Kind.OPERATOR, Kind.RELATION)):
         return None  # The reply breaks off in the middle of a step.
+    if clauses and clauses[0].node.form == "number" and _opens_with_answer(passage, clauses[0], given):
+        return clauses[0].node
     lines = {line[0].line: line for line in passage.lines}
     checking = None
     for number, group in groupby(reversed(clauses), key=lambda clause: clause.node.last.line):
         line = lines.get(number, [])
         node = _stated(_outside_brackets(list(group)[::-1], line), given, marked=False)
-        if node and (node.last.bold or cues.CONFIRMING.isdisjoint(token.text for token in line)):
+        if node and (node.last.bold or cues.AFTERWORD.isdisjoint(token.text for token in line)):
             return node
         checking = checking or node
     if checking or not passage.lines:
         return checking
     words = [token for token in passage.lines[-1] if token.kind is Kind.WORD and token.value is not None]
     return _lone(words[0]) if len(words) == 1 and len(passage.tokens) < 20 else None
+
+
+def _opens_with_answer(passage: Passage, first: Clause, given: Collection[Exact]) -> bool:
+    """A number alone on the first line, and then an explanation."""
+    lines = passage.lines
+    is_alone = first.start == 0 and all(token.text == "." for token in first.after(2))
+    return (
+        is_alone and len(lines) > 1 and lines[1][0].text in cues.EXPLAINING and first.node.value not in given
+    )
 
 
 def _stated(clauses: list[Clause], given: Collection[Exact], marked: bool) -> Node | None:
@@ -187,7 +200,12 @@ def _signed(clause: Clause) -> Node:
     if clause.dashed and before[0].kind is Kind.OPERATOR:
         gap = clause.passage.text[before[0].end : clause.node.first.start]
         if not gap.isspace() or len(before) < 2 or before[1].kind is not Kind.WORD:
-            return clause.dashed
+            dashed, node = clause.dashed, clause.node
+            return (
+                dashed
+                if node.parts
+                else Node("number", dashed.first, node.last, dashed.value, text=f"-{node.text}")
+            )
     return clause.node.parts[0] if clause.node.form == "percent" else clause.node
 
 

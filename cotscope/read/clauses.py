@@ -10,6 +10,7 @@ from cotscope.read.tokens import Kind, Passage, Token
 from cotscope.read.tree import Node, negated
 from cotscope.trace import Span
 
+_WORD = Kind.WORD
 _LONGEST_GAP = 24
 _LONGEST_NOTE = 80
 _CONTINUING = frozenset({"plus", "minus", "times", "multiplied", "divided"})
@@ -72,9 +73,13 @@ def read_clauses(passage: Passage) -> list[Clause]:
     for at, token in enumerate(tokens):
         if at < resume:
             continue
-        if token.kind is Kind.WORD:
-            if len(token.text) > 1 and token.value is None and token.text not in _STARTING_WORDS:
-                continue
+        if token.kind is _WORD:
+            if token.value is None and token.text not in _STARTING_WORDS:
+                is_name = len(token.text) == 1 and (
+                    token.text not in "ai" or parser.tokens[at + 1].kind is not _WORD
+                )
+                if not is_name:
+                    continue
         elif token.kind not in _STARTING_KINDS:
             continue
         try:

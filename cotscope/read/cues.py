@@ -136,7 +136,12 @@ TWISTS = _words(
 """Elsewhere in a question, these may change what is asked."""
 GATHERING = _words("add adding added sum summing total together altogether combined combining")
 BEFORE_SPLIT = _words("so and since because as then that now write rewrite split decompose note but")
-CONFIRMING = _words("check checking verify verifying verification confirm confirms")
+URGING = CHECKING | _words("continue sure again wrong incorrect")
+"""A user's turn with one of these asks for more work on the same problem."""
+AFTERWORD = _words("check checking verify verifying verification confirm confirms know hope")
+"""A closing line with one of these is a check or a courtesy, not the answer."""
+MULTIPLIERS = {"hundred": 10**2, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+EXPLAINING = _words("explanation because reasoning working here here's this since steps")
 CONCLUDING = _words("so therefore thus hence")
 INSTRUCTING = _words("line give end write answer reply respond finish state put show check from explain")
 """Near one of these, a twist such as `then` or `last` is about the reply's form."""

@@ -13,6 +13,7 @@ _LONGEST_REMARK = 14
 _LONGEST_FILLER = 4
 _NUMBER, _WORD, _OPERATOR, _OPEN = Kind.NUMBER, Kind.WORD, Kind.OPERATOR, Kind.OPEN
 _END = Token(Kind.NEWLINE, "\n", -1, -1, -1)
+_STOPPING = (Kind.PUNCTUATION, Kind.NEWLINE, Kind.RELATION, Kind.CLOSE, Kind.NOTE, Kind.TAG)
 _TELLING = cues.SCALES | {"mod"}
 _PHRASE_STARTS = frozenset(first for first, _ in cues.OPERATOR_PHRASES)
 
@@ -34,6 +35,10 @@ class Parser:
         """An operator was a word, so precedence may not be meant."""
 
     def parse(self, at: int) -> Node | None:
+        token, after = self.tokens[at], self.tokens[at + 1]
+        if token.kind is _NUMBER and after.kind in _STOPPING:
+            self.at = at + 1
+            return _number(token)
         self.at = at
         return self.sum(0)
 
@@ -48,7 +53,7 @@ class Parser:
         if (node := self.product(depth, given)) is None:
             return None
         parts, signs = [node], ["+"]
-        while True:
+        while self.tokens[self.at].kind not in _STOPPING:
             back = self.at
             sign, self.at = self.operator()
             if sign not in ("+", "-") or (part := self.product(depth)) is None:
@@ -63,7 +68,7 @@ class Parser:
         if (node := given or self.signed(depth)) is None:
             return None
         parts, signs = [node], ["*"]
-        while True:
+        while (token := self.tokens[self.at]).kind not in _STOPPING and token.text not in ("+", "-"):
             back = self.at
             sign, self.at = self.operator()
             if not sign and self.multiplies_silently(parts[-1], back):
@@ -116,7 +121,7 @@ class Parser:
 
     def tight_fraction(self, divisor: Node, operator_at: int) -> Node:
         """In `6 ÷ 2/3` the spacing makes the fraction one number."""
-        before, operator = self.tokens[operator_at - 1 : operator_at + 1]
+        before, operator = self.tokens[operator_at - 1], self.tokens[operator_at]
         if before.end == operator.start or not self.is_fraction(self.at - 1):
             return divisor
         self.at += 2
@@ -131,7 +136,10 @@ class Parser:
     def signed(self, depth: int) -> Node | None:
         if depth > MAX_DEPTH:
             raise TooDeepError
-        sign = self.tokens[self.at]
+        sign, after = self.tokens[self.at], self.tokens[self.at + 1]
+        if sign.kind is _NUMBER and (after.kind in _STOPPING or after.text in ("+", "-", "*")):
+            self.at += 1
+            return _number(sign)
         if not (sign.text == "negative" or (sign.kind is _OPERATOR and sign.text in "+-")):
             return self.power(depth)
         self.at += 1

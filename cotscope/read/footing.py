@@ -10,14 +10,14 @@ _UNREAD_KINDS = (Kind.SYMBOL, Kind.SUBSCRIPT, Kind.NUMBER)
 
 
 def footing(left: Clause, tie: Tie, right: Clause) -> Footing:
-    if is_cut(right) or _is_supposed(left) or _is_denied(right) or _converts_units(left, right):
+    if _is_cut(right) or _is_supposed(left) or _is_denied(right) or _converts_units(left, right):
         return Footing.UNSURE
     mixes_worded_operators = left.worded and any(len(part.parts) > 1 for part in left.node.parts)
     inside = Footing.LOOSE if mixes_worded_operators else Footing.FIRM
     return min(tie.footing, inside, left_edge(left), right_edge(right, tie.worded))
 
 
-def is_cut(clause: Clause) -> bool:
+def _is_cut(clause: Clause) -> bool:
     """A limit may have ended the text in the middle of this clause."""
     tokens = clause.passage.tokens
     if not clause.passage.cut or len(tokens) - clause.stop > 3:

@@ -13,8 +13,8 @@ _TOKEN = re.compile(
     rf"""
     (?P<bullet>^[ \t]*+(?:\*\*)?(?:[-+*•–]|\#{{1,6}}|[0-9]{{1,5}}[.)](?:\*\*)?)(?=[ \t]++[^\s=]))
     | [^\S\n]*+ (?:
-      (?P<word>(?i:(?:twen|thir|for|fif|six|seven|eigh|nine)ty-(?=[efnost])[a-z]+)
-        | [^\W\d_⁰¹²³⁴-⁹₀-₉¼-¾⅐-⅞]++(?:['’][a-z]++)?)
+      (?P<word>[^\W\d_⁰¹²³⁴-⁹₀-₉¼-¾⅐-⅞]++
+        (?:['’][a-z]++ | (?<=ty)-(?:one|two|three|four|five|six|seven|eight|nine|first|second|third|fifth|ninth)(?:t?h)?\b)?)
     | (?P<ordinal>[0-9]{{1,9}}(?:st|nd|rd|th)\b)
     | (?P<foreign>0[bxo][0-9a-fA-F_]{{2,}}+\b | [0-9]++(?:\.[0-9]++){{2,}}+ | [0-9]{{1,2}}(?::[0-9]{{2}})++(?![0-9.,]))
     | (?P<number>
@@ -36,6 +36,11 @@ _TOKEN = re.compile(
     )""",
     re.VERBOSE | re.MULTILINE,
 )
+_HAS_FULL_WIDTH = re.compile("[０-９]")
+_FULL_WIDTH = str.maketrans("０１２３４５６７８９", "0123456789")
+_SPECIAL_WORDS = frozenset({"x", *NUMBER_WORDS, *ORDINAL_WORDS})
+_WORD, _NUMBER = Kind.WORD, Kind.NUMBER
+_SHORT = 600
 _NOT_LITERAL = re.compile(r"[^0-9.e+-]")
 _OPERAND_AHEAD = re.compile(r"[ \t]*+(?:\*\*)?\\?[$€£]?(?:[0-9(]|\.[0-9]|[-−][0-9(])")
 _EXPONENT_AHEAD = re.compile(r" ?(?:\(|-?[0-9]++(?!\*\*))")
@@ -44,7 +49,9 @@ _EXPONENT_AHEAD = re.compile(r" ?(?:\(|-?[0-9]++(?!\*\*))")
 def lex(text: str, start: int = 0, end: int | None = None) -> list[Token]:
     """The tokens of `text[start:end]`, with offsets into the whole text."""
     end = start + len(text[start:end].rstrip())
-    return _Lexer(text).run(start, end)
+    return _Lexer(text.translate(_FULL_WIDTH) if _HAS_FULL_WIDTH.search(text, start, end) else text).run(
+        start, end
+    )
 
 
 def literal_value(literal: str) -> Exact | None:
@@ -68,9 +75,20 @@ class _Lexer:
         self.italic = False
 
     def run(self, start: int, end: int) -> list[Token]:
+        append = self.tokens.append
         for match in _TOKEN.finditer(self.text, start, end):
             group = match.lastgroup or ""
-            _READERS[group](self, match[group], *match.span(group))
+            text, stop = match[group], match.end()
+            at = stop - len(text)
+            # Most tokens are plain words, whole numbers and common signs, so those make no further call.
+            if group == "word" and (word := text.lower()) not in _SPECIAL_WORDS and text.isascii():
+                append(Token(_WORD, word, at, stop, self.line, None, self.boxes > 0, self.bold))
+            elif group == "sign" and (sign := SIGNS.get(text)):
+                append(Token(sign[0], sign[1], at, stop, self.line, None, self.boxes > 0, self.bold))
+            elif group == "number" and stop - at < _SHORT and text.isdigit():
+                append(Token(_NUMBER, text, at, stop, self.line, int(text), self.boxes > 0, self.bold))
+            else:
+                _READERS[group](self, text, at, stop)
         return self.tokens
 
     def add(self, kind: Kind, text: str, start: int, end: int, value: Exact | None = None) -> None:
@@ -147,9 +165,7 @@ class _Lexer:
         self.add(Kind.NUMBER, digits, end - len(digits), end, int(digits))
 
     def sign(self, text: str, start: int, end: int) -> None:
-        if text in SIGNS:
-            self.add(*SIGNS[text], start, end)
-        elif text == "{":
+        if text == "{":
             self.open_brace(start, end)
         elif text == "}":
             self.close_brace(start, end)

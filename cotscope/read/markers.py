@@ -49,7 +49,9 @@ def split_thinking(text: str) -> list[tuple[int, int, bool]]:
 
 
 def calls_as_text(text: str) -> list[Range]:
-    if not any(mark in text for mark in ("{", "<", "calculator(", "_", "Action")):
+    if not any(
+        mark in text for mark in ('":', '" :', "<tool", "<func", "calculator(", "count_", "digit_", "Action")
+    ):
         return []
     return [match.span() for match in _CALL_AS_TEXT.finditer(text)]
 

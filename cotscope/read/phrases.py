@@ -60,7 +60,7 @@ def _operands(parser: Parser, at: int, sign: str) -> tuple[list[Node], str]:
             break
     if len(operands) == 2 and joiner not in joiners:
         operands, end = [], at
-    parser.at = end + (tokens[end].text == "together")
+    parser.at = end + (tokens[end].text in ("together", "more", "back", "again"))
     return operands, joiner
 
 

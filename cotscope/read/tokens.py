@@ -37,6 +37,8 @@ class Kind(Enum):
     SYMBOL = auto()
     """Maths that is not read, such as `√`, `\\sum` or `0x1F`. Whatever touches it is left unchecked."""
 
+    __hash__ = object.__hash__  # Enum's own is written in Python, and kinds are looked up for every token.
+
 
 @dataclass(slots=True, eq=False)
 class Token:
@@ -53,6 +55,8 @@ class Token:
     @property
     def places(self) -> int:
         """How many decimal places were written; negative for a literal such as `3.2e5`."""
+        if self.kind is not Kind.NUMBER:
+            return 0
         digits, _, exponent = self.text.partition("e")
         return len(digits.partition(".")[2]) - int(exponent or 0)
 

@@ -151,4 +151,4 @@ def test_a_call_cut_short_shows_earlier_miscopies_and_a_runaway_but_not_the_cut(
 
     assert not cut(f"{A} + {str(B)[:27]}").findings
     assert [finding.written for finding in cut(f"{CHANGED} + {str(B)[:27]}").findings] == [str(CHANGED)]
-    assert [finding.edits[-1].kind for finding in cut("8" * 300).findings] == ["runaway"]
+    assert [(finding.kind, finding.correct) for finding in cut("8" * 300).findings] == [("runaway", str(A))]
