@@ -20,7 +20,7 @@ _SIGNS_OF_PROSE = ("It is not JSON (Expecting value", "A trace must be an object
 FilesArgument = Annotated[
     list[Path],
     typer.Argument(
-        metavar="FILE...",
+        metavar="FILE",
         readable=False,
         help="Trace JSONL, an Inspect AI log or llm's logs.db. - is standard input.",
     ),
@@ -95,7 +95,8 @@ def check_command(
     expected: ExpectedOption = None,
     model: AuthorOption = None,
     everything: Annotated[
-        bool, typer.Option("--all", help="Draw every trace, and not only those with something wrong.")
+        bool,
+        typer.Option("--all", metavar="", help="Draw every trace, and not only those with something wrong."),
     ] = False,
     as_json: JsonOption = False,
 ) -> None:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 IdsArgument = Annotated[
     list[str] | None,
-    typer.Argument(metavar="[ID]...", help="Traces' ids, or unique prefixes. Default: all that match."),
+    typer.Argument(metavar="ID", help="Traces' ids, or unique prefixes. Default: all that match."),
 ]
 
 
@@ -82,7 +82,7 @@ def export_command(
     demo: common.DemoFilter = None,
     db: DbOption = DEFAULT_DB,
     as_json: Annotated[
-        bool, typer.Option("--json", help="Changes nothing: an export is JSON Lines.")
+        bool, typer.Option("--json", metavar="", help="Changes nothing: an export is JSON Lines.")
     ] = False,
 ) -> None:
     """Write stored traces as trace JSONL, which `import` reads back whole."""

@@ -88,6 +88,8 @@ def accuracy_chart(summary: Summary) -> Chart | None:
     caption = f"The share of scored attempts that were right, on {each} a point. Bars are {_INTERVALS}."
     unscored = summary.total.traces - summary.total.accuracy.total
     caption += f" Left out: {counted(unscored, 'attempt')} that could not be scored." if unscored else ""
+    if sum(cell.task is None for cell in summary.cells) > 1:
+        caption += " Traces with no task may not have been asked the same questions."
     return _chart("accuracy", "Accuracy by size" if by_size else "Accuracy", caption, panels)
 
 
@@ -172,25 +174,29 @@ def _accuracy_panels(task: Summary, model: str) -> Iterator[Panel]:
         (literal(name), _scored(curve)) for name, curve in zip(curve_names(task), task.curves, strict=True)
     ]
     named = [(name, cells) for name, cells in named if cells]
-    for start in range(0, len(named), len(MARKERS)):
-        group = named[start : start + len(MARKERS)]
-        cells = [cell for _, cells in group for cell in cells]
-        name = cells[0].task
-        if all(cell.size for cell in cells) and len({cell.size for cell in cells}) > 1:
-            series = {
-                name: {cell.size or 0: cell.figures.accuracy for cell in cells} for name, cells in group
-            }
-            counts = [
-                f"{name} {label}: "
-                + ", ".join(f"{rate.count}/{rate.total} at {size}" for size, rate in points.items())
-                for label, points in series.items()
-            ]
-            draw = partial(plots.by_size, series, size_unit(name))
-            yield Panel(_title(name, model), 2.3 + 0.2 * (len(group) // 2), draw, cells, counts)
-        else:
-            rows = [plots.Row(label, pooled(cells).accuracy, True) for label, cells in group]
-            title = _title(name, _sized(cells[0]), model)
-            yield Panel(title, plots.ROW * len(rows), partial(plots.dots, rows), cells)
+    scored = [cell for _, cells in named for cell in cells]
+    sizes = {cell.size for cell in scored}
+    if len(sizes) > 1 and None not in sizes:
+        for start in range(0, len(named), len(MARKERS)):
+            yield _by_size_panel(dict(named[start : start + len(MARKERS)]), task.cells[0].task, model)
+    elif scored:
+        rows = [plots.Row(label, pooled(cells).accuracy, True) for label, cells in named]
+        title = _title(scored[0].task, _sized(scored[0]) if len(sizes) == 1 else "", model)
+        yield Panel(title, plots.ROW * len(rows), partial(plots.dots, rows), scored)
+
+
+def _by_size_panel(curves: dict[str, list[Cell]], task: str | None, model: str) -> Panel:
+    series = {
+        name: {cell.size or 0: cell.figures.accuracy for cell in cells} for name, cells in curves.items()
+    }
+    counts = [
+        f"{task} {name}: "
+        + ", ".join(f"{rate.count}/{rate.total} at {size}" for size, rate in points.items())
+        for name, points in series.items()
+    ]
+    draw = partial(plots.by_size, series, size_unit(task))
+    cells = [cell for cells in curves.values() for cell in cells]
+    return Panel(_title(task, model), 2.3 + 0.2 * (len(curves) // 2), draw, cells, counts)
 
 
 def _scored(curve: Curve) -> list[Cell]:

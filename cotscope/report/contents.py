@@ -139,5 +139,5 @@ def _selection(evidence: Evidence, shown: int) -> str:
     matching, asked = evidence.store.count(evidence.chosen), evidence.asked
     part = counted(shown, "trace") if shown == matching else f"{shown:,} of {counted(matching, 'trace')}"
     if evidence.hand_picked or asked.outcomes or asked.kinds or asked.text:
-        return f"{part}, chosen by the author. The figures count every stored attempt, not these alone."
+        return f"{part}, chosen by the author. The figures count the other attempts too."
     return f"{part}, failures first."

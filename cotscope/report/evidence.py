@@ -6,12 +6,13 @@ traces by how they went choose what is shown, and the figures count every attemp
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import zip_longest
 
 from cotscope.result import Result
 from cotscope.statistics.intervals import Rate
-from cotscope.statistics.summary import Summary, summarise
+from cotscope.statistics.summary import Summary, grouped, summarise
 from cotscope.statistics.tally import SCORED, Trials, rate
-from cotscope.store import Filter, Store
+from cotscope.store import Filter, Row, Store
 from cotscope.store.conditions import Condition, conditions
 from cotscope.store.tallies import Attempt, Setup, attempts
 from cotscope.trace import Trace
@@ -50,8 +51,8 @@ class Evidence:
     @cached_property
     def counted(self) -> Filter:
         """Wider than what is counted: see `_is_counted`."""
-        demo = not self._any(replace(self.chosen, children=False, demo=False)) or bool(self.chosen.demo)
         where = self.chosen
+        demo = bool(where.demo) or not self._any(replace(where, demo=False))
         return Filter(
             tasks=where.tasks, models=where.models, modes=where.modes, sizes=where.sizes, runs=where.runs,
             demo=demo, children=False,
@@ -78,7 +79,7 @@ class Evidence:
             matching = set(self.store.ids(self.chosen))
             ids = [each for each in dict.fromkeys(self.asked.ids) if each in matching]
         else:
-            ids = self.store.ids(self.chosen, "failures", limit)
+            ids = _varied(self.store.rows(self.chosen, "failures"))
         return [Result.of(self.store.get(each)) for each in (ids if limit < 0 else ids[:limit])]
 
     def frequency(self, result: Result) -> Frequency:
@@ -121,3 +122,10 @@ class Evidence:
 
     def _any(self, where: Filter) -> bool:
         return bool(self.store.ids(where, limit=1))
+
+
+def _varied(rows: list[Row]) -> list[str]:
+    """The ids, with each root cause taken in turn so that the first few show them all."""
+    causes = grouped((row for row in rows if row.root_kind), lambda row: (row.root_kind, row.root_stage))
+    located = [row.id for turn in zip_longest(*causes.values()) for row in turn if row]
+    return located + [row.id for row in rows if not row.root_kind]

@@ -28,7 +28,7 @@ _IN_THE_DARK = {
     INK: DARK["plain"],
     MUTED: DARK["muted"],
     RULE: _DARK_RULE,
-    BLUE: DARK["source"],
+    BLUE: "#2b86e0",
     BLACK: "#ffffff",
 }
 

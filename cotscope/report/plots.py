@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, NullLocator, PercentFormatter
 
 from cotscope.render.lines import shorten
-from cotscope.report.figures import BLUE, COLOURS, GREY, INK, MARKERS, MUTED, VERMILION, fitted
+from cotscope.report.figures import BLUE, COLOURS, GREY, INK, MARKERS, MUTED, RULE, VERMILION, fitted
 from cotscope.statistics.intervals import Rate, percent
 
 ROW = 0.42
@@ -36,7 +36,7 @@ def by_size(series: Mapping[str, Mapping[int, Rate]], unit: str, axes: Axes) -> 
     handles = []
     for index, points in enumerate(series.values()):
         # Curves are set a little apart, so that equal points and their intervals do not hide each other.
-        shift = (index - (len(series) - 1) / 2) * 0.011
+        shift = (index - (len(series) - 1) / 2) * 0.026 / len(series)
         xs = [
             x * (sizes[-1] / sizes[0]) ** shift if log else x + (sizes[-1] - sizes[0]) * shift for x in points
         ]
@@ -82,6 +82,7 @@ def bars(rows: Sequence[Row], axes: Axes) -> None:
 
 def dots(rows: Sequence[Row], axes: Axes) -> None:
     for index, row in enumerate(rows):
+        axes.hlines(index, 0, 1, color=RULE, linewidth=0.6)
         axes.hlines(index, *row.rate.interval, color=BLUE, linewidth=2, alpha=0.5)
         axes.plot(row.rate.share, index, "o", color=BLUE, markersize=7, clip_on=False)
     _label_rows(rows, axes)

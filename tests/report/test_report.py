@@ -161,3 +161,12 @@ def test_a_request_that_cannot_be_met_writes_nothing(cli, store, arguments, stat
     store.add(*(Result.of(reply_trace("Answer: 3", "1", "2", id=name)) for name in "ab"))
     done = cli("report", *arguments)
     assert (done.returncode, complaint in done.stderr, list(Path().glob("out*"))) == (status, True, [])
+
+
+def test_a_short_page_shows_each_cause(swept):
+    swept.add(Result.of(reply_trace("12 + 30 = 43\nAnswer: 43", "12", "30")))
+    swept.add(Result.of(reply_trace("12 + 30 = 44\nAnswer: 44", "12", "30", id="t2")))
+    assert [result.diagnosis.root.kind for result in Evidence(swept, Filter()).results(2)] == [
+        "arithmetic",
+        "miscopy",
+    ]
