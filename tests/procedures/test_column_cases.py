@@ -13,6 +13,22 @@ UNSEEN60 = int(FIRST.replace("4", "8")) + int(SECOND)
 NINES = "Column 1: 8 + 2 = 10, write 0 carry 1\nColumns 2-10: 8 + 1 + 1 = 10, write 0 carry 1\n"
 
 SOUND = {
+    "named digits": (
+        ADD,
+        "Column 1: A=6, B=7, carry=0. Sum=13. Digit 3, carry 1.\nColumn 2: A=8, B=9, carry=1. Sum=18. Digit 8, carry 1.\nColumn 3: A=7, B=5, carry=1. Sum=13. Digit 3, carry 1.\nColumn 4: A=4, B=3, carry=1. Sum=8. Digit 8, carry 0.\nAnswer: 8383",
+    ),
+    "carry in, after the sum": (
+        ADD,
+        "Units: 6+7=13, write 3, carry 1.\nTens: 8+9=17, carry 1 makes 18, write 8, carry 1.\nHundreds: 7+5=12, and the carry makes 13, write 3, carry 1.\nThousands: 4+3=7, carry 1, so 8.\nAnswer: 8383",
+    ),
+    "as code": (
+        ADD,
+        "i=0: 6+7+0=13, digit = 13 % 10 = 3, carry = 13 // 10 = 1\ni=1: 8+9+1=18, digit = 18 % 10 = 8, carry = 18 // 10 = 1\ni=2: 7+5+1=13, digit = 3, carry = 1\ni=3: 4+3+1=8, digit = 8, carry = 0\nAnswer: 8383",
+    ),
+    "totals alone": (
+        "What is 67 + 26?",
+        "Adding the ones digits gives 13, so we write 3 and carry 1. Adding the tens digits gives 9.\nAnswer: 93",
+    ),
     "carries added at the end": (
         ADD,
         "Ones: 6 + 7 = 13\nTens: 8 + 9 = 17\nHundreds: 7 + 5 = 12\nThousands: 4 + 3 = 7\nCombining: 13 + 170 + 1200 + 7000 = 8383",
@@ -106,6 +122,16 @@ SOUND = {
 }
 
 FAULTY = {
+    "named digits": (
+        ADD,
+        "miscopy",
+        "Column 1: A=6, B=7, carry=0. Sum=13. Digit 3, carry 1.\nColumn 2: A=8, B=⟦5⟧, carry=1. Sum=14. Digit 4, carry 1.\nColumn 3: A=7, B=5, carry=1. Sum=13. Digit 3, carry 1.\nColumn 4: A=4, B=3, carry=1. Sum=8. Digit 8, carry 0.\nAnswer: 8343",
+    ),
+    "totals alone": (
+        "What is 61 + 26?",
+        "arithmetic",
+        "We start by adding the ones place digits, which gives us ⟦9⟧. Then 6 + 2 = 8 for the tens.\nAnswer: 89",
+    ),
     "misread": (
         ADD,
         "miscopy",

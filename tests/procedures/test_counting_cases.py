@@ -18,6 +18,41 @@ def numbered(items, wording="{}. {}"):
 
 
 SOUND = {
+    "asking itself": (
+        LETTERS,
+        '"The": does it have a t? Yes, one t.\n"cat": one t.\n"sat": one t.\n"on": does that have a t? No.\n"little": one t in the middle, then one more.\n"mat": m - no, a - no, t - yes. That\'s another, so 6.\n"that": two t\'s, count is 8.\n"night": ends in t, so that\'s 1.\nAnswer: 9',
+    ),
+    "letters under each word": (
+        LETTERS,
+        "".join(
+            f'Word "{word}":\n'
+            + "".join(f"- {letter}\n" for letter in word[:-1])
+            + f"- t: yes (total {total})\n"
+            for total, word in enumerate(["cat", "sat", "mat", "night"], 1)
+        ),
+    ),
+    "places of a word": (WORDS, "Numbering the words: cat (2), cat (10), cat (12), cat (16).\nAnswer: 4"),
+    "every word listed": (
+        WORDS,
+        numbered("The cat sees a dog A fox finds the cat The cat hears the old cat".split()) + "Answer: 4",
+    ),
+    "remarks on each digit": (
+        "How many ones are in the sequence 011?",
+        "- The first digit is 0, which has 0 ones.\n- The second digit is 1, which has 1 ones.\n- The third digit is 1, which has 1 ones.\nAnswer: 2",
+    ),
+    "running count by digit": (
+        ONES,
+        "".join(
+            f"{k + 1}. {bit} (count: {'11011110111011111101'[: k + 1].count('1')})\n"
+            for k, bit in enumerate("11011110111011111101")
+        )
+        + "Answer: 16",
+    ),
+    "bits from the top": (
+        BITS,
+        "".join(f"Bit {11 - k}: {bit}\n" for k, bit in enumerate("101101001101"))
+        + "So 101101001101, which has 7 ones.\nAnswer: 7",
+    ),
     "running count in brackets": (
         LETTERS,
         "- The (1)\n- cat (2)\n- sat (3)\n- little (4, 5)\n- mat (6)\n- that (7, 8)\n- night (9)\nAnswer: 9",
@@ -89,6 +124,28 @@ SOUND = {
 }
 
 FAULTY = {
+    "listed past the end": (
+        "How many ones are in the sequence 011?",
+        "repetition",
+        "1. The first digit: 0\n2. The second digit: 1\n3. The third digit: 1\n4. The fourth digit: ⟦1⟧\nAnswer: 3",
+    ),
+    "thinking aloud": (
+        LETTERS,
+        "miscount",
+        '<think>First word: "The". There is one t.\n\nNext is "cat". One t, so the count is 2.\n\nThen "sat": one t. Count is 3.\n\n"little": l-i-t-t-l-e. I see ⟦one⟧ t there. Count is 4.\n\n"mat": one t, count is 5.\n\n"that": two t\'s, count is 7.\n\n"night": one t. Count is 8.</think>The letter appears 8 times.\nAnswer: 8',
+    ),
+    "halving slip, followed faithfully": (
+        BITS,
+        "arithmetic",
+        "2893 / 2 = ⟦1436⟧ remainder 1\n"
+        + "".join(f"{1436 >> k} / 2 = {1436 >> k + 1} remainder {1436 >> k & 1}\n" for k in range(11))
+        + f"So the binary is {2873:b}, with 7 ones.\nAnswer: 7",
+    ),
+    "subtraction slip, followed faithfully": (
+        BITS,
+        "arithmetic",
+        "2893 - 2048 = ⟦835⟧\n835 - 512 = 323\n323 - 256 = 67\n67 - 64 = 3\nSo 2893 in binary is 101101000011, with 6 ones.\nAnswer: 6",
+    ),
     "per-word count": (
         LETTERS,
         "miscount",

@@ -165,7 +165,7 @@ class _Binary:
                 self.truth,
             )
         sentence = f"{to_text(self.number)} was converted wrongly to binary"
-        return Fault("conversion", span, sentence, written, self.truth, self.source)
+        return Fault("conversion", span, sentence, written, self.truth, self.source, unless_explained=True)
 
     def nibbles(self, passage: Passage) -> None:
         """`3: 0101` may as well be the third group, so most of the pairs must be conversions."""

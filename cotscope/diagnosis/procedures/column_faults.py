@@ -157,7 +157,11 @@ def writing_fault(worked: Worked) -> Fault | None:
         )
         faults.append(worked.fault("carry", step.written, total % layout.base, sentence))
     carries = (total // layout.base, due // layout.base, total - total % layout.base)
-    if step.carry_out and layout.operator != "-" and step.carry_out.value not in carries:
+    if (
+        step.carry_out
+        and layout.operator != "-"
+        and step.carry_out.value not in (*carries, *worked.carry_unused)
+    ):
         sentence = f"{worked.name} makes {total}, so the carry is {carries[0]}, not {step.carry_out.text}"
         faults.append(worked.fault("carry", step.carry_out, carries[0], sentence))
     return min(faults, key=lambda fault: fault.span, default=None)

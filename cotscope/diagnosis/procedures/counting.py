@@ -59,14 +59,14 @@ class _Counting:
         self.report = report
         self.subject = subject
         self.checker = TallyChecker(subject, report)
-        self.answer = work.answer.value if work.answer else None
+        self.answer = work.answer.value if work.answer and not work.passages[-1].cut else None
         self.truth = int(work.question.truth or subject.weight(original.split()))
         self.original = original
         """The string being counted, as the model last wrote it."""
         self.carried: tuple[Fault, ...] = ()
         """The faults in that copy."""
         self.evidence: _Evidence | None = None
-        self.handed_on = 0
+        self.tallied = False
         self.settled = False
 
     @property
@@ -104,7 +104,7 @@ class _Counting:
                 yield max([last.last.end, *(count.token.end for count in last.counts)]), each
 
     def take_version(self, version: Version) -> None:
-        self.original, self.carried, self.handed_on = version.characters, version.faults, 0
+        self.original, self.carried = version.characters, version.faults
         if version.faults or not version.quoted or self.evidence is None or self.evidence.lapses:
             lapses = version.span.end + _AT_ONCE if version.quoted and not version.faults else None
             self.evidence = _Evidence(self.due, list(version.faults), lapses=lapses)
@@ -122,9 +122,9 @@ class _Counting:
 
     def check_tally(self, tally: Tally) -> None:
         letters = self.original.replace(" ", "")
-        self.checker.check(tally, self.handed_on)
         whole = not unlisted(self.subject, tally) if tally.of_words else covers(tally, letters)
-        self.handed_on = 0 if whole else self.handed_on + tally.total
+        self.checker.check(tally, from_nothing=whole or not self.tallied)
+        self.tallied = True
         if not tally.of_words and len(tally.entries) > 1 and not self.subject.by_word:
             only_hits = set(tally.characters) == {self.subject.target} != set(letters)
             fault = listing_fault(tally, letters, must_be_whole=tally.total == self.answer != self.due)
@@ -146,7 +146,7 @@ class _Counting:
         elif total.plain and near and evidence.whole and not evidence.totalled:
             evidence.totalled = True
             if total.value not in (evidence.total, self.truth):
-                fault = accuse(self.report, _miscount(span, total.value, evidence.total))
+                fault = accuse(self.report, self.miscount(span, total.value, evidence))
                 fault.corrected = self.answer == self.truth
 
     def settle(self, passage: Passage, total: Total, evidence: _Evidence) -> None:
@@ -175,10 +175,10 @@ class _Counting:
             return word_fault(self.subject, text, tally) or (left_out if missing else None)
         if self.ignores_capitals(value, tally):
             return None
-        due = evidence.total if evidence.whole and evidence.total != value else self.due
         if marks := read_marks(passage, token.start, value):
-            return Fault("miscount", marks, f"{value} were listed, of {due}", str(value), str(due))
-        return _miscount(span, value, due)
+            sentence = f"{value} are listed here, but {self.holding()}"
+            return Fault("miscount", marks, sentence, str(value), str(self.due))
+        return self.miscount(span, value, evidence)
 
     def ignores_capitals(self, value: int, tally: Tally | None) -> bool:
         """The total is right for lower case alone, and no count given for an item says otherwise."""
@@ -189,6 +189,18 @@ class _Counting:
             any(count.role != "present" for count in entry.counts) for entry in tally.entries
         )
 
+    def miscount(self, span: Span, value: int, evidence: _Evidence) -> Fault:
+        if evidence.tally and len(evidence.tally.entries) > 1 and evidence.whole and evidence.total != value:
+            sentence = f"the items counted add up to {evidence.total}, not {value}"
+            return Fault("miscount", span, sentence, str(value), str(evidence.total), unless_explained=True)
+        return Fault(
+            "miscount",
+            span,
+            f"{self.holding()}, not {value}",
+            str(value),
+            str(self.due),
+            unless_explained=not self.original,
+        )
 
-def _miscount(span: Span, value: int, due: int) -> Fault:
-    return Fault("miscount", span, f"what was written out comes to {due}, not {value}", str(value), str(due))
+    def holding(self) -> str:
+        return f"{self.subject.name(self.original, whole=True)} holds {self.subject.describe(self.due)}"

@@ -67,7 +67,9 @@ def listing_fault(tally: Tally, original: str, must_be_whole: bool) -> Fault | N
         return None
     listed = tally.characters
     meant = next((each for each in (original, original[::-1]) if is_near(each, listed)), None)
-    if meant is None or not covers(tally, original):
+    if tally.one_by_one and listed.startswith(original) and not listed.startswith(original * 2) and original:
+        meant = original
+    elif meant is None or not covers(tally, original):
         return None
     agreed = len(commonprefix([meant, listed]))
     ends = list(accumulate(len(entry.items[0]) for entry in tally.entries))

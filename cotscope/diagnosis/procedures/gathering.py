@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from cotscope.diagnosis.seam import Fault
 from cotscope.read.procedures.counts import Count, Total
-from cotscope.read.procedures.entries import Entry
+from cotscope.read.procedures.items import Entry
 from cotscope.read.procedures.words import Text
 from cotscope.read.tokens import Passage
 
@@ -27,6 +27,10 @@ class Tally:
     @property
     def characters(self) -> str:
         return "".join(entry.items[0] for entry in self.entries)
+
+    @property
+    def one_by_one(self) -> bool:
+        return len(self.characters) == len(self.entries)
 
     def locate(self, entry: Entry, text: Text | None) -> int | None:
         return text.find(entry.items, self.cursor) if text and entry.unit == "words" else None

@@ -29,13 +29,26 @@ def find_runs(passage: Passage, question: Question) -> list[Run]:
     words = {token.text for token in tokens}
     if question.family not in ("add", "subtract") and words.isdisjoint(COLUMN_CUES):
         return []
-    steps = read_column_steps(tokens)
+    steps = [step for step in read_column_steps(tokens) if step.terms or _supply_terms(step, question)]
     if "|" in words and (rows := read_column_tables(tokens)):
         lines = {row.last.line for row in rows}
         steps = sorted(
             rows + [step for step in steps if step.last.line not in lines], key=lambda step: step.end
         )
     return _Placer(passage, question, steps).run() if steps else []
+
+
+def _supply_terms(step: ColumnStep, question: Question) -> bool:
+    """Give a step that names only its place and its total the digits that the question has there."""
+    place, result = step.label.place, step.result
+    if (
+        question.family == "add"
+        and result
+        and place is not None
+        and 0 <= place < max(map(len, question.operands))
+    ):
+        step.terms = [Term(result, int(number[::-1][place : place + 1] or 0)) for number in question.operands]
+    return bool(step.terms)
 
 
 class _Placer:

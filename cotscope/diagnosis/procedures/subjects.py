@@ -8,6 +8,9 @@ from itertools import accumulate
 from cotscope.read.procedures.words import Text
 
 
+_LONGEST_NAME = 40
+
+
 @dataclass(frozen=True)
 class Subject:
     target: str
@@ -44,6 +47,13 @@ class Subject:
         least = sum(self._lower_case_weights.get(word, self.weight((word,))) for word in words)
         times = len(self.text.places.get(words[0], ())) if len(words) == 1 and len(words[0]) > 1 else 1
         return {weight, least, weight * max(times, 1)}
+
+    def name(self, item: str, whole: bool = False) -> str:
+        if 0 < len(item) <= _LONGEST_NAME:
+            return f'"{item}"' if self.text else item
+        if not whole:
+            return "this stretch"
+        return "the text" if self.text else "the string"
 
     def describe(self, count: int) -> str:
         if self.text is None:

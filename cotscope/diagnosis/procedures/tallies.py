@@ -6,10 +6,9 @@ from cotscope.diagnosis.procedures.gathering import Tally
 from cotscope.diagnosis.procedures.subjects import Subject
 from cotscope.diagnosis.procedures.verdicts import accept, accuse
 from cotscope.diagnosis.seam import Fault, Report
-from cotscope.read.procedures.counts import Count, amount
-from cotscope.read.procedures.entries import Entry
+from cotscope.read.procedures.counts import Count, Role, amount
+from cotscope.read.procedures.items import Entry
 
-_LONGEST_NAME = 40
 _LONGEST_CONVERTED = 16
 
 
@@ -20,32 +19,50 @@ class TallyChecker:
         self.miscounted: dict[tuple[str, ...], dict[int, Fault]] = defaultdict(dict)
         """By item and count. A wrong count that is merely repeated is no new fault."""
 
-    def check(self, tally: Tally, handed_on: int) -> None:
-        """The running count may start from nothing, or from what earlier tallies hand on."""
-        own_roles = {"own", "present"} if self.bare_counts_run(tally) else {"own", "present", "bare"}
-        numbered, split = _bare_counts_are_places(tally), self.split_items(tally)
-        starts, subtotal = {0, handed_on}, 0
+    def check(self, tally: Tally, from_nothing: bool) -> None:
+        """A tally that takes up where another stopped may start its running count anywhere."""
+        bare, split = self.bare_role(tally), self.split_items(tally)
+        start, subtotal = 0 if from_nothing else None, 0
         for entry in tally.entries:
-            counts = [count for count in entry.counts if not (numbered and count.role == "bare")]
-            own = [count for count in counts if count.role in own_roles]
+            roles = [self.role(count, entry, bare, tally.total + (start or 0)) for count in entry.counts]
+            own, running = (
+                [count for count, role in zip(entry.counts, roles, strict=True) if role in wanted]
+                for wanted in (("own", "present"), ("running",))
+            )
             gained = self.check_own(tally, entry, own, entry.items in split)
             tally.total += gained
             subtotal += gained
-            if running := [count for count in counts if count.role not in own_roles]:
-                start = self.check_running(tally, entry, running, starts, subtotal)
-                starts, subtotal = {start}, 0
+            if running:
+                start = running[-1].value - tally.total if start is None else start
+                start, subtotal = self.check_running(tally, entry, running, start, subtotal), 0
 
-    def bare_counts_run(self, tally: Tally) -> bool:
-        """Whether `(1) (2) (3)` is a running count, by which reading more of the numbers fit."""
-        as_own = as_running = previous = gained = 0
+    def bare_role(self, tally: Tally) -> Role | None:
+        """What `(1) (2) (3)` are, by which reading fits more. If neither fits half, they are positions."""
+        as_own = as_running = given = previous = gained = 0
         for entry in tally.entries:
             weight = self.subject.weight(entry.items)
             gained += weight
             if bare := [count.value for count in entry.counts if count.role == "bare"]:
+                given += 1
                 as_own += bare[0] == weight
                 as_running += bare[-1] - previous in (gained, min(gained, 1))
                 previous, gained = bare[-1], 0
-        return as_running > as_own
+        if 2 * max(as_own, as_running) < given:
+            return None
+        return "running" if as_running > as_own else "own"
+
+    def role(self, count: Count, entry: Entry, bare: Role | None, before: int) -> Role | None:
+        size, weight = sum(map(len, entry.items)), self.subject.weight(entry.items)
+        if count.role == "either":
+            runs = count.value != weight and (
+                count.value > weight + 1 or before <= count.value <= before + weight
+            )
+            return "running" if runs and before else "own"
+        if count.role != "bare":
+            return count.role
+        # A number too large to be the item's count, or beside one character, may be its position.
+        is_position = count.value > size + 2 or (size == 1 and entry.unit == "characters")
+        return None if bare == "own" and is_position else bare
 
     def split_items(self, tally: Tally) -> set[tuple[str, ...]]:
         """Words that are listed more often than they occur: once for each letter found."""
@@ -60,8 +77,9 @@ class TallyChecker:
         weight, readings = self.subject.weight(entry.items), self.subject.readings(entry.items)
         if split and weight:
             weight, readings = 1, readings | {1}
-        counts = [count for count in counts if not _is_beside_the_point(count, entry)]
         if not counts:
+            return weight
+        if len(counts) > 1 and sum(count.value for count in counts) == weight > 1:
             return weight
         first, known = counts[0], self.miscounted[entry.items]
         fitting = next((count for count in counts if _fits(count, entry, readings)), None)
@@ -84,9 +102,8 @@ class TallyChecker:
 
     def miscount(self, tally: Tally, entry: Entry, count: Count) -> Fault:
         item, weight, span = " ".join(entry.items), self.subject.weight(entry.items), tally.passage.span
-        name = "this stretch" if len(item) > _LONGEST_NAME else f'"{item}"' if self.subject.text else item
         said = "" if amount(count.token) is None else f", not {count.value}"
-        sentence = f"{name} holds {self.subject.describe(weight)}{said}"
+        sentence = f"{self.subject.name(item)} holds {self.subject.describe(weight)}{said}"
         return Fault(
             "miscount",
             span(count.token),
@@ -97,27 +114,30 @@ class TallyChecker:
         )
 
     def check_running(
-        self, tally: Tally, entry: Entry, counts: list[Count], starts: set[int], subtotal: int
+        self, tally: Tally, entry: Entry, counts: list[Count], start: int, subtotal: int
     ) -> int:
         """What the running count turns out to have started from."""
-        span, place = tally.passage.span, tally.places.get(entry)
+        span, place, due = tally.passage.span, tally.places.get(entry), tally.total + start
         true = None if place is None else self.subject.before[place + len(entry.items)]
         for count in reversed(counts):
-            start = count.value - tally.total
-            if start in starts or count.value == true or count.value == subtotal > 1:
+            if count.value in (due, true) or count.value == subtotal > 1:
                 accept(self.report, span(count.token), str(count.value))
-                return start if start in starts or count.value == true else min(starts)
-        count, due = counts[-1], tally.total + min(starts)
-        if entry is tally.entries[-1] and count.role == "running":
-            # The last running count may be the total of more than this tally.
-            return min(starts)
-        sentence = f"the running count should stand at {due} here, not {count.value}"
-        fault = Fault(
-            "miscount", span(count.token), sentence, str(count.value), str(due), span(entry.first, entry.last)
-        )
-        tally.faults.append(accuse(self.report, fault))
-        tally.total += count.value - due
-        return min(starts)
+                return true - tally.total if count.value == true != due and true is not None else start
+        count = counts[-1]
+        # The last running count may be the total of more than this tally.
+        if entry is not tally.entries[-1] or count.role == "bare":
+            sentence = f"the running count should stand at {due} here, not {count.value}"
+            fault = Fault(
+                "miscount",
+                span(count.token),
+                sentence,
+                str(count.value),
+                str(due),
+                span(entry.first, entry.last),
+            )
+            tally.faults.append(accuse(self.report, fault))
+            tally.total += count.value - due
+        return start
 
 
 def _fits(count: Count, entry: Entry, readings: set[int]) -> bool:
@@ -126,16 +146,3 @@ def _fits(count: Count, entry: Entry, readings: set[int]) -> bool:
     item = entry.items[0]
     is_bits = not item.strip("01") and len(item) <= _LONGEST_CONVERTED
     return count.value in readings or (count.role == "bare" and is_bits and int(item, 2) == count.value)
-
-
-def _is_beside_the_point(count: Count, entry: Entry) -> bool:
-    """A bare number too large to be the item's count, or beside one character, may be its position."""
-    size = sum(map(len, entry.items))
-    return count.role == "bare" and (count.value > size + 2 or (size == 1 and entry.unit == "characters"))
-
-
-def _bare_counts_are_places(tally: Tally) -> bool:
-    """`s (1), t (2), r (3)` numbers the items, and counts nothing."""
-    firsts = [entry.counts[0] for entry in tally.entries if entry.counts]
-    bare = [count.value for count in firsts if count.role == "bare"]
-    return len(bare) == len(tally.entries) > 3 and bare == list(range(bare[0], bare[0] + len(bare)))

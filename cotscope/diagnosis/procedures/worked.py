@@ -90,6 +90,12 @@ class Worked:
         return last and written is not None and written.value == self.total // self.layout.base > 0
 
     @property
+    def carry_unused(self) -> tuple[int, ...]:
+        """The carry into the column if its terms lack it: `7, carry 1, so 8` speaks of that one."""
+        used = self.layout.carry_used(self.column.terms, self.column.position, self.column.offsets)
+        return (self.carry_in,) if used == 0 < self.carry_in else ()
+
+    @property
     def drops_carry(self) -> bool:
         """Neither the terms nor the results take in the carry."""
         layout, column = self.layout, self.column

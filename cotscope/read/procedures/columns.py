@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from cotscope.read.procedures.cues import SENTENCE_ENDS, at, cues, skip, whole
+from cotscope.read.procedures.cues import SENTENCE_ENDS, at, cues, lead_in, skip, whole
 from cotscope.read.procedures.places import COLUMN_NOUNS, LABEL_OPENERS, NO_LABEL, PLACES, Label, read_label
 from cotscope.read.procedures.small_sums import (
     CARRY_WORDS,
@@ -23,10 +23,12 @@ _BEFORE_CARRY = cues("over out the a another other is of still again remains bec
 _CARRY_IN = cues("add adding added plus + including include includes from previous incoming subtract minus")
 _NEGATIONS = cues("no not don't without nothing")
 _PAIR_OPENERS = cues("are add adding digits : (")
-_ELSEWHERE = cues("from to into")
 _ELISIONS = cues(
     "... each all same similarly likewise continue continues continuing repeat repeats until pattern"
 )
+_TOTALS = cues("sum total")
+_ADDING = cues("add adding")
+_GIVING = cues("gives give giving get makes yields")
 _PASSIVE = cues("is gets be")
 _MOST_LINES_AFTER = 4
 _NOT_WRITING = cues("next final first last top bottom previous")
@@ -101,8 +103,8 @@ class _Reader:
             return after
         elif self.open and word in _WRITE and (after := self.write(self.open, index)):
             return after
-        elif self.open and word in RESULT_VERBS:
-            return self.late_result(self.open, index)
+        elif word in RESULT_VERBS or word == ":":
+            return self.late_result(self.open, index) if self.open else self.bare_result(index)
         return None
 
     def labelled(self, index: int) -> int | None:
@@ -112,7 +114,8 @@ class _Reader:
             return None
         label, after = found
         ahead = at(self.tokens, skip(self.tokens, after, COLUMN_NOUNS))
-        points_away = at(self.tokens, index - 2).text == "from" and self.label != NO_LABEL
+        pending = self.label != NO_LABEL or (self.open is not None and self.open.result is None)
+        points_away = pending and at(self.tokens, index - 2).text == "from"
         if (self.in_aftermath and ahead.text != ":") or points_away:
             return after
         step = self.open
@@ -138,11 +141,15 @@ class _Reader:
         return at(self.tokens, index - 1).text in CARRY_WORDS
 
     def pair(self, first: Term, index: int, end: int) -> tuple[list[Term], int]:
-        """`the tens digits, which are 3 and 6`."""
+        """`the tens digits, which are 3 and 6`, or `Column 2: A = 3, B = 6`."""
         tokens = self.tokens
         opened = self.label != NO_LABEL and at(tokens, index - 1).text in _PAIR_OPENERS
         if opened and at(tokens, end).text == "and":
             rest, after = read_terms(tokens, end + 1)
+            return [first, *rest], after
+        names = [at(tokens, place).text for place in (index - 2, end + 1)]
+        if names == ["a", "b"] and at(tokens, end + 2).text in ("=", ":") and self.label != NO_LABEL:
+            rest, after = read_terms(tokens, end + 3)
             return [first, *rest], after
         return [first], end
 
@@ -157,7 +164,7 @@ class _Reader:
             step.mentions_carry |= earlier.mentions_carry
         remarks = tokens[start:end]
         step.mentions_carry |= any(token.text in CARRY_WORDS for token in remarks)
-        places = _remarked_places(remarks)
+        places = _remarked_places(remarks, terms)
         if len(places) == 1:
             step.label = step.label.joined(Label(place=min(places)))
         if len(places) < 2:
@@ -184,12 +191,26 @@ class _Reader:
     def late_result(self, step: ColumnStep, index: int) -> int | None:
         """`This gives us 9`, `adding the carry gives 10`, or `→ 4, carry 1`."""
         tokens = self.tokens
-        result = find_result(tokens, index)
-        if result is None or len(read_terms(tokens, result)[0]) > 1:
+        named = at(tokens, index - 1).text in _TOTALS
+        result = (
+            index + 1 if named and whole(at(tokens, index + 1)) is not None else find_result(tokens, index)
+        )
+        if (
+            result is None
+            or tokens[index].text == ":"
+            and not named
+            or len(read_terms(tokens, result)[0]) > 1
+        ):
             return None
-        if step.result is None and tokens[index].text not in ("is", "becomes"):
+        if (
+            step.result is None
+            and not step.written
+            and (named or tokens[index].text not in ("is", "becomes"))
+        ):
             step.result, step.end = tokens[result], result + 1
-            step.mentions_carry |= self.mentions_carry
+            # A carry that came before the total was the one coming in.
+            step.mentions_carry |= self.mentions_carry or step.announces_carry
+            step.announces_carry, step.carry_out = False, None
         elif self.mentions_carry and not (step.written or step.announces_carry or step.with_carry):
             step.with_carry, step.end = tokens[result], result + 1
         elif tokens[index].text == "→" and index == step.end and self.carry_follows(result):
@@ -197,6 +218,19 @@ class _Reader:
         else:
             return None
         self.mentions_carry = self.in_aftermath = False
+        return result + 1
+
+    def bare_result(self, index: int) -> int | None:
+        """`adding the tens digits gives 7`: a step whose terms only the operands can supply."""
+        result = find_result(self.tokens, index)
+        if result is None or self.label.place is None or self.tokens[index].text not in _GIVING:
+            return None
+        adds = any(token.text in _ADDING for token in lead_in(self.tokens, index))
+        if not adds or len(read_terms(self.tokens, result)[0]) > 1 or len(self.tokens[result].text) > 2:
+            return None
+        self.open = ColumnStep([], result + 1, self.label, self.tokens[result], mentions_carry=True)
+        self.steps.append(self.open)
+        self.label = NO_LABEL
         return result + 1
 
     def carry_follows(self, index: int) -> bool:
@@ -215,7 +249,7 @@ class _Reader:
         ):
             return None
         sizes = [len(term.token.text) for term in step.terms if step.operator != "-" or term.operator == "-"]
-        if len(tokens[number].text) > max(sizes) and tokens[number].value != step.last.value:
+        if len(tokens[number].text) > max(sizes, default=1) and tokens[number].value != step.last.value:
             return None
         step.written, self.in_aftermath = tokens[number], True
         return number + 1
@@ -226,13 +260,15 @@ class _Reader:
         if before & _NEGATIONS:
             return None
         number = skip(tokens, index + 1, _BEFORE_CARRY)
-        amount = at(tokens, number) if whole(at(tokens, number)) is not None else None
+        plain = whole(at(tokens, number)) is not None and at(tokens, number + 1).text not in ("/", "%")
+        amount = tokens[number] if plain else None
         passive = at(tokens, index - 1).text in _PASSIVE and whole(at(tokens, index - 2)) is not None
         incoming = (
             before & _CARRY_IN
             or at(tokens, index + 1).text == "in"
             or (tokens[index].text in ("carried", "borrowed") and not passive)
             or (amount and len(read_terms(tokens, number)[0]) > 1)
+            or (amount and at(tokens, number + 1).text in _GIVING)
         )
         if step is None or incoming or step.announces_carry:
             self.mentions_carry = self.mentions_carry or step is None or bool(incoming)
@@ -243,12 +279,12 @@ class _Reader:
         return number + 1 if amount and not passive else None
 
 
-def _remarked_places(remarks: list[Token]) -> set[int]:
+def _remarked_places(remarks: list[Token], terms: list[Term]) -> set[int]:
     """The places in `2 tens + 1 ten` or `0 (tens place) + 3 (tens place)`. A carry's origin is none."""
     places = set()
     for index, token in enumerate(remarks):
-        before = {each.text for each in remarks[max(0, index - 2) : index]}
-        if token.text in PLACES and before.isdisjoint(_ELSEWHERE) and before.isdisjoint(PLACES):
+        before = at(remarks, index - 1)
+        if token.text in PLACES and (before.kind is Kind.OPEN or any(term.token is before for term in terms)):
             found = read_label(remarks, index)
             places.add(PLACES[token.text] if found is None or found[0].place is None else found[0].place)
     return places

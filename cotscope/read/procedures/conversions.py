@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from cotscope.read.procedures.cues import at, cues, lead_in, whole
+from cotscope.read.procedures.cues import at, cues, lead_in, skip, whole
 from cotscope.read.procedures.digit_strings import read_digit_strings
 from cotscope.read.tokens import Kind, Passage, Token
 from cotscope.trace import Span
@@ -20,6 +20,8 @@ _LINKS = cues(
 ) | frozenset(_BASES)
 _VERBS = cues("is = → : equals gives yields becomes get")
 _REMAINDERS = cues("remainder rem r")
+_BEFORE_REMAINDER = cues(", ( with a and ...")
+_AFTER_REMAINDER = cues("= : of is")
 _LONGEST = 4_000
 
 
@@ -102,23 +104,23 @@ def _decimal_before(tokens: list[Token], index: int) -> Token | None:
 def read_remainders(passage: Passage) -> list[tuple[str, Token]]:
     """Each chain of halvings, as the bits that its remainders give, and its last token."""
     tokens, chains = passage.tokens, []
-    bits: list[str] = []
+    halvings: list[tuple[int, str]] = []
     for index, token in enumerate(tokens):
-        if token.text in _REMAINDERS:
-            ahead = index + 1 + (at(tokens, index + 1).text in ("=", ":", "of", "is"))
-            if at(tokens, ahead).text in ("0", "1") and at(tokens, ahead + 1).text not in ("s", "'"):
-                bits.append(tokens[ahead].text)
-                quotient = next(
-                    (
-                        each
-                        for each in reversed(tokens[max(0, index - 4) : index])
-                        if each.kind is Kind.NUMBER
-                    ),
-                    None,
-                )
-                if quotient is not None and quotient.value == 0:
-                    chains.append(("".join(reversed(bits)), tokens[ahead]))
-                    bits = []
+        if token.text not in _REMAINDERS:
+            continue
+        quotient = whole(
+            at(tokens, index - 1 - skip(tokens[max(0, index - 3) : index][::-1], 0, _BEFORE_REMAINDER))
+        )
+        remainder = at(tokens, skip(tokens, index + 1, _AFTER_REMAINDER, 1))
+        if quotient is None or remainder.text not in ("0", "1"):
+            continue
+        # A halving that is worked again takes the place of its first working.
+        while halvings and halvings[-1][0] <= quotient:
+            halvings.pop()
+        halvings.append((quotient, remainder.text))
+        if not quotient:
+            chains.append(("".join(bit for _, bit in reversed(halvings)), remainder))
+            halvings = []
     return chains
 
 

@@ -17,21 +17,29 @@ _OTHER_THINGS = cues(
 _PLACING = cues(
     "position positions pos index indices at letter character word step group bit sentence line remainder"
 )
-_RUNNING = cues("total count counter running cumulative tally far now sum up")
+_RUNNING = cues("total counter running cumulative tally far now sum up")
 _TOTALLING = cues(
     "total there appears occurs altogether count number answer sum gives get have has contains find found see"
 )
 _PARTIAL = cues(
     "first second next last half group far sentence line part remaining upper lower left right byte each if now"
 )
-_FILLERS = cues("is = : → to of at now so far the becomes a - stays remains still")
+_FILLERS = cues("is = : → to of at so the becomes a - stays remains still")
+_BEFORE_HEAD = SEPARATORS | QUOTES | cues("has contains is ) .")
+_WITHIN_PLACES = cues(", and : ( - # number")
+_BEFORE_VERDICT = cues(". ? — - →")
+_AFTER_BARE = cues("\n ) , . ( | ; →")
+_ARTICLES = cues("a an any the")
 _DENIALS = cues("no none nope nothing zero ✗ ❌")
 _NOT = cues("not doesn't without")
 _HAVING = cues("has have contain contains includes with")
 _TICKS = cues("yes ✓ ✔ ✅ found")
 
-Role = Literal["own", "bare", "running", "present"]
-"""`own` counts the item alone and `running` all so far; `bare` may be either; `present` is at least one."""
+Role = Literal["own", "running", "bare", "either", "present"]
+"""`own` counts the item alone, `running` counts all so far, and `present` is at least one.
+
+A `bare` number is own or running throughout its list. In prose, `that's 2` may be `either` each time.
+"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,65 +76,57 @@ def names_target(tokens: list[Token], index: int, target: str) -> bool:
 
 
 def read_counts(tokens: list[Token], start: int, end: int, target: str) -> list[Count]:
-    """The counts given between an item and the next."""
+    """The counts given between an item and the next. A question asserts none."""
+    head = skip(tokens, start, _BEFORE_HEAD)
     counts: list[Count] = []
-    head = skip(tokens, start, SEPARATORS | QUOTES | cues("has contains is ) ."))
+    sentence = 0
     placing = False
     for index in range(start, end):
-        token, before = tokens[index], at(tokens, index - 1)
-        value = amount(token)
-        if value is None and token.kind is not Kind.ORDINAL:
-            placing = token.text in _PLACING or (
-                placing and token.text in (",", "and", ":", "(", "-", "#", "number")
-            )
-            if not counts and (count := _verdict(tokens, index, head, target)):
-                counts.append(count)
-        elif placing or (before.text in QUOTES and at(tokens, index + 1).text in QUOTES):
-            continue
-        elif token.kind is Kind.ORDINAL:
-            if (
-                isinstance(token.value, int)
-                and token.text[0].isdigit()
-                and names_target(tokens, index + 1, target)
-            ):
-                counts.append(Count(token.value, token, "running"))
-        elif value is not None and not (
-            counts and counts[-1].token is before and names_target(tokens, index, target)
-        ):
-            continued = (
-                bool(counts) and before.text in (",", "and") and counts[-1].token is at(tokens, index - 2)
-            )
-            if role := _role(tokens, index, head, target) or (counts[-1].role if continued else None):
-                counts.append(Count(value, token, role))
-    if (
-        any(count.role != "running" and count.value for count in counts[1:])
-        and amount(counts[0].token) is None
-    ):
-        return counts[1:]
+        token = tokens[index]
+        if token.text in (".", "?"):
+            del counts[sentence if token.text == "?" else len(counts) :]
+            sentence = len(counts)
+        if amount(token) is None and token.kind is not Kind.ORDINAL:
+            placing = token.text in _PLACING or (placing and token.text in _WITHIN_PLACES)
+            count = None if counts else _verdict(tokens, index, head, target)
+        else:
+            count = None if placing else _number(tokens, index, head, target, counts[-1] if counts else None)
+        if count:
+            counts.append(count)
+    if counts and amount(counts[0].token) is None and counts[0].role != "running":
+        # A number says more than `has a t`, and a `no` among letters is not said of the word.
+        ticked = not counts[0].value and any(token.text in _TICKS for token in tokens[start:end])
+        if ticked or any(count.role != "running" and count.value for count in counts[1:]):
+            return counts[1:]
     return counts
+
+
+def _number(tokens: list[Token], index: int, head: int, target: str, last: Count | None) -> Count | None:
+    token, before, value = tokens[index], at(tokens, index - 1), amount(tokens[index])
+    if token.kind is Kind.ORDINAL:
+        counts = token.text[0].isdigit() and names_target(tokens, index + 1, target)
+        return Count(int(token.text[:-2]), token, "running") if counts else None
+    quoted = before.text in QUOTES and at(tokens, index + 1).text in QUOTES
+    if value is None or quoted or (last and last.token is before and names_target(tokens, index, target)):
+        return None
+    listed = last is not None and before.text in (",", "and") and last.token is at(tokens, index - 2)
+    role = _role(tokens, index, head, target) or (last.role if last and listed else None)
+    return Count(value, token, role) if role else None
 
 
 def _verdict(tokens: list[Token], index: int, head: int, target: str) -> Count | None:
     """`no t`, `does not contain`, `has a t`, `yes`."""
     token, after = tokens[index], at(tokens, index + 1)
-    alone = index == head or at(tokens, index - 1).text in (".", "?", "—", "-", "→")
-    if token.text in _DENIALS and (
-        names_target(tokens, index + 1, target) or (alone and after.kind is not Kind.WORD)
-    ):
-        return Count(0, token, "own")
+    if token.text in _DENIALS:
+        opens = index == head or at(tokens, index - 1).text in _BEFORE_VERDICT
+        denies = names_target(tokens, index + 1, target) or (opens and after.kind is not Kind.WORD)
+        return Count(0, token, "own") if denies else None
     if token.text in _NOT:
-        having = skip(tokens, index + 1, _HAVING | cues("a an any the"))
-        return Count(0, token, "own") if names_target(tokens, having, target) else None
-    if token.text in _HAVING:
-        article = (
-            index
-            + 1
-            + (
-                after.text in ("a", "an", "the")
-                and not (after.text == target == "a" and at(tokens, index + 2).text not in QUOTES)
-            )
-        )
-        return Count(1, token, "present") if target != "1" and names_target(tokens, article, target) else None
+        denies = names_target(tokens, skip(tokens, index + 1, _HAVING | _ARTICLES), target)
+        return Count(0, token, "own") if denies else None
+    if token.text in _HAVING and target != "1":
+        named = names_target(tokens, index + 1 + (after.text in _ARTICLES), target)
+        return Count(1, token, "present") if named else None
     return Count(1, token, "present") if token.text in _TICKS and index == head else None
 
 
@@ -135,24 +135,27 @@ def _role(tokens: list[Token], index: int, head: int, target: str) -> Role | Non
     named = names_target(tokens, index + 1, target)
     if not named and (after.text in _OTHER_THINGS or (after.kind is Kind.OPERATOR and after.text != "-")):
         return None
-    if before.text == "-" and at(tokens, index - 2).kind is Kind.NUMBER and index != head:
-        return None
-    cue = index - 1
-    while cue > index - 5 and at(tokens, cue).text in _FILLERS - _RUNNING:
-        cue -= 1
-    trailing = {each.text for each in tokens[index + 1 : index + 4 + named]}
-    summed = before.text == "=" and at(tokens, index - 3).text == "+" and index != head
-    if after.text in ("so", "total") and trailing & {"far", "total"} or (named and "far" in trailing):
+    trailing = [each.text for each in tokens[index + 1 : index + 6]]
+    if trailing[:1] == ["total"] or trailing[:2] == ["so", "far"] or (named and "far" in trailing):
         return "running"
-    if at(tokens, cue).text in _RUNNING and index != head or summed:
-        return "bare" if at(tokens, cue).text == "count" or summed else "running"
+    if index != head:
+        if before.text == "-" and at(tokens, index - 2).kind is Kind.NUMBER:
+            return None
+        cue = next(
+            (each.text for each in reversed(tokens[max(0, index - 5) : index]) if each.text not in _FILLERS),
+            "",
+        )
+        if cue in _RUNNING:
+            return "running"
+        if cue == "count" or (before.text == "=" and at(tokens, index - 3).text == "+"):
+            return "either"
     if named or after.text in _HITS or token.text in _TIMES:
         return "own"
-    closed = after.text in ("\n", ")", ",", ".", "(", "|", ";", "→") and token.kind is Kind.NUMBER
-    opened = (
-        index == head or before.text in ("→", "|", "that's", "so") or (before.text, after.text) == ("(", ")")
-    )
-    return "bare" if closed and opened else None
+    if after.text not in _AFTER_BARE or token.kind is not Kind.NUMBER:
+        return None
+    if index == head or before.text in ("→", "|") or (before.text, after.text) == ("(", ")"):
+        return "bare"
+    return "either" if before.text in ("that's", "so") else None
 
 
 def read_total(tokens: list[Token], index: int, target: str) -> Total | None:

@@ -9,7 +9,8 @@ SENTENCE_ENDS = frozenset(".!?\n")
 
 
 def cues(words: str) -> frozenset[str]:
-    return frozenset(words.split())
+    """Parted by spaces alone, so that a line break can be one."""
+    return frozenset(words.split(" "))
 
 
 def at(tokens: Sequence[Token], index: int) -> Token:
