@@ -1,42 +1,45 @@
 """The command line. Commands import their machinery when they run, which keeps --help quick."""
 
 import sys
-from importlib import import_module
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
+from cotscope.cli.browse import browse_command
+from cotscope.cli.check import check_command
 from cotscope.cli.common import note
+from cotscope.cli.demo import demo_command
+from cotscope.cli.doctor import doctor_command
+from cotscope.cli.interventions import perturb_command, repair_command, shrink_command
+from cotscope.cli.list import list_command
+from cotscope.cli.probe import probe_app
+from cotscope.cli.report import report_command
+from cotscope.cli.show import show_command
+from cotscope.cli.stats import stats_command
+from cotscope.cli.sweep import sweep_command
+from cotscope.cli.tasks import tasks_command
+from cotscope.cli.trace import trace_command
+from cotscope.cli.transfer import export_command, import_command
 from cotscope.errors import CotscopeError, UsageError
 from cotscope.version import VERSION
+
+_PANELS: dict[str, tuple[Callable[..., None], ...]] = {
+    "Run": (trace_command, sweep_command, tasks_command, demo_command, doctor_command),
+    "Read": (list_command, show_command, browse_command, stats_command, report_command),
+    "Traces from elsewhere": (check_command, import_command, export_command),
+    "Ask why": (repair_command, perturb_command, shrink_command),
+}
 
 app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-
-_COMMANDS = {
-    "Run": ["trace:trace", "sweep:sweep", "tasks:tasks", "demo:demo", "doctor:doctor"],
-    "Read": ["list:list", "show:show", "browse:browse", "stats:stats", "report:report"],
-    "Traces from elsewhere": ["check:check", "transfer:import", "transfer:export"],
-    "Ask why": ["interventions:repair", "interventions:perturb", "interventions:shrink"],
-}
-for _panel, _entries in _COMMANDS.items():
-    for _entry in _entries:
-        _module, _name = _entry.split(":")
-        try:
-            _function = getattr(import_module(f"cotscope.cli.{_module}"), f"{_name}_command")
-        except Exception as _error:
-            if _name in sys.argv[1:2]:
-                raise
-            continue
-        app.command(_name, rich_help_panel=_panel)(_function)
-try:
-    app.add_typer(import_module("cotscope.cli.probe").probe_app, name="probe", rich_help_panel="Ask why")
-except Exception:
-    if "probe" in sys.argv[1:2]:
-        raise
+for _panel, _commands in _PANELS.items():
+    for _command in _commands:
+        app.command(_command.__name__.removesuffix("_command"), rich_help_panel=_panel)(_command)
+app.add_typer(probe_app, name="probe", rich_help_panel="Ask why")
 
 
 def _print_version(wanted: bool) -> None:
