@@ -143,7 +143,7 @@ def taking(options: type[T]) -> Callable[[Callable[[T], None]], Callable[..., No
         ordered = sorted(signature.parameters.values(), key=lambda parameter: parameter.name not in own)
         command.__signature__ = signature.replace(parameters=ordered)  # type: ignore[attr-defined]
         command.__annotations__ = get_type_hints(options, include_extras=True)
-        command.__doc__ = function.__doc__
+        command.__name__, command.__doc__ = function.__name__, function.__doc__
         return command
 
     return decorate
