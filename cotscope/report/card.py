@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from cotscope.render.excerpt import Excerpt, FindingExcerpt
 from cotscope.render.layout import heading_lines
-from cotscope.render.lines import Line, spaced, underline, width_of, wrap
+from cotscope.render.lines import Line, spaced, underlined, width_of, wrap
 from cotscope.render.words import counted, short_model
 from cotscope.report.figures import MUTED, house_style
 from cotscope.report.provenance import Fact
@@ -57,7 +57,7 @@ def card_image(excerpt: Excerpt, facts: Sequence[Fact], annotation: Annotation, 
 def _drawing(excerpt: Excerpt, finding: FindingExcerpt | None, columns: int) -> list[Line]:
     diff, context = (finding.diff, finding.context) if finding else (excerpt.answer, ())
     return spaced(
-        [row for line in wrap(context, columns) for row in (line, underline(line)) if row],
+        underlined(context, columns),
         diff.lines(columns) if diff else [],
         wrap(excerpt.path, columns) if excerpt.path else [],
     )

@@ -18,6 +18,7 @@ from cotscope.version import VERSION, analyser_version
 UNKNOWN = "not recorded"
 
 _MOST_NAMED = 8
+_LONGEST_EXAMPLE = 300
 _THE_AUTHORS_OWN = re.compile(r" --db[ =](?:'[^']*'|[^ '])+| --json\b")
 """Flags that say where a run's results went, which a reader has no use for."""
 _FACETS: tuple[Callable[[Trace], str | None], ...] = (
@@ -68,6 +69,7 @@ def summary_facts(
         Fact("Seed", _listed(_seeds(trace, exact=False) for trace in traces)),
         Fact("Tool call", _told_apart(traces, _tool_call)),
         Fact("Prompt", _listed(map(_template, traces)), verbatim=True),
+        Fact("Example", _listed(_example_questions(traces)), verbatim=True),
         Fact("Rerun", _listed(commands) or UNKNOWN, verbatim=bool(commands)),
     )
 
@@ -171,6 +173,13 @@ def _template(trace: Trace) -> str:
         return "Each trace has its own."
     wording = " ".join(_prompt(trace).replace(trace.problem.question, "{question}").split())
     return f"{trace.mode}: {wording}" if trace.mode else wording
+
+
+def _example_questions(traces: Sequence[Trace]) -> list[str]:
+    """A short one for each task, to show the wording that `{question}` stands for."""
+    tasks = grouped((trace.problem for trace in traces if trace.problem), lambda problem: problem.task)
+    shortest = (min((each.question for each in problems), key=len) for problems in tasks.values())
+    return [question for question in shortest if len(question) <= _LONGEST_EXAMPLE]
 
 
 def _run_commands(evidence: Evidence, traces: Sequence[Trace]) -> list[str]:

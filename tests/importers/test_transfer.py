@@ -40,6 +40,7 @@ def imported(cli, *traces, db="runs.db"):
 
 def test_export_then_import_loses_nothing(cli, store):
     assert all(getattr(FULL, field.name) for field in fields(Trace)), "give FULL every field"
+    assert all(any(getattr(each, field.name) for each in FULL.messages) for field in fields(Message))
     traces = [replace(tool_trace(), mode=None, run="r1"), FULL, Trace("bare", (), error="gone")]
     run = Run("r1", "2026-01-02", "cotscope trace", {"sizes": [1], "temperature": 0.7}, "2026-01-03")
     annotation = Annotation(True, "Look.", (Dispute(SPAN, "No."),))

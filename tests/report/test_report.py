@@ -51,6 +51,7 @@ def test_a_chart_carries_its_provenance_and_the_traces_it_counts(cli, swept, cha
     assert cli("report", "--chart", chart, "--outcome", "wrong", "-o", "out.svg", "--jsonl").returncode == 0
     for fact in ("openai/test", "2026-01-02", "temperature 0.25", "seed 7", "forced", "{question}", COMMAND):
         assert fact in words("out.svg")
+    assert "Example What is" in words("out.svg")
     assert "a.db" not in words("out.svg")
     assert len(cli("check", "out.jsonl", "--json").stdout.splitlines()) == 16
 
