@@ -73,7 +73,7 @@ def list_command(
 
 
 def _print_page(rows: "list[Row]", skipped: int, total: int, page: int) -> None:
-    from cotscope.render.listing import key_to_signs, listing_lines
+    from cotscope.render.listing import key_to_signs, listing_lines, shared_model
     from cotscope.render.terminal import make_console, print_lines
     from cotscope.render.words import counted
 
@@ -84,4 +84,4 @@ def _print_page(rows: "list[Row]", skipped: int, total: int, page: int) -> None:
         counted(total, "trace") if len(rows) == total else f"{skipped + 1:,} to {last:,} of {total:,} traces"
     )
     more = [f"more with --page {page + 1} or --all"] if last < total else []
-    common.note(" · ".join((place, *more, *key_to_signs(rows))))
+    common.note(" · ".join(filter(None, (place, *more, shared_model(rows), *key_to_signs(rows)))))

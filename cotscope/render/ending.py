@@ -7,7 +7,7 @@ from itertools import zip_longest
 from cotscope.render.compare import by_model, mode_order, side_by_side
 from cotscope.render.excerpt import Excerpt, excerpt_of
 from cotscope.render.layout import result_lines
-from cotscope.render.lines import Line, Piece, piece, rule, spaced, table
+from cotscope.render.lines import Line, Piece, paragraph, piece, rule, spaced, table
 from cotscope.render.terminal import make_console, page_width, print_lines
 from cotscope.render.words import cause, counted, short_id
 from cotscope.result import Result

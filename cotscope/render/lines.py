@@ -17,6 +17,8 @@ class Piece(NamedTuple):
     tone: Tone = "plain"
     span: Span | None = None
     """The text of the trace that it was cut from."""
+    mark: str = ""
+    """Its underline, where that is not its tone's."""
 
 
 Line = tuple[Piece, ...]
@@ -111,7 +113,8 @@ def underline(line: Line) -> Line:
     """The row of marks that goes beneath a line; empty when nothing in it is marked."""
     row = [
         Piece(
-            UNDERLINES.get(part.tone, " ") * cells(part.text), "fault" if part.tone == "digit" else part.tone
+            (part.mark or UNDERLINES.get(part.tone, " ")) * cells(part.text),
+            "fault" if part.tone == "digit" else part.tone,
         )
         for part in line
     ]

@@ -26,17 +26,22 @@ def key_to_signs(rows: Sequence[Row]) -> list[str]:
     return [f"{sign} {meaning}" for sign, meaning in _SIGNS.items() if sign in used]
 
 
+def shared_model(rows: Sequence[Row]) -> str:
+    models = {row.model for row in rows}
+    return short_model(models.pop()) if len(models) == 1 else ""
+
+
 def listing_lines(rows: Sequence[Row], width: int) -> list[Line]:
-    """A column that is empty throughout is left out."""
+    """A column that is empty throughout is left out, and so is a model that every row shares."""
     columns = {
         "trace": [Piece(f"{short_id(row.id)} {signs(row)}".rstrip()) for row in rows],
         "problem": [piece(problem_label(row)) for row in rows],
         "mode": [piece(row.mode or "") for row in rows],
         "outcome": [Piece(outcome_label(row.outcome), outcome_tone(row.outcome)) for row in rows],
         "cause": [Piece(cause(row), "plain" if row.root_kind else "muted") for row in rows],
-        "model": [Piece(short_model(row.model), "muted") for row in rows],
+        "model": [Piece(short_model(row.model), "muted") for row in ([] if shared_model(rows) else rows)],
     }
     names = [name for name, cells in columns.items() if any(cell.text for cell in cells)]
-    flexible = [at for at, name in enumerate(names) if name not in ("trace", "outcome")]
+    flexible = [at for at, name in enumerate(names) if name not in ("trace", "outcome", "cause")]
     body = zip(*([Piece(name, "muted"), *columns[name]] for name in names), strict=True)
     return table(list(body), width, flexible)

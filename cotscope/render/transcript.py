@@ -122,15 +122,18 @@ def _cut(text: str, span: Span, tones: Sequence[Tone]) -> Line:
         end = start + len(list(run))
         pieces.append(Piece(literal(text[start:end]), tone, Span(span.message, span.field, start, end)))
         start = end
+    # The rest of a faulty number is underlined lightly, so that the wrong digit stands out without colour.
+    for at, part in enumerate(pieces):
+        if part.tone == "fault" and any(near.tone == "digit" for near in pieces[max(at - 1, 0) : at + 2]):
+            pieces[at] = part._replace(mark="·")
     return tuple(pieces)
 
 
 def wrong_digits(raw: str, finding: Finding) -> Iterator[Span]:
-    """The digits of a faulty value that were changed or added, where they have one position."""
-    offsets = value_offsets(raw, finding.written or "")
-    span = finding.span
-    for edit in finding.edits:
-        if offsets and edit.kind in ("changed", "swapped", "extra") and edit.written_end > edit.written_start:
+    """The digits of a faulty value that were changed or added, if every edit has a place among them."""
+    offsets, span = value_offsets(raw, finding.written or ""), finding.span
+    if offsets and all(edit.kind in ("changed", "swapped", "extra") for edit in finding.edits):
+        for edit in finding.edits:
             first, last = offsets[edit.written_start], offsets[edit.written_end - 1]
             yield Span(span.message, span.field, span.start + first, span.start + last + 1)
 

@@ -59,7 +59,7 @@ def test_only_the_table_is_paged(cli, store):
     first = cli("list")
     assert len(ids(first.stdout)) == 20
     assert "1 to 20 of 45 traces · more with --page 2" in first.stderr
-    assert "41 to 45 of 45 traces\n" in cli("list", "--page", "3").stderr
+    assert "41 to 45 of 45 traces · test\n" in cli("list", "--page", "3").stderr
     assert "the last is page 3" in cli("list", "--page", "4").stderr
     assert len(ids(cli("list", "--all").stdout)) == len(cli("list", "--json").stdout.splitlines()) == 45
     assert cli("list", "--all", "--page", "2").returncode == 2

@@ -139,7 +139,7 @@ def test_a_folded_page_keeps_all_that_is_wrong_or_doubted():
         """
 ✓ ⋯ 2 lines folded, 2 checked and right
 ✗ \\x1b[/INST] 三 1,200 + 34 = 1,284 so
-                              ^^^^^
+                              ···^·
 ┃ arithmetic: 1200 + 34 is 1234 (root cause)
 ┃
 ┃   correct  1234
