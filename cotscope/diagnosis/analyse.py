@@ -17,6 +17,7 @@ from cotscope.diagnosis.tool_path import Use, follow_calls
 from cotscope.diagnosis.unsourced import (
     check_answer_copy,
     check_claimed_results,
+    check_leap,
     check_runaway,
     prove_miscopy,
 )
@@ -150,6 +151,7 @@ def _explain(work: Work, end: Ending, flow: _Flow) -> None:
         return
     check_answer_copy(ledger, flow.claimed, value, target, flow.uses)
     if end.outcome == "wrong" and not target.is_met(value.ideal):
+        check_leap(ledger, work, value)
         prove_miscopy(ledger, flow.claimed, value, target)
     if end.outcome == "wrong" and not target.is_met(value.ideal):
         check_structure(ledger, value, flow.equations.plans)

@@ -15,6 +15,7 @@ from cotscope.finding import Finding, Outcome, Stage, Step
 from cotscope.read.lexer import literal_value
 from cotscope.trace import Span, Trace
 
+_MOST_CONCLUSIONS = 20
 _MOST_ORIGINS = 4
 """A value is listed as corrupted under this many of its faults, the earliest, so that cost stays linear."""
 
@@ -66,38 +67,45 @@ class Blame:
 
     def _drop_explained(self) -> None:
         """A false conclusion is no new fault when it only states what an earlier one led to."""
-        faults = self.ledger.report.faults
-        conclusions = {value.fault for value in self.ledger.restatements}
-        causes = [
-            fault
-            for fault in faults
-            if fault not in conclusions and (fault.reaches_answer or self._explains(fault))
-        ]
-        first = min(causes, key=lambda fault: reading_order(fault.span), default=None)
-        answer = self.ending.answer
-        for value in self.ledger.restatements:
-            carriers = [
-                other
-                for other in self.ledger.by_size[abs(value.written)][:20]
-                if other.index < value.index and other.tainted
-            ]
-            is_explained = (
-                first
-                and answer
-                and value.written == answer.value
-                and reading_order(first.span) < reading_order(value.span)
-            )
-            if value.fault and (carriers or is_explained):
-                self.dropped.add(value.fault)
-                value.fault = None
-                value.inputs, value.holds = (
-                    (carriers[-1:], ()) if carriers else ((), (first,) if first else ())
-                )
-        for result in self.ledger.results:
-            if answer and result.role == "tool" and result.written == answer.value and result.tainted:
-                self.dropped.update(fault for fault in faults if fault.span.overlaps(answer.span))
+        faults, answer = self.ledger.report.faults, self.ending.answer
+        self._drop_restatements()
+        for fault in [fault for fault in faults if fault.unless_explained][:_MOST_CONCLUSIONS]:
+            if cause := self._standing_before(fault):
+                self.dropped.add(fault)
+                cause.reaches_answer, cause.mends_answer = fault.reaches_answer, None
+                cause.corrupted += [fault.span, *fault.corrupted]
+        from_tool = [result for result in self.ledger.results if result.role == "tool" and result.tainted]
+        if answer and any(result.written == answer.value for result in from_tool):
+            self.dropped.update(fault for fault in faults if fault.span.overlaps(answer.span))
         if self.dropped and self.ledger.values:
             self.ledger.replay(self.ledger.values[0])
+
+    def _drop_restatements(self) -> None:
+        """`47 × 23 = 1071`, after the step that made it 1071."""
+        restatements, answer = self.ledger.restatements, self.ending.answer
+        conclusions = {value.fault for value in restatements}
+        others = [fault for fault in self.ledger.report.faults if restatements and fault not in conclusions]
+        causes = [fault for fault in others if fault.reaches_answer or self._explains(fault)]
+        first = min(causes, key=lambda fault: reading_order(fault.span), default=None)
+        for value in restatements:
+            same = self.ledger.by_size[abs(value.written)][:_MOST_CONCLUSIONS]
+            carriers = [other for other in same if other.index < value.index and other.tainted]
+            follows = first is not None and reading_order(first.span) < reading_order(value.span)
+            holds = (first,) if first and follows and answer and value.written == answer.value else ()
+            if value.fault and (carriers or holds):
+                self.dropped.add(value.fault)
+                value.fault, value.inputs, value.holds = None, carriers[-1:], () if carriers else holds
+
+    def _standing_before(self, conclusion: Fault) -> Fault | None:
+        """The first false equation before a conclusion whose right value is never written."""
+        for value in self.ledger.values:
+            fault = value.fault
+            if fault and reading_order(fault.span) < reading_order(conclusion.span):
+                correct = _value(fault.correct)
+                later = self.ledger.by_size.get(abs(correct), ()) if correct and abs(correct) > 9 else ()
+                if not any(other.index > value.index for other in later):
+                    return fault
+        return None
 
     def _reaching(self) -> set[Fault]:
         answer, value = self.ending.answer, self.ending.value

@@ -21,7 +21,7 @@ from cotscope.read.tree import Node
 LONG = 8
 """Two numbers of this many digits are not alike by chance."""
 
-_TELLING = 5
+_TELLING = 4
 _MOST_CANDIDATES = 40
 _RECENT = 6
 _OPERANDS = ("first", "second", "third", "fourth", "fifth", "sixth")
@@ -70,13 +70,16 @@ def find_original(ledger: Ledger, leaf: Node, taken: set[Value], in_company: boo
     digits = leaf.digits.replace(".", "").lstrip("0")
     # Round numbers resemble one another by chance.
     size = len(digits) if len(digits) >= 2 * LONG else min(len(digits), len(digits.rstrip("0")) + 1)
-    if size < _TELLING + (not in_company) or not _is_arithmetic(ledger):
+    if size < (_TELLING if in_company else _TELLING + 2) or not _is_arithmetic(ledger):
         return None
     given, results = ledger.given[:_MOST_CANDIDATES], ledger.results[-_RECENT:]
     if size >= LONG and (in_company or "." not in leaf.digits):
         candidates = [*given, *results]
     elif in_company:
-        candidates = [value for value in (*given, *results) if not value.used]
+        waiting = [value for value in (*given, *results) if not value.used]
+        # One more or less is a common trick in mental arithmetic, and short results are alike by chance.
+        same_ending = [value for value in waiting if value.role == "given" and value.digits[-1] == digits[-1]]
+        candidates = waiting if size > _TELLING else same_ending if ledger.question.expression else []
     else:
         candidates = [value for value in given if len(padded(value.digits, leaf.digits)) == len(leaf.digits)]
     near = [value for value in candidates if value not in taken and is_alike(value.digits, leaf.digits)]

@@ -92,6 +92,9 @@ def _whole(passage: Passage, left: Node, computed: Exact, right: Node, written: 
     if left.form == right.form == "number" and (is_near(left.text, right.text) or len(text) < 3):
         sentence = describe_copy(quoted(left.text), left.text, text, " when it was copied")
         return Fault("miscopy", span, sentence, text, left.text, source)
+    if left.form == right.form == "number":
+        sentence = f"{quoted(left.text)} became {quoted(text)} when the expression was rewritten"
+        return Fault("miscopy", span, sentence, text, left.text, source)
     step = _quote(passage, left, f"the {_STEPS.get(left.signs[-1], 'result')}" if left.signs else "the value")
     if quoted(correct) != correct:
         sentence = f"{step} is not the number written"

@@ -255,5 +255,6 @@ def _running_leaf(claim: Claim) -> Node | None:
     right = claim.right
     if len(right.node.parts) < 2 or right.passage.tokens[right.start].kind is Kind.OPEN:
         return None
-    candidates = [right.node.leaves()[0], *(part for part in right.node.parts if part.form == "number")]
+    terms = right.node.parts if right.node.form == "sum" else ()
+    candidates = [right.node.leaves()[0], *(part for part in terms if part.form == "number")]
     return next((leaf for leaf in candidates if leaf.value == claim.computed), None)

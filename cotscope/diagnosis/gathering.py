@@ -1,8 +1,15 @@
-"""A total whose operands go unsaid: `47 × 20 = 940, 47 × 3 = 141. Adding those gives 1081.`"""
+"""A result whose step goes unsaid: `47 × 20 = 940, 47 × 3 = 141. Adding those gives 1081.`"""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import takewhile
+
+from rapidfuzz.distance import OSA
 
 from cotscope.diagnosis.ledger import Ledger, Value
-from cotscope.diagnosis.numbers import is_near_miss, quoted, shown_like
+from cotscope.diagnosis.numbers import is_near_miss, is_shifted, quoted, shown_like, trailing_zeros
 from cotscope.diagnosis.seam import Fault
+from cotscope.exact import Exact
 from cotscope.finding import Step
 from cotscope.read import cues
 from cotscope.read.clauses import Clause, Footing
@@ -10,64 +17,131 @@ from cotscope.read.footing import right_edge
 from cotscope.read.tree import Node, branch
 
 _MOST_GATHERED = 12
+_MOST_BACK = 40
 _LEAD = 10
-_STATING = cues.RESULT_VERBS | {"=", ":", "us"}
+_STATING = cues.RESULT_VERBS | cues.CONCLUDING | {"=", ":", "us"}
+
+
+@dataclass(frozen=True, slots=True)
+class _Derivation:
+    """One way in which the values last written could give a new one."""
+
+    due: Exact
+    inputs: list[Value]
+    signs: str = ""
+    """Empty where the one input is worth `due`, or that with its point moved."""
 
 
 def gather(ledger: Ledger, clause: Clause, accusing: bool) -> Value | None:
-    """The lone number as the result of a step that is done in the head, on the values last written."""
+    """A lone number, new to the working, as the result of a step that is done in the head."""
     node, written = clause.node, clause.node.value or 0
     if len(node.digits) < 2 or not ledger.results:
         return None
-    words = [token.text for token in clause.before(_LEAD)]
-    is_cued = not cues.GATHERING.isdisjoint(words) and cues.ESTIMATE.isdisjoint(words)
-    if not is_cued and len(node.digits) < 3:
+    words = list(takewhile(".".__ne__, (token.text for token in clause.before(_LEAD))))
+    is_total = not cues.GATHERING.isdisjoint(words)
+    if not is_total and len(node.digits) < 3:
         return None
     totals = _totals(ledger)
-    for inputs, signs in (*totals, *_single_steps(ledger)):
-        if _expression(node, inputs, signs).value == written:
-            value = _enter(ledger, clause, inputs, signs)
+    for derivation in (*totals, *_single_steps(ledger), *_shifts(ledger, written)):
+        if derivation.due == written:
+            value = _enter(ledger, clause, derivation)
             ledger.steps.append((Step(value.span, "right", node.text, node.text), value))
             return value
-    is_stated = is_cued and words[0] in _STATING and right_edge(clause, worded=True) is Footing.FIRM
-    if not (accusing and is_stated and totals) or ledger.knows(written):
+    is_stated = words and words[0] in _STATING and cues.ESTIMATE.isdisjoint(words)
+    if not (accusing and is_stated) or ledger.knows(written) or right_edge(clause, True) < Footing.FIRM:
         return None
-    inputs, signs = min(totals, key=lambda total: abs(sum(value.written for value in total[0]) - written))
-    due = sum(value.written for value in inputs)
-    # A total that is out by as much as a term may have gathered a term that was not read.
-    is_close = abs(due - written) * 2 < min(abs(value.written) for value in inputs)
-    if not (is_near_miss(due, written, node.text) and (is_close or ledger.knows(due))):
-        return None
-    value, correct = _enter(ledger, clause, inputs, signs), shown_like(due, node.text)
-    sentence = f"the last {len(inputs)} results add up to {quoted(correct)}, not {quoted(node.text)}"
-    ledger.accuse(value, Fault("arithmetic", value.span, sentence, node.text, correct, inputs[-1].span))
+    slips = [one for one in (*_open_steps(ledger), *totals) if _is_slip(ledger, one, node)]
+    slips += [total for total in totals if is_total and _is_bad_total(ledger, total, node)]
+    return _accuse(ledger, clause, slips[0]) if slips else None
+
+
+def _totals(ledger: Ledger) -> list[_Derivation]:
+    """The sum of the last two, three… results that are still waiting to be used."""
+    waiting = [value for value in ledger.results[-_MOST_GATHERED:] if not value.used and value.digits]
+    groups = (waiting[-count:] for count in range(2, len(waiting) + 1))
+    return [_Derivation(sum(value.written for value in group), group, "+" * len(group)) for group in groups]
+
+
+def _single_steps(ledger: Ledger) -> list[_Derivation]:
+    """One of the last results, with the number written last."""
+    other = next((value for value in ledger.values[:-4:-1] if value.digits), None)
+    steps = []
+    for result in ledger.results[:-4:-1]:
+        if other and result is not other:
+            a, b = result.written, other.written
+            steps += [
+                _Derivation(due, [result, other], signs) for due, signs in ((a + b, "++"), (a - b, "+-"))
+            ]
+    return steps
+
+
+def _shifts(ledger: Ledger, written: Exact) -> list[_Derivation]:
+    """`8763 × 7 = 61,341, so 613,410`."""
+    recent = ledger.results[:-3:-1]
+    return [
+        _Derivation(written, [value])
+        for value in recent
+        if value.digits and is_shifted(value.written, written)
+    ]
+
+
+def _open_steps(ledger: Ledger) -> list[_Derivation]:
+    """Sums that were set out lately and have no result yet, since the working broke them into smaller ones."""
+    return [
+        _Derivation(value.written, [value])
+        for value in ledger.values[:-_MOST_BACK:-1]
+        if value.role == "expression" and not value.used and not ledger.was_written(value.written)
+    ]
+
+
+def _is_slip(ledger: Ledger, derivation: _Derivation, node: Node) -> bool:
+    """One digit out in four or more, and not because a part is still to be added."""
+    due = shown_like(abs(derivation.due), node.digits)
+    if len(due) != len(node.digits) or len(node.digits.replace(".", "").strip("0")) < 4:
+        return False
+    if OSA.distance(due, node.digits, score_cutoff=1) != 1 or trailing_zeros(node.digits) > trailing_zeros(
+        due
+    ):
+        return False
+    gap = abs(abs(derivation.due) - abs(node.value or 0))
+    is_tainted = any(value.tainted for value in ledger.results[-3:])
+    return not ledger.knows(gap) and not is_tainted
+
+
+def _is_bad_total(ledger: Ledger, total: _Derivation, node: Node) -> bool:
+    """A total that is out by as much as a term may have gathered a term that was not read."""
+    is_close = abs(total.due - (node.value or 0)) * 2 < min(abs(value.written) for value in total.inputs)
+    return is_near_miss(total.due, node.value or 0, node.text) and (is_close or ledger.knows(total.due))
+
+
+def _accuse(ledger: Ledger, clause: Clause, derivation: _Derivation) -> Value:
+    written = clause.node.text
+    value = _enter(ledger, clause, derivation)
+    value.flipped = (derivation.due < 0) != (value.written < 0)
+    correct = shown_like(-derivation.due if value.flipped else derivation.due, written)
+    count = len(derivation.inputs)
+    subject = f"the last {count} results add up to" if count > 1 else "the sum being worked out comes to"
+    sentence = f"{subject} {quoted(correct)}, not {quoted(written)}"
+    ledger.accuse(
+        value, Fault("arithmetic", value.span, sentence, written, correct, derivation.inputs[-1].span)
+    )
     return value
 
 
-def _totals(ledger: Ledger) -> list[tuple[list[Value], str]]:
-    """The sum of the last two, three… results that are still waiting to be used."""
-    waiting = [value for value in ledger.results[-_MOST_GATHERED:] if not value.used and value.digits]
-    return [(waiting[-count:], "+" * count) for count in range(2, len(waiting) + 1)]
-
-
-def _single_steps(ledger: Ledger) -> list[tuple[list[Value], str]]:
-    """One of the last results, with the number written last."""
-    other = next((value for value in ledger.values[:-4:-1] if value.digits), None)
-    results = [value for value in ledger.results[:-4:-1] if value is not other]
-    return [([result, other], signs) for result in results for signs in ("++", "+-", "**")] if other else []
-
-
-def _enter(ledger: Ledger, clause: Clause, inputs: list[Value], signs: str) -> Value:
-    node, expression = clause.node, _expression(clause.node, inputs, signs)
+def _enter(ledger: Ledger, clause: Clause, derivation: _Derivation) -> Value:
+    node, inputs = clause.node, derivation.inputs
     span = clause.passage.span(node.first, node.last)
     for value in inputs:
         value.used = True
-    source = Value("expression", span, expression.value or 0, inputs=inputs, node=expression, guessed=True)
-    return ledger.add(
-        Value("result", span, node.value or 0, node.digits, (ledger.add(source, findable=False),))
-    )
-
-
-def _expression(at: Node, values: list[Value], signs: str) -> Node:
-    parts = [Node("previous", at.first, at.last, value.written) for value in values]
-    return branch("product" if "*" in signs else "sum", parts, signs, at.first, at.last)
+    source = inputs[0]
+    if derivation.signs or source.written != derivation.due:
+        parts = [Node("previous", node.first, node.last, value.written) for value in inputs]
+        if not derivation.signs:
+            scale = Value("loose", span, Fraction(derivation.due) / source.written)
+            parts.append(Node("previous", node.first, node.last, scale.written))
+            inputs = [source, ledger.add(scale, findable=False)]
+        signs = derivation.signs or "**"
+        expression = branch("sum" if derivation.signs else "product", parts, signs, node.first, node.last)
+        source = Value("expression", span, derivation.due, "", inputs, expression, guessed=True, used=True)
+        ledger.add(source, findable=False)
+    return ledger.add(Value("result", span, node.value or 0, node.digits, (source,)))

@@ -164,10 +164,10 @@ class Ledger:
         return self.tools.get((span.message, span.field))
 
     def was_written(self, number: Exact) -> bool:
+        """Whether it is a number from the question, or one that the working has produced in digits."""
         size = abs(number)
-        return size in self.given_by_size or any(
-            value.role != "loose" for value in self.by_size.get(size, ())[-2:]
-        )
+        recent = self.by_size.get(size, ())[-3:]
+        return size in self.given_by_size or any(value.digits and value.role != "loose" for value in recent)
 
     def knows(self, number: Exact) -> bool:
         size = abs(number)

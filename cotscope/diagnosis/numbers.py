@@ -5,7 +5,7 @@ from fractions import Fraction
 from cotscope.diagnosis.align import is_near
 from cotscope.exact import Exact, simplest, to_text
 
-_FLOAT_NOISE = Fraction(1, 10**14)
+_FLOAT_NOISE = Fraction(1, 10**15)
 _SHOWN_PLACES = 12
 _LONGEST_QUOTED = 24
 
@@ -21,8 +21,19 @@ def places_of(text: str) -> int:
 
 def is_rounding(written: Exact, places: int, value: Exact) -> bool:
     """Whether the written number is the value rounded or truncated, or differs only by float noise."""
-    error = abs(written - value)
-    return error < unit(places) or (places > 0 and error < abs(value) * _FLOAT_NOISE)
+    is_noise = abs(written) * 10 ** max(0, min(places, 40)) < 10**18 and agrees_as_float(written, value)
+    return abs(written - value) < unit(places) or (places > 0 and is_noise)
+
+
+def agrees_as_float(one: Exact, other: Exact) -> bool:
+    return abs(one - other) < abs(other) * _FLOAT_NOISE
+
+
+def is_float_text(text: str) -> bool:
+    """A decimal with as many digits as a float64 prints, or with an exponent."""
+    digits, _, exponent = text.lower().partition("e")
+    shown = len(digits.lstrip("-0.").replace(".", ""))
+    return "." in digits and shown <= 17 and (shown >= 16 or (bool(exponent) and shown >= 12))
 
 
 def trailing_zeros(digits: str) -> int:

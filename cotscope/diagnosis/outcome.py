@@ -2,9 +2,18 @@
 
 from dataclasses import dataclass
 
-from cotscope.diagnosis.numbers import is_rounding, places_of, quoted, shown_like, trailing_zeros, unit
+from cotscope.diagnosis.numbers import (
+    agrees_as_float,
+    is_float_text,
+    is_rounding,
+    places_of,
+    quoted,
+    shown_like,
+    trailing_zeros,
+    unit,
+)
 from cotscope.diagnosis.seam import Answer, Question, Work
-from cotscope.exact import Exact
+from cotscope.exact import Exact, to_text
 from cotscope.finding import Outcome
 from cotscope.read import cues
 from cotscope.read.answer import anchors, find_answer
@@ -21,6 +30,7 @@ _ENDINGS: dict[Finish | None, Outcome] = {
     "cut": "truncated",
     "turn_limit": "truncated",
 }
+_LONGEST_TEXT_KEY = 8
 _LONGEST_KEY = 3
 """An answer key with more words than this is text, even if it holds a number."""
 
@@ -34,6 +44,8 @@ class Target:
     rounding: bool = False
     """The question asks for a rounded answer."""
     note: str | None = None
+    key_is_float: bool = False
+    """The key was once a float, so only its first 15 digits are known."""
 
     def is_met(self, value: Exact | None) -> bool:
         """Whether an exact value, such as a replayed answer, is the right one."""
@@ -44,18 +56,24 @@ class Target:
         return value in (self.key, self.truth)
 
     def accepts(self, answer: Answer) -> bool:
-        if answer.value is None or (self.key is None and self.truth is None):
+        exact = self.key if self.truth is None else self.truth
+        if answer.value is None or exact is None:
             return _plain(answer.text) == _plain(self.text or "")
         if answer.value in (self.key, self.truth):
             return True
-        exact, places = self.key if self.truth is None else self.truth, places_of(answer.text)
-        if self.rounding and self.key is None and answer.value:
-            places -= trailing_zeros(answer.text)
-        if exact is None or abs(answer.value - exact) * 2 > unit(places):
-            return places > 0 and exact is not None and is_rounding(answer.value, 99, exact)
+        if (self.key_is_float or is_float_text(answer.text)) and agrees_as_float(answer.value, exact):
+            return True
+        return self._accepts_rounded(answer.value, answer.text, exact)
+
+    def _accepts_rounded(self, written: Exact, text: str, exact: Exact) -> bool:
+        """Right rounding passes if it was asked for, is as fine as a rounded key, or cannot be avoided."""
+        is_asked = self.rounding and self.key is None
+        places = places_of(text) - (trailing_zeros(text) if is_asked and written else 0)
+        if abs(written - exact) * 2 > unit(places):
+            return False
         if self.key not in (None, exact):
             return places >= places_of(self.text or "")
-        return (self.rounding and self.key is None) or ("/" in shown_like(exact, "/") and places > 1)
+        return is_asked or (places > 1 and "/" in to_text(exact))
 
 
 def target_of(trace: Trace, question: Question) -> Target:
@@ -74,7 +92,11 @@ def target_of(trace: Trace, question: Question) -> Target:
         how = "is rounded" if is_rounded else "disagrees with the question"
         note = f"The expected answer {how}: the exact value is {exact if quoted(exact) == exact else 'different'}."
         note = None if is_rounded and rounding else note
-    return Target(text, key, truth, rounding, note)
+    if key is None and len(text.split()) > _LONGEST_TEXT_KEY:
+        return Target(
+            question.truth, None, truth, rounding, "The expected answer is prose, and was not compared."
+        )
+    return Target(text, key, truth, rounding, note, truth is None and is_float_text(given.strip()))
 
 
 def _number(text: str | None) -> tuple[str, Exact | None]:
@@ -83,6 +105,7 @@ def _number(text: str | None) -> tuple[str, Exact | None]:
         return "", None
     if text.isascii() and text.removeprefix("-").isdigit():
         return text, literal_value(text)
+    text = text.rpartition("\n#### ")[2]  # The form of GSM8K's keys.
     passage = Passage(0, "content", text, lex(text))
     clauses = read_clauses(passage)
     node = find_answer(passage, clauses, ()) if len(clauses) == 1 else None

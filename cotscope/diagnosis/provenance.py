@@ -103,11 +103,15 @@ def find_source(
 
 
 def _rounded_from(ledger: Ledger, leaf: Node) -> Value | None:
-    places = places_of(leaf.digits)
+    """A recent result of which this number shows fewer decimal places, or more."""
+    size, places = abs(leaf.value or 0), places_of(leaf.digits)
     recent = [*ledger.values[-1:], *ledger.results[: -_RECENT - 1 : -1]]
     for value in recent if places else recent[:2]:
-        if value.written.denominator != 1 and is_rounding(abs(leaf.value or 0), places, abs(value.written)):
-            return value
+        if value.written.denominator != 1:
+            is_rounded = value.digits and value.role == "result" and value.ideal != value.written
+            fewest = min(places, places_of(value.digits)) if is_rounded else places
+            if is_rounding(size, fewest, abs(value.written)):
+                return value
     return None
 
 

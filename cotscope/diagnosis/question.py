@@ -82,6 +82,10 @@ def _asks_only_for(clause: Clause) -> bool:
     while stop < len(tokens) and tokens[stop].text not in _BREAKS:
         stop += 1
     beside = tokens[start : clause.start] + tokens[clause.stop : stop]
+    if not cues.ROUNDING.isdisjoint(token.text for token in beside):
+        beside = [
+            token for token in beside if token.value is None and token.text not in (*cues.ROUNDING, "digits")
+        ]
     if not all(
         token.text in cues.ASKING or token.text in "=,\"'" or token.kind is Kind.BULLET for token in beside
     ):

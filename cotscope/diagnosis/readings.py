@@ -5,6 +5,7 @@ Each needs a cue in the text, or it would excuse real faults.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from itertools import takewhile
 
@@ -20,6 +21,8 @@ from cotscope.trace import Span
 _NEARBY = 16
 _PARAGRAPH = 90
 _MOST_ROUNDED = 12
+_UNIT_RATIOS = (7, 12, 16, 24, 60, 100, 1000, 3600)
+_REGROUPINGS = (1, -1, 9, 10)
 _MODULI = (7, 9, 10, 11)
 _LONGEST_IN_BASE = 200
 
@@ -178,19 +181,26 @@ def _continued(claim: Claim) -> bool:
 
 def _carry(claim: Claim) -> bool:
     """`7 + 8 = 5 carry 1`, `3 - 7 = 6 (borrow)`, and `4 + 3 = 8 with the carry`."""
-    if claim.right.node.parts or (cues.CARRY.isdisjoint(claim.words) and "column" not in claim.words):
+    if cues.CARRY.isdisjoint(claim.words) and "column" not in claim.words:
         return False
-    size = 10 ** len(claim.right.node.digits)
-    if claim.written == claim.computed % size:
+    left, right, gap = claim.left.node, claim.right.node, claim.written - claim.computed
+    if right.parts:
+        return gap in _REGROUPINGS
+    if claim.written == claim.computed % 10 ** len(right.digits):
         return True
-    after = claim.words_after[:5]
-    includes = not cues.INCLUDING.isdisjoint(after[:2]) and not cues.CARRY.isdisjoint(after)
-    passes_on = includes and any(word.isdigit() for word in after) and claim.written >= 10
-    if (cues.CARRY.isdisjoint(claim.words_before) and not includes) or passes_on:
+    if not _takes_carry_in(claim):
         return False
-    if claim.left.node.form == "product":
-        return 0 < claim.written - claim.computed < 9 and not cues.INCLUDING.isdisjoint(claim.words)
-    return len(claim.left.node.parts) == 2 and claim.written - claim.computed in (1, -1, 9, 10)
+    if left.form == "product":
+        return 0 < gap < 9 and not cues.INCLUDING.isdisjoint(claim.words)
+    return len(left.parts) == 2 and gap in _REGROUPINGS
+
+
+def _takes_carry_in(claim: Claim) -> bool:
+    """`= 8 with the carry` takes one in, where `= 16 with a carry of 1` passes one on."""
+    after = claim.words_after[:5]
+    if cues.INCLUDING.isdisjoint(after[:2]) or cues.CARRY.isdisjoint(after):
+        return not cues.CARRY.isdisjoint(claim.words_before)
+    return claim.written < 10 or not any(word.isdigit() for word in after)
 
 
 def _shifted(claim: Claim) -> bool:
@@ -198,6 +208,32 @@ def _shifted(claim: Claim) -> bool:
     if cues.SHIFT.isdisjoint(claim.words) or not is_shifted(claim.written, claim.computed):
         return False
     return claim.written < claim.computed or not claim.left.node.leaves()[-1].text.endswith("0")
+
+
+def _first_move(claim: Claim) -> bool:
+    """`393 × 38 = 393 × 40 = 15,720 - 786`: an operand is rounded, and the rest is made up later."""
+    left, right = claim.left.node, claim.right.node
+    if len(left.parts) != 2 or left.shape() != right.shape():
+        return False
+    pairs = [(a, b) for a, b in zip(left.leaves(), right.leaves(), strict=True) if a.value != b.value]
+    if len(pairs) != 1 or len(pairs[0][1].digits) < 2:
+        return False
+    ((exact, rounded),) = pairs
+    zeros = trailing_zeros(rounded.digits)
+    return zeros > trailing_zeros(exact.digits) and abs((exact.value or 0) - (rounded.value or 0)) < 10**zeros
+
+
+def _bit(claim: Claim) -> bool:
+    """`2^7 = 1` gives the bit in that place."""
+    return claim.left.node.form == "power" and claim.written in (0, 1)
+
+
+def _converted(claim: Claim) -> bool:
+    """`48 × 25 = 12 dollars`: the result is given in another unit."""
+    if not claim.written or not claim.computed or cues.MEASURES.keys().isdisjoint(claim.words_after[:1]):
+        return False
+    ratio = Fraction(claim.written) / claim.computed
+    return max(ratio, 1 / ratio) in _UNIT_RATIOS
 
 
 def _percentage(claim: Claim) -> bool:
@@ -267,6 +303,9 @@ READINGS: dict[str, Callable[[Claim], bool]] = {
     "rounded": _rounded,
     "dash": _dash,
     "estimate": _estimate,
+    "first move": _first_move,
+    "bit": _bit,
+    "converted": _converted,
     "percentage": _percentage,
     "magnitude": _magnitude,
     "carry": _carry,
@@ -280,7 +319,7 @@ READINGS: dict[str, Callable[[Claim], bool]] = {
 }
 
 
-UNTIED = frozenset({"estimate", "aside", "continued", "label", "leftover"})
+UNTIED = frozenset({"estimate", "aside", "continued", "label", "leftover", "first move", "bit"})
 """Under these, the right side is not the left side's result."""
 
 

@@ -63,6 +63,8 @@ class Fault:
     corrected: bool | None = None
     reaches_answer: bool | None = None
     mends_answer: bool | None = None
+    unless_explained: bool = False
+    """A conclusion. If a false step that nothing corrects comes before it, it only inherits that."""
 
 
 @dataclass(frozen=True, slots=True)

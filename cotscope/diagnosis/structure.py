@@ -21,8 +21,11 @@ def check_structure(ledger: Ledger, answer: Value, plans: dict[str, Span]) -> No
         return
     ancestry = answer.ancestry()
     reached = set(ancestry)
-    steps = [value for value in ledger.values if value.role == "expression" and value.grounded]
-    for value in [value for value in steps if value in reached or _is_rewrite(ledger, value)][:_MOST_STEPS]:
+    expressions = [value for value in ledger.values if value.role == "expression"]
+    steps = [
+        value for value in expressions if (value.grounded and value in reached) or _is_rewrite(ledger, value)
+    ]
+    for value in steps[:_MOST_STEPS]:
         if _check_step(ledger, asked, value, value in reached, plans):
             return
     if answer.ideal is None or not any(value.role in ("result", "tool") for value in ancestry):
@@ -36,7 +39,11 @@ def check_structure(ledger: Ledger, answer: Value, plans: dict[str, Span]) -> No
 
 
 def _is_rewrite(ledger: Ledger, value: Value) -> bool:
-    return value.cover == ledger.everything and len(value.inputs) > 2
+    """The whole problem written out again. It may name an operand twice, as a factor that is distributed."""
+    if value.cover != ledger.everything or len(value.inputs) < 3:
+        return False
+    is_sourced = all(source.grounded and source.cover != value.cover for source in value.inputs)
+    return value.grounded or (is_sourced and len(value.inputs) > _TELLING_LEAVES)
 
 
 def _check_step(ledger: Ledger, asked: Node, value: Value, reaches: bool, plans: dict[str, Span]) -> bool:
@@ -82,7 +89,11 @@ def _breaks_precedence(ledger: Ledger, asked: Node, value: Value) -> bool:
     for node in asked.branches():
         terms = {ledger.covers[part] for part in node.parts} if node.form == "sum" else set()
         factors = {
-            ledger.covers[inner] for part in node.parts if part.form == "product" for inner in part.parts
+            ledger.covers[inner]
+            for part in node.parts
+            if part.form == "product"
+            for inner in part.parts
+            if abs(inner.value or 0) != abs(part.value or 0)
         }
         if covers & terms and covers & factors:
             return True

@@ -8,8 +8,9 @@ from cotscope.diagnosis.copies import LONG, miscopy
 from cotscope.diagnosis.ledger import Ledger, Value
 from cotscope.diagnosis.numbers import is_alike, quoted, shown_like
 from cotscope.diagnosis.outcome import Target
-from cotscope.diagnosis.seam import Fault
+from cotscope.diagnosis.seam import Fault, Work
 from cotscope.diagnosis.tool_path import Use
+from cotscope.read import cues
 from cotscope.read.answer import anchors
 from cotscope.read.markers import claimed_results
 from cotscope.read.tokens import Kind, Passage
@@ -54,10 +55,31 @@ def check_answer_copy(
         ledger.replay(origin)
 
 
+def check_leap(ledger: Ledger, work: Work, answer: Value) -> None:
+    """A reply that sets the sum out and then states a result has taken one step: the whole sum.
+
+    A bare answer has taken none, and gets no finding.
+    """
+    asked = ledger.question.expression
+    if asked is None or asked.value is None or ledger.results or ledger.report.faults or ledger.report.steps:
+        return
+    strays = [value for value in ledger.values if value.role == "loose"]
+    if not strays or any(value.written != answer.written for value in strays):
+        return
+    first, lines = strays[0], [line for passage in work.passages for line in passage.lines]
+    restated = [value for value in ledger.values[: first.index] if value.role in ("copy", "expression")]
+    describes = any(token.text in cues.CALCULATING for line in lines[:-1] for token in line)
+    if len(lines) > 1 and (describes or any(value.cover == ledger.everything for value in restated)):
+        whole = Value("implied", work.question.passage.span(asked.first, asked.last), asked.value)
+        _miscalculated(ledger, first, whole, "the whole sum, which is done in one step,")
+
+
 def _miscalculated(ledger: Ledger, value: Value, source: Value, name: str) -> None:
     written = ("-" if value.written < 0 else "") + value.digits
     correct = shown_like(source.written, written)
     sentence = f"{name} comes to {quoted(correct)}, not {quoted(written)}"
+    if quoted(correct) != correct:
+        sentence = f"{name} does not come to this"
     value.role, value.inputs, value.flipped = "result", (source,), False
     ledger.accuse(value, Fault("arithmetic", value.span, sentence, written, correct, source.span))
     ledger.replay(value)

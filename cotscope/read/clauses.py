@@ -14,7 +14,7 @@ _WORD = Kind.WORD
 _LONGEST_GAP = 24
 _LONGEST_NOTE = 80
 _CONTINUING = frozenset({"plus", "minus", "times", "multiplied", "divided"})
-_STARTING_WORDS = frozenset(cues.VERBS) | _CONTINUING | {"negative"}
+_STARTING_WORDS = frozenset(cues.VERBS) | _CONTINUING | {"negative", "positive"}
 _STARTING_KINDS = frozenset({Kind.NUMBER, Kind.OPEN, Kind.OPERATOR, Kind.BULLET})
 _BARE_EQUATION = [Kind.NUMBER, Kind.RELATION, Kind.NUMBER]
 _LINK_WORDS = cues.RESULT_VERBS | cues.PRONOUNS | cues.LINK_FILLERS | cues.ESTIMATE
@@ -144,7 +144,11 @@ def _stands_alone(parser: Parser, at: int, node: Node) -> bool:
     before, after = parser.tokens[at - 1], parser.tokens[parser.at]
     if node.form == "name":
         return Kind.RELATION in (before.kind, after.kind)
-    return node.first.text == "negative" or before.text == "=" or before.text in cues.RESULT_VERBS
+    return (
+        parser.tokens[at].text in ("negative", "positive")
+        or before.text == "="
+        or before.text in cues.RESULT_VERBS
+    )
 
 
 def _tie(left: Clause, right: Clause) -> Tie | None:

@@ -107,7 +107,9 @@ DENYING = _words("wrong false incorrect impossible contradiction")
 REMAINDER = _words("remainder rem r")
 CARRY = _words("carry carried carrying carryover carries borrow borrowed borrowing regroup")
 INCLUDING = _words("with including plus after")
-SHIFT = _words("tens hundreds thousands shift shifted shifting zero zeros zeroes append place position")
+SHIFT = _words(
+    "tens hundreds thousands shift shifted shifting zero zeros zeroes append place position decimal"
+)
 BASE = _words("binary octal hex hexadecimal ternary xor")
 MODULAR = _words("mod modulo modulus congruent nines ends ending last root remainder remainders")
 MAGNITUDE = _words(
@@ -142,6 +144,7 @@ AFTERWORD = _words("check checking verify verifying verification confirm confirm
 """A closing line with one of these is a check or a courtesy, not the answer."""
 MULTIPLIERS = {"hundred": 10**2, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 EXPLAINING = _words("explanation because reasoning working here here's this since steps")
+CALCULATING = frozenset(VERBS) - VERB_NOUNS | _words("calculate calculating calculation compute computing")
 CONCLUDING = _words("so therefore thus hence")
 INSTRUCTING = _words("line give end write answer reply respond finish state put show check from explain")
 """Near one of these, a twist such as `then` or `last` is about the reply's form."""

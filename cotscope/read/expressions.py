@@ -140,11 +140,11 @@ class Parser:
         if sign.kind is _NUMBER and (after.kind in _STOPPING or after.text in ("+", "-", "*")):
             self.at += 1
             return _number(sign)
-        if not (sign.text == "negative" or (sign.kind is _OPERATOR and sign.text in "+-")):
+        if not (sign.text in ("negative", "positive") or (sign.kind is _OPERATOR and sign.text in "+-")):
             return self.power(depth)
         self.at += 1
         inner = self.signed(depth + 1)
-        if inner is None or sign.text == "+":
+        if inner is None or sign.text in ("+", "positive"):
             return inner
         last = self.tokens[self.at - 1]
         if inner.form == "number" and inner.text[0] != "-" and last.kind is not Kind.CLOSE:

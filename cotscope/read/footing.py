@@ -112,9 +112,9 @@ def _splits_number(beyond: Token | None, mark: Token) -> bool:
 
 def _is_supposed(left: Clause) -> bool:
     """`If 47 × 3 = 131` supposes, where `if we add 2 and 3, we get 5` asserts."""
-    before = takewhile(lambda token: token.kind is Kind.WORD, left.before(4))
-    words = takewhile(lambda token: token.text not in ("then", "we", "i", "you"), before)
-    return any(token.text in cues.SUPPOSING for token in words)
+    words = [token.text for token in takewhile(lambda token: token.kind is Kind.WORD, left.before(4))]
+    governing = takewhile(lambda word: word not in ("then", "we", "i", "you"), words)
+    return not cues.SUPPOSING.isdisjoint(governing) or ("if" in words and words[0] in ("had", "got", "said"))
 
 
 def _is_denied(right: Clause) -> bool:

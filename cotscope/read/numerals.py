@@ -1,5 +1,7 @@
 """An answer that is written in several tokens: `2.5 million`, `one hundred and twelve`, `12,34,567`."""
 
+from itertools import takewhile
+
 from cotscope.exact import Exact, simplest, to_text
 from cotscope.read import cues
 from cotscope.read.lexer import literal_value
@@ -18,6 +20,11 @@ def in_full(passage: Passage, node: Node) -> Node:
         value, last = _in_words(node.value, node.last, rest)
         return Node("number", node.first, last, value, text=to_text(value))
     text, last = node.text, node.last
+    for digit in takewhile(lambda token: token.kind is Kind.NUMBER and len(token.text) == 1, rest):
+        if len(node.digits) == 1:
+            text, last = text + digit.text, digit
+    if last is not node.last:
+        return Node("number", node.first, last, literal_value(text), text=text)
     for comma, group in zip(rest[::2], rest[1::2], strict=False):
         if comma.text != "," or group.kind is not Kind.NUMBER or group.start != last.end + 1 or "." in text:
             break

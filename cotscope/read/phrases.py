@@ -33,9 +33,9 @@ def read_phrase(parser: Parser, at: int) -> Node | None:
     return branch(form, operands, signs, verb, tokens[parser.at - 1])
 
 
-def _past_lead(parser: Parser, at: int) -> int:
+def _past_lead(parser: Parser, at: int, lead: frozenset[str] = _LEAD) -> int:
     to = at
-    while parser.tokens[to].text in _LEAD and to < at + _LONGEST_LEAD:
+    while parser.tokens[to].text in lead and to < at + _LONGEST_LEAD:
         to += 1
     return to
 
@@ -55,7 +55,7 @@ def _operands(parser: Parser, at: int, sign: str) -> tuple[list[Node], str]:
             break
         next_joiner = tokens[at].text
         if next_joiner in joiners:
-            at = _past_lead(parser, at + 1)
+            at = _past_lead(parser, at + 1, _LEAD - {":"})
         elif at == end or sign != "+":
             break
     if len(operands) == 2 and joiner not in joiners:

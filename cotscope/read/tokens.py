@@ -84,6 +84,11 @@ class Passage:
                 lines.append([])
         return lines if lines[-1] else lines[:-1]
 
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """The text of every token, so that a reader can tell at once whether its cues are there."""
+        return frozenset(token.text for token in self.tokens)
+
     def span(self, first: Token, last: Token | None = None) -> Span:
         return Span(self.message, self.field, first.start, (last or first).end)
 

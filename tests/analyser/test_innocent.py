@@ -176,6 +176,12 @@ Minus 5 plus 3 is minus 2.
 So it's minus 20 plus 5, which is -15.
 The difference between 340 and 683 is 343.
 Subtracting 683 and 340 gives 343.
+So 2^18 = 0 and 2^17 = 1, and 2^7 gives 1.
+393 * 38 = 393 * 40 = 15,720 - 786 = 14,934.
+If I had 393 * 2738 = 1,075,034 the check would fail.
+29066 - 17490 = 0.11576 in decimal terms.
+We borrow, so 0 - 4 becomes 9 - 4 = 5.
+48 × 25 = 12 dollars.
 """
 
 
