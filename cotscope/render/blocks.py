@@ -1,5 +1,7 @@
 """One block of a transcript set in lines, with signs, underlines and folds."""
 
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -57,19 +59,22 @@ def _fold(lines: Sequence[TraceLine], width: int) -> list[Line]:
 def _stretches(line: TraceLine, diagnosis: Diagnosis, width: int, example: bool) -> Iterator[Stretch]:
     pieces = tuple(part._replace(tone="muted") for part in line.pieces) if example else line.pieces
     rows = wrap(pieces, width - 2)
-    places = {index: _row_above_finding(rows, diagnosis.findings[index].span) for index in line.findings}
+    under = defaultdict(list)
+    for index in line.findings:
+        under[_row_above_finding(rows, diagnosis.findings[index].span)].append(index)
     for at, row in enumerate(rows):
         verdict, marks = gravest(row), underline(row)
         drawn = [(Piece(f"{SIGNS[verdict]} ", verdict) if verdict else Piece("  "), *row)]
         drawn += indent([marks]) if marks else []
         for remark in line.remarks if at == len(rows) - 1 else ():
             drawn += indent(paragraph(remark, width - 2, "doubt"), BAR)
-        yield drawn, [index for index, place in places.items() if place == at]
+        yield drawn, under[at]
 
 
 def _row_above_finding(rows: Sequence[Line], span: Span) -> int:
     """The line's last row, unless that would leave the finding far from its fault."""
     last = len(rows) - 1
-    holding = (at for at, row in enumerate(rows) for part in row if part.span and part.span.overlaps(span))
-    at = max(holding, default=last)
+    at = max(
+        bisect_left(rows, span.end, key=lambda row: row[0].span.start if row and row[0].span else 0) - 1, 0
+    )
     return last if last - at <= _ROWS_KEPT_TOGETHER else at

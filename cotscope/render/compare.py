@@ -12,6 +12,7 @@ from cotscope.render.palette import outcome_label, outcome_tone
 from cotscope.render.words import cause, short_id, short_model
 from cotscope.result import Result
 from cotscope.store import Filter, Row, Store
+from cotscope.trace import Trace
 
 _USUAL_MODES = ("direct", "cot", "tool")
 _NARROWEST, _FAIR, _LABEL = 36, 46, 15
@@ -24,7 +25,9 @@ def mode_order(row: Row) -> tuple[str, int, str]:
 
 
 def comparison_lines(store: Store, result: Result, width: int) -> list[Line]:
-    rows = _siblings(store, result)
+    if result.trace.problem is None:
+        return paragraph("This trace has no recorded problem by which to find others.", width)
+    rows = _siblings(store, result.trace, result.trace.problem.question)
     if len(rows) < 2:
         return paragraph("No other mode or model has tried this problem.", width)
     results = [Result.of(store.get(row.id)) for row in rows]
@@ -76,12 +79,9 @@ def _column(result: Result, width: int) -> list[Line]:
     return spaced(brief, work_lines(result, width))
 
 
-def _siblings(store: Store, result: Result) -> list[Row]:
+def _siblings(store: Store, trace: Trace, question: str) -> list[Row]:
     """One attempt for each model and mode: this one, else one from its run, else the latest."""
-    trace = result.trace
-    if trace.problem is None:
-        return []
-    others = store.rows(Filter(question=trace.problem.question, children=False, demo=trace.demo), "oldest")
+    others = store.rows(Filter(question=question, children=False, demo=trace.demo), "oldest")
     others.sort(key=lambda row: (row.run == trace.run, row.repeat == trace.repeat))
     chosen = {(row.model, row.mode): row for row in chain(others, store.rows(Filter(ids=(trace.id,))))}
     return sorted(chosen.values(), key=mode_order)

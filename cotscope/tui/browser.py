@@ -84,7 +84,8 @@ class Browser(Screen[None]):
 
     def poll(self) -> None:
         """Follow a run that is still going."""
-        if self._listed and self.library.changed():
+        # Waiting for the last read lets a slow one finish, however fast traces arrive.
+        if self._listed and not self.workers and self.library.changed():
             self._following = True
             self._list()
 

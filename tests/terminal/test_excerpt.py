@@ -157,6 +157,16 @@ def test_a_folded_page_keeps_all_that_is_wrong_or_doubted():
     )
 
 
+def test_a_finding_in_a_long_paragraph_stands_under_its_own_row():
+    reply = "word " * 60 + "1 + 1 = 3 " + "more " * 60
+    fault = Finding("arithmetic", "reasoning", span_of("3", reply), "it is 2")
+    page = page_of(
+        Result(reply_trace(reply), Diagnosis("unanswered", findings=(fault,))), Annotation(), [], 60
+    )
+    assert page.panels[0].start == page.line_of(fault.span) + 2
+    assert plain_text(page.lines[page.panels[0].stop :]).startswith("  more more")
+
+
 def test_a_long_line_is_quoted_without_cutting_a_number():
     reply = "123456789 " * 40 + "= 5 " + "123456789 " * 40
     words = plain_text([quote(reply_trace(reply), span_of("5 1", reply), "fault")]).split()
