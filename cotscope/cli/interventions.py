@@ -210,8 +210,8 @@ def _account(store: "Store", run: str) -> str | None:
 
     totals = run_totals(store, run)
     if totals.traces:
-        cost = f", for {dollars(totals.cost)}" if totals.cost else ""
-        note(f"Stored {counted(totals.traces, 'attempt')} in {store.path}{cost}: cotscope list --run {run}")
+        cost = f", {dollars(totals.cost)}" if totals.cost else ""
+        note(f"Run {run}: {counted(totals.traces, 'attempt')}{cost}, in {store.path}.")
     for failed in store.traces(Filter(runs=(run,), outcomes=("error",)), "newest", 1):
         return f"{counted(totals.errors, 'attempt')} failed for good, and no rate counts that: {failed.error}"
     return None

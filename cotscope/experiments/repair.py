@@ -42,7 +42,7 @@ def repair(bench: Bench, mend: Mend) -> Comparison:
     mended = fork_at(trace, site, mend.value, bench.can_prefill)
     untouched = fork_at(trace, site, site.value, bench.can_prefill)
     rerun = ", and the tool run again" if site.span.field.startswith("tool_calls.") else ""
-    description = f"The {mend.root.kind} fault in the {mend.root.stage} was mended{rerun}."
+    description = f"The root fault ({mend.root.kind} in the {mend.root.stage}) was mended{rerun}."
     attempts, controls = bench.sample_pair(
         "repair",
         bench.job(mended, "repair", description),

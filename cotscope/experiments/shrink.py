@@ -67,6 +67,7 @@ def shrink(bench: Bench, goal: Goal) -> Comparison:
     else:
         attempts, controls = (), tuple(bench.run(bench.jobs("smallest/control", control, samples)))
     found = (smallest or family.original).problem
+    requests = search.spent + sum(map(_requests, (*attempts, *controls)))
     details = {
         "kind": goal.kind,
         "stage": goal.stage,
@@ -74,18 +75,19 @@ def shrink(bench: Bench, goal: Goal) -> Comparison:
         "size": found.size,
         "question": found.question,
         "budget": goal.budget,
-        "requests": search.spent + sum(map(_requests, (*attempts, *controls))),
+        "requests": requests,
         "search_temperature": search.settings.temperature,
         "search": [{"size": size, **tried} for size, tried in search.tried.items()],
     }
     return Comparison(
         "shrink",
         bench.parent,
-        f"A search for the smallest problem with a {goal.kind} fault in the {goal.stage}.",
+        f"A search for the smallest problem with the same fault ({goal.kind} in the {goal.stage}). "
+        "The control is the original problem.",
         "new turn",
         _arm(f"size {found.size:,}", attempts, goal),
         _arm("control", controls, goal),
-        _conclusion(family, smallest, details["requests"], goal.budget),
+        _conclusion(family, smallest, requests, goal.budget),
         details,
         searched=tuple(search.results),
     )
@@ -172,7 +174,7 @@ def _arm(name: str, results: tuple[Result, ...], goal: Goal) -> Arm:
     return Arm(name, (SAME_FAULT,) if results else (), results, tuple(map(goal.label, results)))
 
 
-def _conclusion(family: Family, smallest: Posed | None, requests: object, budget: int) -> str:
+def _conclusion(family: Family, smallest: Posed | None, requests: int, budget: int) -> str:
     used = f"It took {requests} of the {budget:,} requests allowed."
     if not smallest:
         return f"No smaller problem that was tried showed the fault. {used}"

@@ -20,6 +20,8 @@ class Site:
     """Without separators."""
     text: str
     """As it was written."""
+    subtracted: bool = False
+    """Its minus sign also joins it to the term before."""
 
     @property
     def offsets(self) -> list[int]:
@@ -34,6 +36,8 @@ class Site:
 
     def rewritten(self, value: str) -> str:
         """Another value, laid out as this one is."""
+        if self.subtracted and not value.startswith("-"):
+            return f"+ {value}"
         if [c.isdigit() for c in value] == [c.isdigit() for c in self.value]:
             characters = list(self.text)
             for offset, old, new in zip(self.offsets, self.value, value, strict=False):
@@ -63,7 +67,8 @@ def find_in_text(text: str, within: Span, value: str | None) -> Site | None:
     # Only the last of a step's equal numbers can be its result.
     for match in reversed(list(re.finditer(rf"(?<!\d){number}(?!\d)", text[within.start : within.end]))):
         span = replace(within, start=within.start + match.start(), end=within.start + match.end())
-        return Site(span, value, match[0])
+        joined = sign and text[: span.start].rstrip(" ").endswith(tuple("0123456789)"))
+        return Site(span, value, match[0], bool(joined))
     return None
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
+from cotscope.errors import CotscopeError
 from cotscope.probes.measurement import Bars, Lines, Measurement, Panel, Strip
 from cotscope.probes.text import strip_lines
 from cotscope.render.lines import plain_text
@@ -14,11 +15,14 @@ from cotscope.report.figures import COLOURS, GREY, MARKERS, house_style, new_fig
 _STRIP_COLUMNS = 92
 _STRIP_POINTS = 8.5
 _MOST_MARKERS = 40
+_TALLEST = 40
 _DASHES = ("--", ":")
 
 
 def save_measurement(measurement: Measurement, model: str, path: Path, *, force: bool) -> None:
     heights = [_height(panel) for panel in measurement.panels]
+    if sum(heights) > _TALLEST:
+        raise CotscopeError("That is too much to draw in one figure. Measure less, or use --json.")
     caption = (
         *measurement.summary,
         *measurement.remarks,

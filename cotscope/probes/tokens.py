@@ -31,8 +31,6 @@ def load_tokenizer(folder: Path) -> Tokenizer:
 
 def measure_text(tokenizer: Tokenizer, text: str, operands: Sequence[str] = ()) -> Measurement:
     """The operands in a question; or else its numbers; or else all of it."""
-    if not text.strip():
-        raise UsageError("That text holds nothing to split. Give a number or a word.")
     return _measurement({"text": text}, list(_operands(tokenizer, text, operands)))
 
 
@@ -48,6 +46,8 @@ def measure_trace(tokenizer: Tokenizer, result: Result) -> Measurement:
 def _measurement(
     parameters: dict[str, str], splits: Sequence[tuple[Row, Strip]], notes: tuple[str, ...] = ()
 ) -> Measurement:
+    if not splits:
+        raise UsageError("That holds nothing to split. Give --text a number or a word.")
     rows = tuple(row for row, _ in splits)
     summary = tuple(_sentence(row) for row in rows if row["fault"])
     panels = tuple(strip for _, strip in splits)
@@ -56,9 +56,11 @@ def _measurement(
 
 def _operands(tokenizer: Tokenizer, text: str, operands: Sequence[str]) -> Iterator[tuple[Row, Strip]]:
     whole = Span(0, "content", 0, len(text))
-    sites = [site for operand in operands if (site := find_in_text(text, whole, operand))] or numbers_in(text)
+    # The letter to be counted stands all over a question, and is never split.
+    found = (find_in_text(text, whole, each) for each in operands if len(each) > 1 or each.isdigit())
+    sites = list(filter(None, found)) or numbers_in(text)
     covered = _covered(tokenizer, text)
-    for site in sites or ([Site(whole, text, text)] if text else []):
+    for site in sites or ([Site(whole, text, text)] if text.strip() else []):
         yield _split(text, covered, site, "operand")
 
 
