@@ -125,7 +125,9 @@ def main() -> None:
             warm_up.run(command)
         compare(Bench(Path(folder), options.traces), options.rounds, options.inspect)
         if options.large:
-            compare(Bench(Path(folder), options.large), 1, None)
+            large = Bench(Path(folder), options.large)
+            _, cpu, megabytes = large.run(large.cotscope())
+            print(f"\ncotscope on {options.large:,} traces: {cpu:.1f} CPU s, peak {megabytes:.0f} MB")
 
 
 if __name__ == "__main__":

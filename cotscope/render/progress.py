@@ -56,6 +56,10 @@ class Progress:
         self._batch = _Batch(total, done)
         self._current = None
 
+    def loading(self, model: str) -> None:
+        if sys.stderr.isatty():
+            print(f"Loading {literal(model)}…", file=sys.stderr)
+
     def started(self, job: Job) -> None:
         first, self._current = self._current is None, job
         if first:  # Not before: a model that is still loading draws its own download bar.

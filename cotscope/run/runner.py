@@ -29,6 +29,8 @@ OUTAGE = 20
 class Watcher(Listener, Protocol):
     def begin(self, total: int, done: int) -> None: ...
 
+    def loading(self, model: str) -> None: ...
+
     def started(self, job: Job) -> None: ...
 
     def finished(self, result: Result) -> None: ...
@@ -126,7 +128,9 @@ class Runner:
         model = self._open(name)
         async with self._starting:
             if model.capabilities is None:
-                self.embedded |= is_embedded(name)
+                if is_embedded(name):
+                    self.embedded = True
+                    self._watcher.loading(name)
                 model.capabilities = await model.provider.start()
                 if model.capabilities.max_concurrency:
                     model.slots = asyncio.Semaphore(model.capabilities.max_concurrency)
