@@ -116,6 +116,12 @@ CREATE TABLE diagnoses (            -- a cache, rebuilt when the analyser change
 
 CREATE INDEX diagnoses_by_analyser ON diagnoses (analyser)
 
+CREATE INDEX diagnoses_failures_first ON diagnoses (  -- serves only an ORDER BY with this very expression
+    CASE WHEN root_kind IS NOT NULL THEN 0 WHEN outcome = 'wrong' THEN 1
+        WHEN outcome != 'correct' THEN 2 WHEN findings THEN 3 ELSE 4 END,
+    trace DESC
+)
+
 CREATE TABLE findings (             -- a cache, like diagnoses
     trace INTEGER NOT NULL REFERENCES traces (number) ON DELETE CASCADE,
     position INTEGER NOT NULL,

@@ -27,7 +27,7 @@ _ORDERS: dict[Order, str] = {
     "newest": "t.number DESC",
     "oldest": "t.number",
     "failures": """CASE WHEN d.root_kind IS NOT NULL THEN 0 WHEN d.outcome = 'wrong' THEN 1
-        WHEN d.outcome != 'correct' THEN 2 WHEN d.findings THEN 3 ELSE 4 END, t.number DESC""",
+        WHEN d.outcome != 'correct' THEN 2 WHEN d.findings THEN 3 ELSE 4 END, d.trace DESC""",
 }
 _ROW_COLUMNS = """t.id, t.run, t.model, t.mode, t.task, t.size, t.problem_index, t.repeat, t.demo, t.parent,
     t.created_at, d.outcome, d.root_kind, d.root_stage, d.findings, d.answer,
