@@ -89,6 +89,11 @@ class Passage:
         """The text of every token, so that a reader can tell at once whether its cues are there."""
         return frozenset(token.text for token in self.tokens)
 
+    @property
+    def extent(self) -> tuple[int, int]:
+        """Its range in `text`, with room for a brace that opens or closes it and is no token."""
+        return (max(0, self.tokens[0].start - 8), self.tokens[-1].end + 8) if self.tokens else (0, 0)
+
     def span(self, first: Token, last: Token | None = None) -> Span:
         return Span(self.message, self.field, first.start, (last or first).end)
 

@@ -1,5 +1,7 @@
 """Column work, stacks and long multiplication, in many wordings. Every reply is constructed."""
 
+# ruff: noqa: E501
+
 import pytest
 
 from tests.support.marked import assert_diagnosed
@@ -13,6 +15,14 @@ UNSEEN60 = int(FIRST.replace("4", "8")) + int(SECOND)
 NINES = "Column 1: 8 + 2 = 10, write 0 carry 1\nColumns 2-10: 8 + 1 + 1 = 10, write 0 carry 1\n"
 
 SOUND = {
+    "parts with remarks": (
+        "What is 32 + 85?",
+        "Ones place: 2 + 5 = 7.\nTens place: 3 + 8 = 11.\nCombine: 110 (from the tens) + 7 (from the ones) = 117.",
+    ),
+    "whole partial products": (
+        "What is 79 * 23?",
+        "By the ones digit:\n79 × 3 = 237\nBy the tens digit:\n79 × 20 = 1,580\n237 + 1,580 = 1,817",
+    ),
     "named digits": (
         ADD,
         "Column 1: A=6, B=7, carry=0. Sum=13. Digit 3, carry 1.\nColumn 2: A=8, B=9, carry=1. Sum=18. Digit 8, carry 1.\nColumn 3: A=7, B=5, carry=1. Sum=13. Digit 3, carry 1.\nColumn 4: A=4, B=3, carry=1. Sum=8. Digit 8, carry 0.\nAnswer: 8383",
@@ -122,6 +132,16 @@ SOUND = {
 }
 
 FAULTY = {
+    "last column only copied": (
+        "What is 1041 + 6584?",
+        "omission",
+        "Ones: 1 + 4 = 5.\nTens: 4 + 8 = 12, carry 1.\nHundreds: 1 + 0 + 5 = 6.\nBring down the remaining digit: ⟦6⟧.\nSo 1041 + 6584 = 6625.",
+    ),
+    "carry added twice in the joining": (
+        "What is 48 + 22?",
+        "assembly",
+        "Ones: 8 + 2 = 10, carry 1.\nTens: 4 + 2 + 1 = 7.\nThe result is 70 + 10 = ⟦80⟧.",
+    ),
     "named digits": (
         ADD,
         "miscopy",

@@ -1,11 +1,15 @@
 """Counting letters, words, ones and bits, in many wordings. Every reply is constructed."""
 
+# ruff: noqa: E501
+
 import pytest
 
+from cotscope.tools import words
 from tests.support.marked import assert_diagnosed
 
 BERRY = 'How many times does the letter "r" appear in "strawberry"?'
 LETTERS = 'How many times does the letter "t" appear in the text: "The cat sat on a little mat that night"?'
+SPARSE = 'How many times does the letter "w" appear in "we left the big house and now have one of our own"?'
 WORDS = 'How many times does the word "cat" appear in "The cat sees a dog. A fox finds the cat. The cat hears the old cat."?'
 ONES = "How many ones are in the sequence 11011110111011111101?"
 ALL_ONES = f"How many ones are in the sequence {'1' * 24}?"
@@ -18,6 +22,22 @@ def numbered(items, wording="{}. {}"):
 
 
 SOUND = {
+    "words split out, then counted": (
+        LETTERS,
+        'The words are "The", "cat", "sat", "on", "a", "little", "mat", "that", "night".\n"The" 1, then:\n"cat": 1 (total 2)\n"sat": 1 (total 3)\n"little": 2 (total 5)\n"mat": 1 (total 6)\n"that": 2 (total 8)\n"night": 1 (total 9)\nAnswer: 9',
+    ),
+    "groups added bit by bit": (
+        BITS,
+        "101101001101\n1011 → 1 + 0 + 1 + 1 = 3\n0100 → 0 + 1 + 0 + 0 = 1 (total 4)\n1101 → 1 + 1 + 0 + 1 = 3 (total 7)\nSo there are 7 ones, in 12 bits.\nAnswer: 7",
+    ),
+    "checked by place value": (
+        BITS,
+        "<think>2893 = 101101001101. Check: 1011 is 11, 0100 is 4, 1101 is 13, so 11 * 256 + 4 * 16 + 13 = 2893. The first half, 101101, has 4 ones. The second half has 3. Total 7.</think>Answer: 7",
+    ),
+    "as Python would": (
+        BITS,
+        "```python\n>>> bin(2893)\n'0b101101001101'\n>>> bin(2893).count('1')\n7\n```\nAnswer: 7",
+    ),
     "asking itself": (
         LETTERS,
         '"The": does it have a t? Yes, one t.\n"cat": one t.\n"sat": one t.\n"on": does that have a t? No.\n"little": one t in the middle, then one more.\n"mat": m - no, a - no, t - yes. That\'s another, so 6.\n"that": two t\'s, count is 8.\n"night": ends in t, so that\'s 1.\nAnswer: 9',
@@ -34,7 +54,7 @@ SOUND = {
     "places of a word": (WORDS, "Numbering the words: cat (2), cat (10), cat (12), cat (16).\nAnswer: 4"),
     "every word listed": (
         WORDS,
-        numbered("The cat sees a dog A fox finds the cat The cat hears the old cat".split()) + "Answer: 4",
+        numbered(words(WORDS)[9:]) + "Answer: 4",
     ),
     "remarks on each digit": (
         "How many ones are in the sequence 011?",
@@ -124,6 +144,32 @@ SOUND = {
 }
 
 FAULTY = {
+    "a word listed as holding it": (
+        SPARSE,
+        "miscount",
+        "The letter appears in these words:\n- we\n- ⟦house⟧\n- now\n- own\nSo it appears 4 times.\nAnswer: 4",
+    ),
+    "listed on one line": (SPARSE, "miscount", 'It appears in "we", "⟦house⟧", "now" and "own".\nAnswer: 4'),
+    "marked in capitals": (
+        SPARSE,
+        "omission",
+        '"⟦We left the big house and noW have one of our own⟧"\nAnswer: 2',
+    ),
+    "marked in bold": (
+        SPARSE,
+        "omission",
+        '"**⟦w**e left the big house and no**w** have one of our own⟧"\nThat makes 2.\nAnswer: 2',
+    ),
+    "as Python would not": (
+        BITS,
+        "conversion",
+        "```python\n>>> bin(2893)\n'0b⟦101101001001⟧'\n```\nAnswer: 6",
+    ),
+    "a word without the letter in place of one with it": (
+        LETTERS,
+        "miscount",
+        "- The (1)\n- cat (2)\n- on (⟦3⟧)\n- little (4, 5)\n- mat (6)\n- that (7, 8)\n- night (9)\nAnswer: 9",
+    ),
     "listed past the end": (
         "How many ones are in the sequence 011?",
         "repetition",

@@ -1,5 +1,7 @@
 """Constructed column work in the styles of several models, with at most one fault planted."""
 
+# ruff: noqa: E501
+
 from dataclasses import dataclass
 
 PLACES = ["ones", "tens", "hundreds", "thousands", "ten thousands", "hundred thousands", "millions"]

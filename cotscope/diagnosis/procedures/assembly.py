@@ -38,6 +38,10 @@ class Assembly:
     def likely(self) -> tuple[str, str]:
         return to_text(self.layout.truth), to_text(self.written)
 
+    @property
+    def is_whole_question(self) -> bool:
+        return self.layout.asked and self.layout.operator != "*"
+
     def find(self, passage: Passage, start: int, end: int) -> Assembled | None:
         """The first number between two token indexes that is offered as the whole result."""
         size = min(map(len, self.likely))
@@ -66,14 +70,14 @@ class Assembly:
     def is_result(self, offer: Offer, value: int) -> bool:
         digits, size = to_text(value), len(self.likely[0])
         if digits in self.likely:
-            return not (offer.is_term and offer.joins)
+            return not (offer.is_term and (offer.joins or self.is_whole_question))
         if value in self.layout.values or abs(len(digits) - size) > 1 + size // 6 or len(digits) < 2:
             return False
-        final = self.layout.asked and self.layout.operator != "*" and from_digits(offer.text) == self.answer
+        final = self.is_whole_question and from_digits(offer.text) == self.answer
         part = any(digits in each or digits == each[::-1].lstrip("0") for each in self.likely)
         unlike = size >= _LONG and not any(is_near(each, digits) for each in self.likely)
         if offer.is_term or offer.disowned or ((part or unlike or (offer.counts and size < 4)) and not final):
             return False
         if offer.operands is not None:
-            return offer.joins or not offer.operands.isdisjoint(self.layout.rows)
+            return final or offer.joins or offer.operands.issuperset(self.layout.rows)
         return offer.concludes

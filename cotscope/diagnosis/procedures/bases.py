@@ -14,7 +14,7 @@ from cotscope.read.procedures.conversions import (
     read_powers,
     read_remainders,
 )
-from cotscope.read.tokens import Kind, Passage
+from cotscope.read.tokens import Passage
 
 _FORMATS = {2: "b", 8: "o", 16: "X"}
 
@@ -24,7 +24,9 @@ def check_conversions(work: Work, report: Report) -> None:
     if work.question.family == "count-bits":
         return
     for passage in work.passages:
-        if any(token.text in BASE_CUES or token.kind is Kind.SUBSCRIPT for token in passage.tokens):
+        if not passage.words.isdisjoint(BASE_CUES) or any(
+            mark in passage.text for mark in ("_2", "_{2}", "₂")
+        ):
             for numeral in read_numerals(passage):
                 if numeral.named and numeral.decimal:
                     _check_stated(passage, numeral, report)

@@ -4,7 +4,6 @@ from cotscope.diagnosis.procedures.verdicts import listed
 from cotscope.diagnosis.procedures.worked import Worked
 from cotscope.diagnosis.seam import Fault
 from cotscope.read.procedures.small_sums import Term, value_of
-from cotscope.trace import Span
 
 
 def reading_fault(worked: Worked) -> Fault | None:
@@ -14,21 +13,24 @@ def reading_fault(worked: Worked) -> Fault | None:
         return _slip(worked)
     for position in range(column.position, column.through + 1, layout.width):
         used = layout.carry_used(column.terms, position, column.offsets)
-        spare = len(column.terms) > len(layout.rows) or any(part.mentions_carry for part in column.parts)
-        no_carry = not spare or (
-            (used or 0) >= len(layout.rows)
-            and not any(term.carried and term.value == used for term in column.terms)
-        )
-        if used is None or (used not in (0, worked.carry_in) and layout.operator == "+" and no_carry):
+        if used is None or (used not in (0, worked.carry_in) and not _could_be_carry(worked, used)):
             return _misread(worked, position)
     return None
+
+
+def _could_be_carry(worked: Worked, spare: int) -> bool:
+    """A term besides the column's digits may be a wrong carry, or a wrong digit in place of a zero."""
+    column, rows = worked.column, len(worked.layout.rows)
+    if worked.layout.operator != "+" or any(term.carried and term.value == spare for term in column.terms):
+        return True
+    return spare < rows and (len(column.terms) > rows or any(part.mentions_carry for part in column.parts))
 
 
 def _misread(worked: Worked, position: int) -> Fault | None:
     layout, terms = worked.layout, worked.column.terms
     digits = layout.digits(position, worked.column.offsets)
-    due = layout.total(digits, worked.carry_in)
-    if due == value_of(terms) and position == worked.column.position and len(terms) < len(digits):
+    if worked.due == value_of(terms) and len(terms) < len(digits):
+        # Some of the digits were added in the head.
         return None
     held = [*digits, layout.multiplier] if layout.operator == "*" else digits
     strange, missing = _differences(terms, held, worked.carry_in if layout.operator != "-" else 0)
@@ -41,7 +43,7 @@ def _misread(worked: Worked, position: int) -> Fault | None:
             missing[0],
             f"{holds}, but the {missing[0]} was read as {strange[0].value}",
         )
-        fault.source = _digit_span(worked, position, digits.index(missing[0]) if missing[0] in digits else 0)
+        fault.source = layout.spans[digits.index(missing[0]) if missing[0] in digits else 0]
         return fault
     if not strange and missing and layout.operator == "+":
         return _whole_step_fault(worked, "omission", held, f"{holds}, but {missing[0]} was left out")
@@ -51,7 +53,7 @@ def _misread(worked: Worked, position: int) -> Fault | None:
 def _differences(terms: list[Term], digits: list[int], carry: int) -> tuple[list[Term], list[int]]:
     """The terms that are neither a digit nor the carry, and the digits that are no term."""
     strange, missing = list(terms), []
-    if carry and (len(terms) > len(digits) or any(term.carried for term in terms)):
+    if len(terms) > len(digits) or any(term.carried for term in terms):
         carried = [term for term in terms if term.value == carry]
         strange = [term for term in terms if term is not max(carried, key=lambda t: t.carried, default=None)]
     for digit in digits:
@@ -63,10 +65,6 @@ def _differences(terms: list[Term], digits: list[int], carry: int) -> tuple[list
     if len(terms) <= len(digits) and [term.value for term in strange] == [carry] and carry and any(missing):
         return [], missing
     return strange, missing
-
-
-def _digit_span(worked: Worked, position: int, row: int) -> Span | None:
-    return worked.layout.spans[row] if position < len(worked.layout.rows[row]) else None
 
 
 def _expression(terms: list[Term]) -> str:
@@ -102,66 +100,57 @@ def _slip(worked: Worked) -> Fault:
 
 def carry_in_fault(worked: Worked) -> Fault | None:
     """A carry that the column before did not give."""
-    layout, column = worked.layout, worked.column
-    used = layout.carry_used(column.terms, column.position, column.offsets)
-    if used in (None, 0, worked.carry_in, layout.carry_into(column.position)):
+    used = worked.carry_used
+    if used in (None, 0, worked.carry_in, worked.layout.carry_into(worked.column.position)):
         return None
     sentence = f"{worked.name} takes a {worked.noun} of {used}, but the one due is {worked.carry_in}"
-    matching = [term for term in column.terms if term.value == used]
+    matching = [term for term in worked.column.terms if term.value == used]
     if not matching:
-        return _whole_step_fault(worked, "carry", layout.digits(column.position, column.offsets), sentence)
+        return _whole_step_fault(worked, "carry", worked.digits, sentence)
     term = max(reversed(matching), key=lambda term: term.carried)
     return worked.fault("carry", term.token, worked.carry_in, sentence)
 
 
 def dropped_carry_fault(worked: Worked) -> Fault:
-    digits = worked.layout.digits(worked.column.position, worked.column.offsets)
     sentence = f"the {worked.noun} of {worked.carry_in} into {worked.name} was dropped"
-    return _whole_step_fault(worked, "carry", digits, sentence)
+    return _whole_step_fault(worked, "carry", worked.digits, sentence)
 
 
 def arithmetic_fault(worked: Worked) -> Fault | None:
     pending = -worked.carry_in if worked.layout.operator == "-" else worked.carry_in
     for part in worked.column.parts:
         made = value_of(part.terms)
-        readings = {made}
-        if part.mentions_carry or worked.carry_announced:
-            unused = (
-                worked.layout.carry_used(worked.column.terms, worked.column.position, worked.column.offsets)
-                == 0
-            )
-            readings.add(made + pending * unused)
+        unspoken = worked.carry_used == 0 and (part.mentions_carry or worked.carry_announced)
+        readings = {made, made + pending * unspoken}
         if part.announces_carry or made < 0:
             readings |= {reading % worked.layout.base for reading in readings}
         if part.result and part.result.value not in readings:
             sentence = f"in {worked.name}, {_expression(part.terms)} is {made}, not {part.result.text}"
             return worked.fault("arithmetic", part.result, made, sentence)
-        if part.with_carry and part.with_carry.value not in (made, made + pending):
-            sentence = f"in {worked.name}, {made} and the {worked.noun} make {made + pending}, not {part.with_carry.text}"
-            return worked.fault("carry", part.with_carry, made + pending, sentence)
+        if part.with_carry and part.with_carry.value not in (made, due := made + pending):
+            sentence = (
+                f"in {worked.name}, {made} and the {worked.noun} make {due}, not {part.with_carry.text}"
+            )
+            return worked.fault("carry", part.with_carry, due, sentence)
     return None
 
 
 def writing_fault(worked: Worked) -> Fault | None:
     """A digit written, or a carry passed on, that the column's total does not give."""
-    step, layout, total = worked.step, worked.layout, worked.total
-    due = layout.total(layout.digits(worked.column.position, worked.column.offsets), worked.carry_in)
+    step, base, makes = worked.step, worked.layout.base, f"{worked.name} makes {worked.total}"
+    carry, digit = divmod(worked.total, base)
     faults = []
-    if (
-        step.written
-        and not worked.writes_carry_first
-        and worked.digit not in (total % layout.base, due % layout.base)
-    ):
-        sentence = (
-            f"{worked.name} makes {total}, so {total % layout.base} is written, not {step.written.text}"
-        )
-        faults.append(worked.fault("carry", step.written, total % layout.base, sentence))
-    carries = (total // layout.base, due // layout.base, total - total % layout.base)
-    if (
-        step.carry_out
-        and layout.operator != "-"
-        and step.carry_out.value not in (*carries, *worked.carry_unused)
-    ):
-        sentence = f"{worked.name} makes {total}, so the carry is {carries[0]}, not {step.carry_out.text}"
-        faults.append(worked.fault("carry", step.carry_out, carries[0], sentence))
+    if step.written and worked.digit not in (digit, worked.due % base):
+        sentence = f"{makes}, so {digit} is written, not {step.written.text}"
+        faults.append(worked.fault("carry", step.written, digit, sentence))
+    # `7, carry 1, so 8` speaks of the carry coming in, and `carry 10` of its worth.
+    readings = (
+        carry,
+        worked.due // base,
+        carry * base,
+        worked.carry_in if worked.carry_used == 0 < worked.carry_in else carry,
+    )
+    if step.carry_out and worked.layout.operator != "-" and step.carry_out.value not in readings:
+        sentence = f"{makes}, so the carry is {carry}, not {step.carry_out.text}"
+        faults.append(worked.fault("carry", step.carry_out, carry, sentence))
     return min(faults, key=lambda fault: fault.span, default=None)

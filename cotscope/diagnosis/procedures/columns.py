@@ -11,7 +11,7 @@ from cotscope.diagnosis.procedures.worked import Worked, as_written, work_throug
 from cotscope.diagnosis.seam import Fault, Report, Result, Work
 from cotscope.exact import from_digits, to_text
 from cotscope.read.procedures.conversions import names_another_base
-from cotscope.read.procedures.offers import read_so_far
+from cotscope.read.procedures.offers import read_closing_digits, read_so_far
 from cotscope.read.tokens import Passage
 
 
@@ -167,10 +167,23 @@ class _Pass:
             sentence = "the columns' digits were joined into a different number"
             fault = Fault("assembly", assembled.span, sentence, assembled.text, unscaled(written, layout))
             live.append(accuse(self.report, fault))
+        elif unworked := self.unworked_fault(assembled, written):
+            live.append(accuse(self.report, unworked))
         elif live:
             accept(self.report, assembled.span, assembled.text, unscaled(layout.truth, layout))
         if live:
             self.report.results.append(Result(assembled.span, from_digits(assembled.text), tuple(live)))
+
+    def unworked_fault(self, assembled: Assembled, written: int) -> Fault | None:
+        """The last column is not added up: a digit is just written down for it, and is wrong."""
+        last, position = self.worked[-1], self.run.next_position
+        (top, low), (due, due_low) = divmod(assembled.value, 10**position), divmod(written, 10**position)
+        if position + 1 != self.layout.length or low != due_low or top == due:
+            return None
+        for token in read_closing_digits(self.passage.tokens, last.step.end, assembled.span.start):
+            if token.value == top and token not in (last.step.written, last.step.carry_out):
+                return last.fault("omission", token, due, f"the last column makes {due}, but was not worked")
+        return None
 
 
 def _mark_reworked(passes: list[_Pass]) -> None:

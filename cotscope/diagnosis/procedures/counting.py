@@ -7,7 +7,7 @@ from cotscope.diagnosis.procedures.bases import check_binary
 from cotscope.diagnosis.procedures.copies import check_copies
 from cotscope.diagnosis.procedures.coverage import covers, listing_fault, unlisted, word_fault
 from cotscope.diagnosis.procedures.gathering import Tally, gather
-from cotscope.diagnosis.procedures.subjects import Subject
+from cotscope.diagnosis.procedures.subjects import Subject, subject_of
 from cotscope.diagnosis.procedures.tallies import TallyChecker
 from cotscope.diagnosis.procedures.texts import check_text_copies
 from cotscope.diagnosis.procedures.verdicts import accept, accuse
@@ -16,7 +16,7 @@ from cotscope.diagnosis.seam import Fault, Report, Work
 from cotscope.read.procedures.counts import Total
 from cotscope.read.procedures.digit_strings import read_marks
 from cotscope.read.procedures.entries import read_entries
-from cotscope.read.procedures.words import Text, glued
+from cotscope.read.procedures.words import glued
 from cotscope.read.tokens import Passage, Token
 from cotscope.trace import Span
 
@@ -40,17 +40,19 @@ class _Evidence:
 
 
 def check_counting(work: Work, report: Report) -> None:
-    family, operands = work.question.family, work.question.operands
-    if family in ("letters", "count-words"):
-        text = Text(operands[1])
-        subject = Subject(operands[0].lower(), text, by_word=family == "count-words")
-        _Counting(work, report, subject, " ".join(text.words)).run(
-            check_text_copies(work, subject, text, report)
+    subject = subject_of(work.question)
+    if subject is None:
+        return
+    if subject.text:
+        original, versions = (
+            " ".join(subject.text.words),
+            check_text_copies(work, subject, subject.text, report),
         )
-    elif family == "count-bits":
-        _Counting(work, report, Subject("1"), "").run(check_binary(work, report))
-    elif family == "count-ones":
-        _Counting(work, report, Subject("1"), operands[0]).run(check_copies(work, report))
+    elif work.question.family == "count-bits":
+        original, versions = "", check_binary(work, report)
+    else:
+        original, versions = work.question.operands[0], check_copies(work, report)
+    _Counting(work, report, subject, original).run(versions)
 
 
 class _Counting:
@@ -167,7 +169,11 @@ class _Counting:
     def shortfall(self, passage: Passage, token: Token, value: int, evidence: _Evidence) -> Fault | None:
         """What, besides the faults already found, makes the total wrong."""
         span, tally, text = passage.span(token), evidence.tally, self.subject.text
-        if value == self.due or (value == evidence.total and evidence.whole and evidence.faults):
+        if (
+            value == self.due
+            or any(fault.written == str(value) for fault in self.carried)
+            or (value == evidence.total and evidence.whole and evidence.faults)
+        ):
             return None
         if text and tally and tally.of_words and value == evidence.total:
             missing = next(iter(unlisted(self.subject, tally)), None)

@@ -3,7 +3,8 @@
 from bisect import bisect_left
 from collections import Counter
 from itertools import accumulate
-from os.path import commonprefix
+
+from rapidfuzz.distance import Prefix
 
 from cotscope.diagnosis.align import is_near
 from cotscope.diagnosis.procedures.gathering import Tally
@@ -71,7 +72,7 @@ def listing_fault(tally: Tally, original: str, must_be_whole: bool) -> Fault | N
         meant = original
     elif meant is None or not covers(tally, original):
         return None
-    agreed = len(commonprefix([meant, listed]))
+    agreed = Prefix.similarity(meant, listed)
     ends = list(accumulate(len(entry.items[0]) for entry in tally.entries))
     entry = tally.entries[min(bisect_left(ends, agreed + 1), len(ends) - 1)]
     if agreed == len(listed):

@@ -44,7 +44,7 @@ class Tally:
 def gather(
     passage: Passage, read: list[Entry | Total], text: Text | None, whole_ends: set[int]
 ) -> list[Tally | Total]:
-    """A total within a tally is a subtotal, and is dropped. An entry that is the whole string stands alone."""
+    """A total within a tally is a subtotal, and is dropped. An entry of the whole string stands alone."""
     gathered: list[Tally | Total] = []
     tally: Tally | None = None
     totals: list[Total] = []
@@ -59,6 +59,9 @@ def gather(
             continue
         if text and tally and tally.of_words and _is_one_letter_word(each, following, text):
             each.unit = "words"
+        if tally and _names_again(tally.entries[-1], each):
+            tally.entries[-1].counts += each.counts
+            continue
         alone = tally is not None and not whole_ends.isdisjoint((each.last.end, tally.entries[-1].last.end))
         if tally is None or alone or _starts_again(tally, each, text, bool(totals)):
             tally = Tally(passage)
@@ -72,6 +75,12 @@ def _says_nothing(entry: Entry, text: Text) -> bool:
     """A word that is not in the text, or the whole text, with no count."""
     stray = entry.unit == "words" and not text.holds(entry.items)
     return not entry.counts and (stray or len(entry.items) == len(text.words) > 1)
+
+
+def _names_again(last: Entry, entry: Entry) -> bool:
+    """As in `1011 → 1 + 0 + 1 + 1 = 3`, where one item is written twice and counted once."""
+    same = last.items == entry.items and last.first.line == entry.first.line
+    return same and bool(last.counts) != bool(entry.counts)
 
 
 def _is_one_letter_word(entry: Entry, following: Entry | Total | None, text: Text) -> bool:
@@ -89,6 +98,9 @@ def _starts_again(tally: Tally, entry: Entry, text: Text | None, totalled: bool)
         return True
     if entry.unit == "words":
         out_of_order = tally.locate(entry, text) is None
-        return entry.summary != last.summary or (out_of_order and (totalled or lines_apart > 1))
+        from_the_top = entry.items == tally.entries[0].items != last.items and len(tally.entries) > 2
+        return entry.summary != last.summary or (
+            out_of_order and (totalled or lines_apart > 1 or from_the_top)
+        )
     regrouped = (len(entry.items[0]) == 1) != (len(last.items[0]) == 1) and lines_apart != 1
     return lines_apart > 2 or regrouped or ":\n" in tally.passage.text[last.last.end : entry.first.start]

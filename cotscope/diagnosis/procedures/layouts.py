@@ -72,10 +72,10 @@ class Layout:
         return self.combine(digits) + (-carry if self.operator == "-" else carry)
 
     def carry_used(self, terms: Sequence[Term], position: int, offsets: Offsets = ()) -> int | None:
-        """The carry or borrow that the terms hold besides a column's digits; None if they are not its digits."""
+        """The carry or borrow that the terms hold besides a column's digits; None if they lack those."""
         digits = self.digits(position, offsets)
         if self.operator == "-":
-            return _borrow_used(terms, *digits, self.base)
+            return _borrow_used(terms, digits[0], digits[1], self.base)
         if self.operator == "*":
             factors = [term.value for term in _factors(terms)]
             read = sorted(factors) == sorted((digits[0], self.multiplier))

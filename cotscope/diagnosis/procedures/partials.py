@@ -3,6 +3,7 @@
 Each product is an equation, and is checked as one. These faults leave every equation true.
 """
 
+from collections import Counter
 from dataclasses import dataclass
 
 from cotscope.diagnosis.procedures.verdicts import accuse
@@ -25,7 +26,7 @@ class _Added:
 def check_partials(work: Work, report: Report) -> None:
     question = work.question
     asked = question.operands if question.family == "multiply" else ()
-    for passage in work.passages:
+    for passage in (passage for passage in work.passages if "*" in passage.words):
         answer = work.answer.value if work.answer and asked else None
         for multiplication in read_multiplications(passage.tokens, asked):
             stated = multiplication.stated.value if multiplication.stated else None
@@ -43,7 +44,9 @@ def _explain(passage: Passage, multiplication: Multiplication, result: int, repo
     unused = [each for each in added if spare and each.multiplier * multiplication.factor == spare]
     if spare and not unused:
         return
-    fault = _fault(passage, multiplication, [each for each in added if each not in unused[:1]], total)
+    fault = _fault(
+        passage, multiplication, [each for each in added if not unused or each is not unused[0]], total
+    )
     if fault is None:
         return
     accuse(report, fault)
@@ -63,13 +66,10 @@ def _as_added(multiplication: Multiplication, total: Token) -> list[_Added]:
             seen[token.text] = seen.pop(token.text, token)
             latest[token.text] = token
     added = []
+    twins = Counter(partial.result.text.rstrip("0") for partial in multiplication.partials)
     for partial in {partial.part: partial for partial in multiplication.partials}.values():
-        twins = sum(
-            other.result.text.rstrip("0") == partial.result.text.rstrip("0")
-            for other in multiplication.partials
-        )
         later = list(forms.get(partial.result.text.rstrip("0"), {}).values())
-        token = later[-1] if later and twins == 1 else partial.result
+        token = later[-1] if later and twins[partial.result.text.rstrip("0")] == 1 else partial.result
         if token is partial.result and partial.part < 10:
             # The product of one digit is right as it stands. Only its use can lack the shift.
             token = latest.get(token.text, token)
@@ -114,6 +114,6 @@ def _wrong_part(
         )
     if meant := next((each for each in missing if len(to_text(each)) == len(written)), None):
         correct = to_text(meant)[: len(part.text)]
-        sentence = f"the multiplier {to_text(multiplication.multiplier)} holds {correct} in this place, not {part.text}"
+        sentence = f"the multiplier holds {correct} in this place, not {part.text}"
         return Fault("miscopy", passage.span(part), sentence, part.text, correct)
     return None

@@ -3,11 +3,11 @@
 from cotscope.diagnosis.procedures.verdicts import accept, accuse
 from cotscope.diagnosis.seam import Fault, Report, Result, Work
 from cotscope.exact import to_text
-from cotscope.read.procedures.place_values import read_place_values
+from cotscope.read.procedures.place_values import PART_CUES, read_place_values
 
 
 def check_place_values(work: Work, report: Report) -> None:
-    for passage in work.passages:
+    for passage in (passage for passage in work.passages if not passage.words.isdisjoint(PART_CUES)):
         for claim in read_place_values(passage.tokens):
             number, parts = claim.number, passage.span(claim.first, claim.last)
             span, made = passage.span(number), to_text(claim.value)

@@ -42,6 +42,12 @@ class Run:
     def finished(self) -> bool:
         return self.next_position + min(self.columns[-1].offsets, default=0) >= self.layout.length
 
+    @property
+    def is_among_equal_columns(self) -> bool:
+        """The next column holds the same digits as a neighbour, so a step that fits it may be either."""
+        position, digits = self.next_position, self.layout.digits
+        return digits(position) in (digits(position - 1), digits(position + 1))
+
     def fits(self, terms: list[Term], position: int) -> bool:
         inside = 0 <= position < self.layout.length + self.layout.width
         return inside and self.layout.carry_used(terms, position, self.columns[-1].offsets) is not None

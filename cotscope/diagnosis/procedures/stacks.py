@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from cotscope.diagnosis.numbers import is_rounding, places_of
 from cotscope.diagnosis.procedures.verdicts import accept, accuse
 from cotscope.diagnosis.seam import Fault, Report, Result, Work
 from cotscope.exact import Exact, from_digits, simplest, to_text
 from cotscope.read.procedures.small_sums import read_terms, value_of
 from cotscope.read.procedures.stacks import Row, read_stacks
-from cotscope.read.tokens import Kind
 
 _LONGEST_MULTIPLIER = 500
 
@@ -16,7 +16,7 @@ _LONGEST_MULTIPLIER = 500
 def check_stacks(work: Work, report: Report) -> None:
     judged = {(span.message, span.field, span.start) for span in report.claimed}
     for passage in work.passages:
-        if not any(token.kind is Kind.RULE for token in passage.tokens):
+        if "---" not in passage.words:
             continue
         for stack in read_stacks(passage):
             last = stack.tiers[-1][-1].span
@@ -38,9 +38,13 @@ def _check_stack(tiers: list[list[Row]], product_asked: bool, report: Report) ->
 
 def _check_total(rows: list[Row], total: Row, report: Report) -> None:
     readings = list(_totals(rows))
-    if any(abs(abs(reading) - total.value) < total.unit for reading in readings):
+    if any(
+        is_rounding(value, places_of(total.text), each)
+        for each in readings
+        for value in (total.value, -total.value)
+    ):
         accept(report, total.span, total.text)
-    elif _is_of_a_size(total, readings[0], rows):
+    elif _is_of_a_size(total, readings[0], rows) and not to_text(readings[0]).endswith(total.text):
         name = {"*": "product", "-": "difference"}.get(rows[-1].sign if len(rows) == 2 else "", "total")
         sentence = f"the {name} of the rows above is {to_text(readings[0])}, not {to_text(total.signed)}"
         source = rows[0].span
@@ -57,7 +61,7 @@ def _totals(rows: list[Row]) -> Iterator[Exact]:
     if rows[-1].sign == "*":
         yield product
         # Decimals are often multiplied as whole numbers, and the point is placed afterwards.
-        yield simplest(product / rows[-2].unit / rows[-1].unit)
+        yield _digits(rows[-2]) * _digits(rows[-1])
         return
     if len(rows) > 2 and _is_carry_row(rows[0], len(rows)) and rows[-1].sign and not rows[1].sign:
         yield simplest(sum(row.signed for row in rows[1:]))
@@ -79,8 +83,8 @@ def _is_carry_row(row: Row, rows: int) -> bool:
 
 
 def _is_of_a_size(total: Row, due: Exact, rows: list[Row]) -> bool:
-    """A much shorter row under a rule is one column's work. Single digits are a sketch of a carry."""
-    written, correct = (len(to_text(int(abs(value)))) for value in (total.value, due))
+    """A shorter row under a rule is one column's work. Single digits are a sketch of a carry."""
+    written, correct = (len(to_text(int(value)).lstrip("-")) for value in (total.value, due))
     return (
         abs(written - correct) <= 1 + correct // 6
         and len(total.text) > 1
@@ -139,7 +143,7 @@ _Part = tuple[int, int, int]
 
 
 def _plans(first: Row, second: Row) -> Iterator[list[_Part]]:
-    """The rows that a long multiplication may have: either factor's digits, in either order, with or without zeros."""
+    """A row for each digit of either factor, in either order, with or without the zeros."""
     for factor, multiplier in ((first, second), (second, first)):
         value = _digits(factor)
         parts = [(value, int(digit), shift) for shift, digit in enumerate(to_text(_digits(multiplier))[::-1])]

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
+from cotscope.diagnosis.seam import Question
 from cotscope.read.procedures.words import Text
-
 
 _LONGEST_NAME = 40
 
@@ -60,3 +60,10 @@ class Subject:
             return f"{count or 'no'} {'one' if count == 1 else 'ones'}"
         times = {1: "once", 2: "twice"}.get(count, f"{count} times")
         return f'"{self.target}" {times}' if count else f'no "{self.target}"'
+
+
+def subject_of(question: Question) -> Subject | None:
+    if question.family in ("letters", "count-words"):
+        target, text = question.operands
+        return Subject(target.lower(), Text(text), by_word=question.family == "count-words")
+    return Subject("1") if question.family in ("count-ones", "count-bits") else None

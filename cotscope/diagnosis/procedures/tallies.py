@@ -22,6 +22,7 @@ class TallyChecker:
     def check(self, tally: Tally, from_nothing: bool) -> None:
         """A tally that takes up where another stopped may start its running count anywhere."""
         bare, split = self.bare_role(tally), self.split_items(tally)
+        hits_only = self.lists_only_hits(tally)
         start, subtotal = 0 if from_nothing else None, 0
         for entry in tally.entries:
             roles = [self.role(count, entry, bare, tally.total + (start or 0)) for count in entry.counts]
@@ -29,6 +30,8 @@ class TallyChecker:
                 [count for count, role in zip(entry.counts, roles, strict=True) if role in wanted]
                 for wanted in (("own", "present"), ("running",))
             )
+            if hits_only and not entry.counts:
+                own = [Count(1, entry.first, "present")]
             gained = self.check_own(tally, entry, own, entry.items in split)
             tally.total += gained
             subtotal += gained
@@ -63,6 +66,16 @@ class TallyChecker:
         # A number too large to be the item's count, or beside one character, may be its position.
         is_position = count.value > size + 2 or (size == 1 and entry.unit == "characters")
         return None if bare == "own" and is_position else bare
+
+    def lists_only_hits(self, tally: Tally) -> bool:
+        """Whether naming a word says that it holds the target, since the words without it are passed over."""
+        text, weights = self.subject.text, [self.subject.weight(entry.items) for entry in tally.entries]
+        if text is None or not tally.of_words or any(len(entry.items) > 1 for entry in tally.entries):
+            return False
+        misses = weights.count(0)
+        passed_over = tally.cursor - len(weights)
+        denies = any(not count.value for entry in tally.entries for count in entry.counts)
+        return len(weights) > 2 and 3 * misses <= len(weights) and passed_over > misses and not denies
 
     def split_items(self, tally: Tally) -> set[tuple[str, ...]]:
         """Words that are listed more often than they occur: once for each letter found."""
@@ -102,7 +115,7 @@ class TallyChecker:
 
     def miscount(self, tally: Tally, entry: Entry, count: Count) -> Fault:
         item, weight, span = " ".join(entry.items), self.subject.weight(entry.items), tally.passage.span
-        said = "" if amount(count.token) is None else f", not {count.value}"
+        said = "" if count.role == "present" or amount(count.token) is None else f", not {count.value}"
         sentence = f"{self.subject.name(item)} holds {self.subject.describe(weight)}{said}"
         return Fault(
             "miscount",
@@ -118,7 +131,12 @@ class TallyChecker:
     ) -> int:
         """What the running count turns out to have started from."""
         span, place, due = tally.passage.span, tally.places.get(entry), tally.total + start
-        true = None if place is None else self.subject.before[place + len(entry.items)]
+        empty = not self.subject.weight(entry.items)
+        true = (
+            None
+            if place is None or (empty and counts[-1].role == "bare")
+            else self.subject.before[place + len(entry.items)]
+        )
         for count in reversed(counts):
             if count.value in (due, true) or count.value == subtotal > 1:
                 accept(self.report, span(count.token), str(count.value))
@@ -127,6 +145,8 @@ class TallyChecker:
         # The last running count may be the total of more than this tally.
         if entry is not tally.entries[-1] or count.role == "bare":
             sentence = f"the running count should stand at {due} here, not {count.value}"
+            if empty and count.value > due:
+                sentence = f"{self.subject.name(' '.join(entry.items))} adds nothing, so {sentence}"
             fault = Fault(
                 "miscount",
                 span(count.token),

@@ -9,6 +9,7 @@ from cotscope.diagnosis.procedures.subjects import Subject
 from cotscope.diagnosis.procedures.verdicts import accept, accuse
 from cotscope.diagnosis.procedures.versions import Version
 from cotscope.diagnosis.seam import Fault, Report, Work
+from cotscope.exact import Exact
 from cotscope.read.procedures.spelling import Spelling, read_quotations, read_spellings
 from cotscope.read.procedures.words import Text, glued
 from cotscope.read.tokens import Passage
@@ -18,13 +19,14 @@ _WORD_LETTERS = "ai"
 
 
 def check_text_copies(work: Work, subject: Subject, text: Text, report: Report) -> list[Version]:
-    copies = _Copies(subject, text, report)
+    copies = _Copies(subject, text, report, work.answer.value if work.answer else None)
     return [version for passage in work.passages for version in copies.read(passage)]
 
 
 class _Copies:
-    def __init__(self, subject: Subject, text: Text, report: Report) -> None:
+    def __init__(self, subject: Subject, text: Text, report: Report, answer: Exact | None) -> None:
         self.subject = subject
+        self.answer = answer
         self.text = text
         self.report = report
         self.whole = " ".join(text.words)
@@ -37,7 +39,7 @@ class _Copies:
             words = [token.text for token in quoted]
             version = Version(" ".join(words), passage.span(quoted[0], quoted[-1]), quoted=True)
             if words == self.text.words:
-                yield version
+                yield self.marked(passage, version)
             elif version.characters not in self.whole and self.changes_the_count(words):
                 yield self.miscopied(
                     version, "the text changed when it was quoted", version.characters, self.whole
@@ -45,6 +47,21 @@ class _Copies:
         for spelling in () if self.subject.by_word else read_spellings(tokens):
             if spelt := self.spelt(passage, spelling):
                 yield spelt
+
+    def marked(self, passage: Passage, version: Version) -> Version:
+        """A copy in which the letters found are set in bold or in capitals, and are counted from there."""
+        span, target = version.span, self.subject.target
+        copy = passage.text[max(0, span.start - 2) : span.end + 2]
+        capitals = (
+            copy.count(target.upper())
+            if copy.count(target.upper()) > "".join(self.text.spelt).count(target.upper())
+            else 0
+        )
+        marked, due = copy.count(f"**{target}**") or capitals, self.subject.before[-1]
+        if marked != self.answer or not 0 < marked < self.subject.weight(self.text.spelt):
+            return version
+        fault = Fault("omission", span, f"only {marked} of the {due} are marked", str(marked), str(due))
+        return Version(version.characters, span, (accuse(self.report, fault),))
 
     def changes_the_count(self, words: list[str]) -> bool:
         allowed = 1 + len(self.text.words) // 4

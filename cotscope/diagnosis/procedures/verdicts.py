@@ -6,7 +6,7 @@ from cotscope.trace import Span
 
 
 def accept(report: Report, span: Span, written: str, correct: str | None = None) -> None:
-    """A step that follows from its inputs. Where those were corrupt, `correct` is what it should have been."""
+    """A step that follows from its inputs. If those were corrupt, `correct` is what it should be."""
     correct = written if correct is None else correct
     report.steps.append(Step(span, "right" if written == correct else "inherited", written, correct))
     report.claimed.append(span)

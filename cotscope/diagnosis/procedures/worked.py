@@ -1,6 +1,7 @@
 """Columns as the model worked them, each with the carry that the model brought to it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from cotscope.diagnosis.procedures.layouts import Layout, Offsets
 from cotscope.diagnosis.procedures.runs import Column, Run
@@ -23,7 +24,7 @@ _PLACE_NAMES = {
 }
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True)
 class Worked:
     """A column as the model worked it."""
 
@@ -54,7 +55,7 @@ class Worked:
     def noun(self) -> str:
         return "borrow" if self.layout.operator == "-" else "carry"
 
-    @property
+    @cached_property
     def total(self) -> int:
         """As last written; else what the terms make."""
         token = self.step.with_carry or self.step.result
@@ -67,20 +68,29 @@ class Worked:
         written = whole(self.step.written) if self.step.written else None
         return (self.total if written is None or self.writes_carry_first else written) % self.layout.base
 
+    @cached_property
+    def digits(self) -> list[int]:
+        return self.layout.digits(self.column.position, self.column.offsets)
+
+    @property
+    def due(self) -> int:
+        """The total of the column's own digits and the carry brought to it."""
+        return self.layout.total(self.digits, self.carry_in)
+
+    @cached_property
+    def carry_used(self) -> int | None:
+        return self.layout.carry_used(self.column.terms, self.column.position, self.column.offsets)
+
     @property
     def carry_out(self) -> int:
-        if self.layout.operator == "-":
-            terms = self.column.terms
-            gained_ten = sum(term.value for term in terms if term.operator == "+") >= self.layout.base
-            if gained_ten or value_of(terms) < 0:
-                return 1
-            used = self.layout.carry_used(terms, self.column.position, self.column.offsets)
-            top, bottom = self.layout.digits(self.column.position, self.column.offsets)
-            return int(
-                used is not None and top - bottom - (used if not self.step.written else self.carry_in) < 0
-            )
-        stated = whole(self.step.carry_out) if self.step.carry_out else None
-        return self.total // self.layout.base if stated is None else stated
+        if self.layout.operator != "-":
+            stated = whole(self.step.carry_out) if self.step.carry_out else None
+            return self.total // self.layout.base if stated is None else stated
+        terms, used = self.column.terms, self.carry_used
+        gained_ten = sum(term.value for term in terms if term.operator == "+") >= self.layout.base
+        borrow = self.carry_in if self.digit == self.due % self.layout.base else used
+        falls_short = used is not None and self.layout.total(self.digits, borrow or 0) < 0
+        return int(gained_ten or falls_short or value_of(terms) < 0)
 
     @property
     def writes_carry_first(self) -> bool:
@@ -90,18 +100,9 @@ class Worked:
         return last and written is not None and written.value == self.total // self.layout.base > 0
 
     @property
-    def carry_unused(self) -> tuple[int, ...]:
-        """The carry into the column if its terms lack it: `7, carry 1, so 8` speaks of that one."""
-        used = self.layout.carry_used(self.column.terms, self.column.position, self.column.offsets)
-        return (self.carry_in,) if used == 0 < self.carry_in else ()
-
-    @property
     def drops_carry(self) -> bool:
         """Neither the terms nor the results take in the carry."""
-        layout, column = self.layout, self.column
-        used = layout.carry_used(column.terms, column.position, column.offsets)
-        due = layout.total(layout.digits(column.position, column.offsets), self.carry_in)
-        return used == 0 and self.carry_in > 0 and self.digit != due % layout.base
+        return self.carry_used == 0 < self.carry_in and self.digit != self.due % self.layout.base
 
     def states_digit_only(self, step: ColumnStep, made: int) -> bool:
         """As in `7 + 8 = 5, carry 1`."""

@@ -14,7 +14,7 @@ from cotscope.read.procedures.small_sums import (
 )
 from cotscope.read.tokens import Kind, Token
 
-COLUMN_CUES = CARRY_WORDS | cues("column columns ones units tens tenths rightmost digits")
+COLUMN_CUES = CARRY_WORDS | cues("column columns ones units tens tenths rightmost digits write")
 """Text without any of these holds no column work that could be told from other sums."""
 
 _WRITE = cues("write writes writing wrote put place keep record digit result output leave")
@@ -29,9 +29,10 @@ _ELISIONS = cues(
 _TOTALS = cues("sum total")
 _ADDING = cues("add adding")
 _GIVING = cues("gives give giving get makes yields")
+_BEFORE_CARRY_WORD = cues(", ( with and a")
 _PASSIVE = cues("is gets be")
 _MOST_LINES_AFTER = 4
-_NOT_WRITING = cues("next final first last top bottom previous")
+_NOT_WRITING = cues("next final first last top bottom previous remaining leading other")
 
 
 @dataclass(slots=True, eq=False)
@@ -99,10 +100,11 @@ class _Reader:
             return self.carry(index)
         elif word in _ELISIONS:
             self.elided = True
-        elif (word in LABEL_OPENERS or token.kind is Kind.ORDINAL) and (after := self.labelled(index)):
-            return after
-        elif self.open and word in _WRITE and (after := self.write(self.open, index)):
-            return after
+        elif word in LABEL_OPENERS or word in _WRITE or token.kind is Kind.ORDINAL:
+            # `digit` may open a label, or name what is written.
+            return self.labelled(index) or (
+                self.write(self.open, index) if self.open and word in _WRITE else None
+            )
         elif word in RESULT_VERBS or word == ":":
             return self.late_result(self.open, index) if self.open else self.bare_result(index)
         return None
@@ -197,8 +199,7 @@ class _Reader:
         )
         if (
             result is None
-            or tokens[index].text == ":"
-            and not named
+            or (tokens[index].text == ":" and not named)
             or len(read_terms(tokens, result)[0]) > 1
         ):
             return None
@@ -234,7 +235,7 @@ class _Reader:
         return result + 1
 
     def carry_follows(self, index: int) -> bool:
-        return at(self.tokens, skip(self.tokens, index + 1, cues(", ( with and a"))).text in CARRY_WORDS
+        return at(self.tokens, skip(self.tokens, index + 1, _BEFORE_CARRY_WORD)).text in CARRY_WORDS
 
     def write(self, step: ColumnStep, index: int) -> int | None:
         tokens = self.tokens
@@ -272,7 +273,9 @@ class _Reader:
         )
         if step is None or incoming or step.announces_carry:
             self.mentions_carry = self.mentions_carry or step is None or bool(incoming)
-            self.in_aftermath |= tokens[index].text.startswith("borrow") or step is not None and not incoming
+            self.in_aftermath |= tokens[index].text.startswith("borrow") or (
+                step is not None and not incoming
+            )
             return None
         step.announces_carry = self.in_aftermath = True
         step.carry_out = tokens[index - 2] if passive else amount

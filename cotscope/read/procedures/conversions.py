@@ -147,6 +147,7 @@ def read_nibbles(passage: Passage) -> list[tuple[str, Token]]:
         for index, token in enumerate(tokens)
         if token.kind is Kind.NUMBER and len(token.text) == 4 and not token.text.strip("01")
         if at(tokens, index - 1).text in ("=", "→", "(", ":", "is", "-")
+        and at(tokens, index - 3).kind is not Kind.OPERATOR
         if len(digit := at(tokens, index - 2).text) == 1 and digit in "0123456789abcdef"
     ]
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from cotscope.read.procedures.cues import at, cues, lead_in, skip
+from cotscope.read.procedures.cues import at, cues, lead_in, skip, whole
 from cotscope.read.tokens import Kind, Token
 
 QUOTES = cues("\" '")
@@ -22,10 +22,12 @@ _TOTALLING = cues(
     "total there appears occurs altogether count number answer sum gives get have has contains find found see"
 )
 _PARTIAL = cues(
-    "first second next last half group far sentence line part remaining upper lower left right byte each if now"
+    "first second next last half group far sentence line part remaining upper lower left right byte "
+    "each if now"
 )
 _FILLERS = cues("is = : → to of at so the becomes a - stays remains still")
 _BEFORE_HEAD = SEPARATORS | QUOTES | cues("has contains is ) .")
+_BEFORE_TARGET = QUOTES | cues("letter lowercase uppercase capital")
 _WITHIN_PLACES = cues(", and : ( - # number")
 _BEFORE_VERDICT = cues(". ? — - →")
 _AFTER_BARE = cues("\n ) , . ( | ; →")
@@ -61,14 +63,14 @@ class Total:
 
 
 def amount(token: Token) -> int | None:
-    if token.kind in (Kind.NUMBER, Kind.WORD) and isinstance(token.value, int):
-        return token.value
-    return _TIMES.get(token.text)
+    if token.kind is not Kind.WORD:
+        return whole(token)
+    return token.value if isinstance(token.value, int) else _TIMES.get(token.text)
 
 
 def names_target(tokens: list[Token], index: int, target: str) -> bool:
     """Whether the thing being counted is named at an index: `t`, `"t"s`, `t's`, `ones`, `1 bits`."""
-    index = skip(tokens, index, QUOTES | cues("letter lowercase uppercase capital"), 3)
+    index = skip(tokens, index, _BEFORE_TARGET, 3)
     word = at(tokens, index).text
     if target == "1" and word in ("one", "ones", "set"):
         return True
@@ -161,9 +163,9 @@ def _role(tokens: list[Token], index: int, head: int, target: str) -> Role | Non
 def read_total(tokens: list[Token], index: int, target: str) -> Total | None:
     token, before, after = tokens[index], at(tokens, index - 1), at(tokens, index + 1)
     value = amount(token)
-    named = names_target(tokens, index + 1, target)
     if value is None or before.text in _PLACING or before.text in QUOTES:
         return None
+    named = names_target(tokens, index + 1, target)
     if not named and (after.text in _OTHER_THINGS or Kind.OPERATOR in (before.kind, after.kind)):
         return None
     if target == "1" and not named and (after.text in ("s", "'") or token.text == "one" or amount(before)):

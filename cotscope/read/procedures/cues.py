@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from cotscope.read.tokens import Kind, Token
 
 _NOTHING = Token(Kind.NEWLINE, "\n", 0, 0, 0)
+LONGEST_STEP = 100
+"""The most digits in a column, a chunk or a count."""
 SENTENCE_ENDS = frozenset(".!?\n")
 
 
@@ -26,9 +28,10 @@ def skip(tokens: Sequence[Token], index: int, passed: frozenset[str], most: int 
     return index
 
 
-def whole(token: Token) -> int | None:
+def whole(token: Token, longest: int = LONGEST_STEP) -> int | None:
     """The value of a whole number written in digits."""
-    return token.value if token.kind is Kind.NUMBER and isinstance(token.value, int) else None
+    plain = token.kind is Kind.NUMBER and len(token.text) <= longest and "e" not in token.text
+    return token.value if plain and isinstance(token.value, int) else None
 
 
 def lead_in(tokens: Sequence[Token], index: int, most: int = 14) -> list[Token]:

@@ -63,7 +63,7 @@ def read_marks(passage: Passage, end: int, count: int) -> Span | None:
 
 
 def read_numbered_digits(passage: Passage) -> list[list[tuple[int, Token]]]:
-    """Runs of lines such as `3. 7` or `Position 3: 7`, numbered in order, each with its number and its digit."""
+    """Runs of lines such as `3. 7` or `Position 3: 7`, in order, each as its number and its digit."""
     listings: list[list[tuple[int, Token]]] = [[]]
     for line in passage.lines:
         found = _numbered_digit(line)
@@ -80,8 +80,6 @@ def _numbered_digit(line: list[Token]) -> tuple[int, Token] | None:
     if whole(digit) is None or len(digit.text) > 1 or len(line) > 6 or len(words) > 2:
         return None
     numbered = (
-        number.kind in (Kind.NUMBER, Kind.BULLET, Kind.ORDINAL)
-        and line[1] is not digit
-        or number.kind is Kind.BULLET
-    )
+        number.kind in (Kind.NUMBER, Kind.BULLET, Kind.ORDINAL) and line[1] is not digit
+    ) or number.kind is Kind.BULLET
     return (number.value, digit) if numbered and isinstance(number.value, int) else None

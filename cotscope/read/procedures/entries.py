@@ -1,6 +1,6 @@
 """Going through a text or a sequence item by item: each item with its counts, and the totals between them."""
 
-from cotscope.read.procedures.counts import Total, read_counts, read_total
+from cotscope.read.procedures.counts import Total, amount, read_counts, read_total
 from cotscope.read.procedures.cues import at
 from cotscope.read.procedures.items import Entry, bits_at, words_at
 from cotscope.read.procedures.words import Text
@@ -30,7 +30,8 @@ def read_entries(tokens: list[Token], target: str, text: Text | None) -> list[En
 
 
 def _totals(tokens: list[Token], start: int, end: int, target: str) -> list[Total]:
-    return [total for index in range(start, end) if (total := read_total(tokens, index, target))]
+    counts = (index for index in range(start, end) if amount(tokens[index]) is not None)
+    return [total for index in counts if (total := read_total(tokens, index, target))]
 
 
 def _read_entry(tokens: list[Token], entry: Entry, limit: int, target: str) -> int:

@@ -20,6 +20,8 @@ _BEFORE_WORD = cues("\n . ; : , + ! ? | - →")
 _BEFORE_NUMBER = cues(
     "total count far position positions step group digits bits of first next last to = is ( are"
 )
+_BETWEEN_ITEMS = cues(", and")
+_BEFORE_RECURRING = cues("( ,")
 _AFTER_BIT = cues("\n ( → | - — , .")
 
 
@@ -107,14 +109,22 @@ def _quoted(tokens: list[Token], index: int, target: str, text: Text) -> Entry |
     if lone and len(words[0]) == 1 and (after.text in SEPARATORS or after.text == "\n"):
         entry.unit = "characters"
         return entry
-    recurs = at(tokens, skip(tokens, close + 1, cues("( ,"), 1)).text in _RECURRING
+    recurs = at(tokens, skip(tokens, close + 1, _BEFORE_RECURRING, 1)).text in _RECURRING
     if words == (target,) or recurs or not (lone or text.holds(words)):
         return None
     if count := _count_before(tokens, index, target):
         entry.counts, entry.summary = [count], after.text not in SEPARATORS
         return entry
     counted = after.text in _VERBS or (after.text in SEPARATORS and amount(at(tokens, close + 2)) is not None)
-    return entry if counted or _heads_clause(tokens, index) else None
+    return entry if counted or _heads_clause(tokens, index) or _is_in_a_list(tokens, index, close) else None
+
+
+def _is_in_a_list(tokens: list[Token], index: int, close: int) -> bool:
+    """As in `"than", "that" and "act"`."""
+    ahead = skip(tokens, close + 1, _BETWEEN_ITEMS, 2)
+    behind = index - 1 - skip(tokens[max(0, index - 2) : index][::-1], 0, _BETWEEN_ITEMS)
+    followed = ahead > close + 1 and at(tokens, ahead).text in QUOTES
+    return followed or (behind < index - 1 and at(tokens, behind).text in (*QUOTES, ")"))
 
 
 def _count_before(tokens: list[Token], index: int, target: str) -> Count | None:
@@ -171,7 +181,11 @@ def bits_at(tokens: list[Token], index: int) -> Entry | None:
 def _is_numbered_item(tokens: list[Token], index: int) -> bool:
     """As in `3. 1`, `Position 3: 1`, `| 3 | 1 |` or `the third digit is 1`."""
     before, label = at(tokens, index - 1), at(tokens, index - 2)
-    if before.text in (":", "is") and label.text in _LABELS and at(tokens, index - 3).kind is Kind.ORDINAL:
+    if (
+        before.text in (":", "is", ",")
+        and label.text in _LABELS
+        and at(tokens, index - 3).kind is Kind.ORDINAL
+    ):
         return True
     if before.kind is Kind.BULLET:
         return before.value is not None

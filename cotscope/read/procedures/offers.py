@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from cotscope.exact import MAX_DIGITS
-from cotscope.read.procedures.cues import at, cues, lead_in
+from cotscope.read.procedures.cues import SENTENCE_ENDS, at, cues, lead_in
 from cotscope.read.procedures.digit_strings import DigitString, read_digit_strings
+from cotscope.read.procedures.small_sums import read_terms
 from cotscope.read.tokens import Kind, Passage, Token
 from cotscope.trace import Span
 
@@ -71,7 +72,7 @@ def _offer(passage: Passage, text: str, index: int, after: int) -> Offer:
         concludes=alone or tokens[index].boxed or not words.isdisjoint(_CONCLUDING),
         joins=not words.isdisjoint(_JOINING),
         disowned=any(token.text in _DISOWNING for token in lead[-2:]),
-        is_term=Kind.OPERATOR in (before.kind, following.kind),
+        is_term=Kind.OPERATOR in (before.kind, following.kind) or len(read_terms(tokens, index)[0]) > 1,
         counts=following.kind is Kind.WORD,
         operands=frozenset(word.replace(".", "") for word in words) if computed else None,
     )
@@ -85,3 +86,11 @@ def read_so_far(passage: Passage, start: int, end: int) -> Iterator[DigitString]
             ends = (ahead for ahead in range(index, end) if tokens[ahead].text in ("\n", ".", "("))
             yield from read_digit_strings(passage, tokens[index].end, tokens[next(ends, end - 1)].start)[:1]
             return
+
+
+def read_closing_digits(tokens: list[Token], index: int, offset: int) -> Iterator[Token]:
+    """Single digits that end a sentence, from a token index up to an offset."""
+    while index < len(tokens) and tokens[index].start < offset:
+        token, index = tokens[index], index + 1
+        if token.kind is Kind.NUMBER and len(token.text) == 1 and at(tokens, index).text in SENTENCE_ENDS:
+            yield token

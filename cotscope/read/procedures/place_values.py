@@ -8,6 +8,8 @@ from cotscope.read.procedures.places import PLACES
 from cotscope.read.procedures.small_sums import find_result
 from cotscope.read.tokens import Kind, Token
 
+PART_CUES = cues("ten tens hundreds")
+
 _JOINS = cues(", and + plus")
 
 
@@ -21,9 +23,7 @@ class PlaceValues:
 
 def read_place_values(tokens: list[Token]) -> Iterator[PlaceValues]:
     end = 0
-    for start in [
-        index - 1 for index, token in enumerate(tokens) if token.text in ("ten", "tens", "hundreds")
-    ]:
+    for start in [index - 1 for index, token in enumerate(tokens) if token.text in PART_CUES]:
         if start < end or at(tokens, start - 1).text in _JOINS or at(tokens, start - 1).kind is Kind.OPERATOR:
             continue
         powers, value, end = _parts(tokens, start)

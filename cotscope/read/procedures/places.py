@@ -66,7 +66,7 @@ def read_label(tokens: Sequence[Token], index: int) -> tuple[Label, int] | None:
 
 def _named(tokens: Sequence[Token], index: int) -> tuple[Label, int] | None:
     power, last = PLACES[tokens[index].text], index
-    after = skip(tokens, index + 1, cues("-"), 1)
+    after = index + 1 + (at(tokens, index + 1).text == "-")
     if power in (1, 2) and abs(larger := PLACES.get(at(tokens, after).text, 0)) >= 3:
         power, last = larger + (power if larger > 0 else -power), after
     if tokens[last].text.endswith("s") or at(tokens, last + 1).text in ("place", "column", "position"):

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from cotscope.exact import from_digits
 from cotscope.read.procedures.cues import at, whole
-from cotscope.read.procedures.small_sums import find_result
+from cotscope.read.procedures.small_sums import find_result, read_terms
 from cotscope.read.tokens import Kind, Token
 
 _MOST_OPEN = 8
@@ -72,17 +72,17 @@ class _Reader:
             and before.kind is not Kind.OPERATOR
             and at(tokens, index + 3).kind is not Kind.OPERATOR
         ):
-            self.product(token, at(tokens, index + 2), find_result(tokens, index + 3))
+            self.product(token, at(tokens, index + 2), find_result(tokens, index + 3, 2 * _LONGEST))
         for multiplication in self.under_way.values():
-            if multiplication.partials and whole(token) is not None:
+            if multiplication.partials and whole(token, 2 * _LONGEST) is not None:
                 multiplication.numbers.append(token)
 
     def product(self, left: Token, right: Token, result_at: int | None) -> None:
-        first, second = whole(left), whole(right)
-        if not first or not second or max(len(left.text), len(right.text)) > _LONGEST:
+        first, second = whole(left, _LONGEST), whole(right, _LONGEST)
+        if not first or not second:
             return
         result = None
-        if result_at is not None and at(self.tokens, result_at + 1).kind is not Kind.OPERATOR:
+        if result_at is not None and not _goes_on(self.tokens, result_at):
             result = self.tokens[result_at]
         for factor, part, token in ((first, second, right), (second, first, left)):
             if (known := self.under_way.get(factor)) is None:
@@ -90,7 +90,7 @@ class _Reader:
             if part == known.multiplier and known.partials:
                 known.stated = known.stated or result
             elif len(token.text.rstrip("0")) == 1 and result and not known.stated:
-                holds = (whole(result) or 1) % (factor * part) == 0 and _is_power_of_ten(
+                holds = (whole(result, 2 * _LONGEST) or 1) % (factor * part) == 0 and _is_power_of_ten(
                     result, factor * part
                 )
                 known.partials.append(Partial(token, part, result, holds, token.text in self.addends))
@@ -101,4 +101,8 @@ class _Reader:
 
 
 def _is_power_of_ten(result: Token, product: int) -> bool:
-    return str((whole(result) or 0) // product).rstrip("0") == "1"
+    return str((whole(result, 2 * _LONGEST) or 0) // product).rstrip("0") == "1"
+
+
+def _goes_on(tokens: list[Token], index: int) -> bool:
+    return at(tokens, index + 1).kind is Kind.OPERATOR or len(read_terms(tokens, index)[0]) > 1

@@ -9,7 +9,8 @@ _QUOTE = "[\"“”'‘’`]"
 _ENDS = r"(?=[ ]*+(?:[?.!\n]|$))"
 """Whatever else the sentence went on to ask would change the answer."""
 _TEXT = (
-    r"(?:the |this )?(?:following )?(?:(?:word|text|string|sentence|phrase|passage|paragraph)\b)?\s*+[:?]?\s*+"
+    r"(?:the |this )?(?:following )?(?:(?:word|text|string|sentence|phrase|passage|paragraph)\b)?"
+    r"\s*+[:?]?\s*+"
     r"(?:[\"“](?P<quoted>[^\"“”]++)[\"”]|['‘`](?P<ticked>[^'‘’`]++)['’`]|(?P<bare>\w++))" + _ENDS
 )
 _ASKS = r"(?:how many|how often|count|number of)(?: times| occurrences of| of)?(?: does| do| is)?(?: the)?"

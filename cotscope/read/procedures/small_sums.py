@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from cotscope.read.procedures.cues import at, closing, cues, skip, whole
+from cotscope.read.procedures.cues import LONGEST_STEP, at, closing, cues, skip, whole
 from cotscope.read.procedures.places import PLACES
 from cotscope.read.tokens import Kind, Token
 
@@ -13,14 +13,14 @@ CARRY_WORDS = cues(
 RESULT_VERBS = cues(
     "= → is equals equal gives give giving makes make making get gets yields becomes totals results"
 )
-BEFORE_RESULT = cues("us to in a total of : (")
 
+_BEFORE_RESULT = cues("us to in a total of equal : (")
 _OPERATORS = {"+": "+", "plus": "+", "-": "-", "minus": "-", "*": "*", "times": "*"}
 _BEFORE_TERM = CARRY_WORDS | cues("the a an our previous incoming over of in - ( :")
 _AFTER_TERM = CARRY_WORDS | frozenset(PLACES) | cues("we that over from before earlier the previous step )")
 _BEFORE_VERB = cues(", which that to ) : \n")
 _NOTHING = cues("nothing none")
-_MOST_TERMS = 40
+MOST_TERMS = 40
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +47,7 @@ def read_terms(tokens: Sequence[Token], index: int) -> tuple[list[Term], int]:
     """The terms from the number at an index onward, and the index after the last one's remarks."""
     terms: list[Term] = []
     operator, start, end = "+", index, index
-    while len(terms) < _MOST_TERMS:
+    while len(terms) < MOST_TERMS:
         token = at(tokens, index)
         value = 0 if token.text in _NOTHING else whole(token)
         if value is None:
@@ -85,10 +85,10 @@ def _past_remarks(tokens: Sequence[Token], index: int) -> int:
             return index
 
 
-def find_result(tokens: Sequence[Token], index: int) -> int | None:
+def find_result(tokens: Sequence[Token], index: int, longest: int = LONGEST_STEP) -> int | None:
     """The index of the number that a verb such as `=` or `, which gives us` leads to."""
     verb = skip(tokens, index, _BEFORE_VERB, 3)
     if at(tokens, verb).text not in RESULT_VERBS:
         return None
-    result = skip(tokens, verb + 1, BEFORE_RESULT | {"equal"})
-    return result if whole(at(tokens, result)) is not None else None
+    result = skip(tokens, verb + 1, _BEFORE_RESULT)
+    return result if whole(at(tokens, result), longest) is not None else None

@@ -1,7 +1,6 @@
 """Numbers set one under another, over a rule and a result."""
 
 from dataclasses import dataclass, field
-from fractions import Fraction
 
 from cotscope.exact import MAX_DIGITS, Exact, from_digits
 from cotscope.read.procedures.cues import cues
@@ -28,11 +27,6 @@ class Row:
     def signed(self) -> Exact:
         return -self.value if self.sign == "-" else self.value
 
-    @property
-    def unit(self) -> Fraction:
-        """The worth of its last digit."""
-        return Fraction(1, 10 ** len(self.text.partition(".")[2]))
-
 
 @dataclass(slots=True)
 class Stack:
@@ -49,7 +43,9 @@ def read_stacks(passage: Passage) -> list[Stack]:
             if tiers[-1]:
                 tiers.append([])
             line = line[2:] if line[0].kind is not Kind.RULE else line[1:]
-        if not line or any(token.text in CARRY_WORDS for token in line) and len(tiers) == 1 and not tiers[0]:
+        if not line or (
+            any(token.text in CARRY_WORDS for token in line) and len(tiers) == 1 and not tiers[0]
+        ):
             continue
         if row := _row(passage, line):
             tiers[-1].append(row)

@@ -1,0 +1,200 @@
+"""A problem's ground-truth steps, each with the model's matching step where there is one."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import accumulate
+
+from cotscope.diagnosis.claimed import reading_order
+from cotscope.diagnosis.procedures.gathering import Tally, gather
+from cotscope.diagnosis.procedures.placement import find_runs
+from cotscope.diagnosis.procedures.subjects import Subject, subject_of
+from cotscope.diagnosis.seam import Work
+from cotscope.diagnosis.work import read_work
+from cotscope.exact import MAX_DIGITS, from_digits, to_text
+from cotscope.finding import Diagnosis, Step, TruthStep, Verdict
+from cotscope.read.procedures.entries import read_entries
+from cotscope.read.procedures.words import glued
+from cotscope.tasks import TASKS
+from cotscope.trace import Span, Trace
+
+_Matches = dict[int, Step | None]
+"""By the index of the ground-truth step."""
+
+
+def truth_steps(trace: Trace, diagnosis: Diagnosis) -> tuple[TruthStep, ...]:
+    work = read_work(trace)
+    family, operands = work.question.family or "", work.question.operands
+    if trace.problem and trace.problem.family in TASKS:
+        family, operands = trace.problem.family, trace.problem.operands
+    elif family == "subtract":
+        family, operands = "sum-list", (operands[0], f"-{operands[1]}")
+    elif family == "count-bits":
+        family, operands = "count-ones", (f"{from_digits(operands[0]):b}",)
+    if family not in TASKS or max(map(len, operands), default=0) > MAX_DIGITS:
+        return ()
+    try:
+        truths = tuple(TASKS[family].steps(operands))
+    except ValueError:
+        # A recovered expression may be spelt in a way that the calculator does not take.
+        return ()
+    matches = _MATCHERS.get(family, _by_value)(_Attempt(work, diagnosis, operands, truths))
+    return tuple(replace(truth, step=matches.get(index)) for index, truth in enumerate(truths))
+
+
+@dataclass(frozen=True)
+class _Attempt:
+    work: Work
+    diagnosis: Diagnosis
+    operands: Sequence[str]
+    truths: tuple[TruthStep, ...]
+
+    def step_at(self, span: Span) -> Step | None:
+        """The checked step that ends a span."""
+        steps = self.diagnosis.steps
+        after = bisect_right(
+            steps, (*reading_order(span)[:2], span.end - 1), key=lambda step: reading_order(step.span)
+        )
+        return steps[after - 1] if after and steps[after - 1].span.overlaps(span) else None
+
+    @cached_property
+    def answer(self) -> Step | None:
+        """The answer as a step, whether or not any work was checked."""
+        diagnosis, span = self.diagnosis, self.diagnosis.answer_span
+        if span is None:
+            return None
+        verdict: Verdict = (
+            "right" if diagnosis.outcome == "correct" else "inherited" if diagnosis.root else "doubt"
+        )
+        return self.step_at(span) or Step(span, verdict, diagnosis.answer, diagnosis.expected)
+
+    def steps_by(self, key: Callable[[str], str]) -> dict[str, list[Step]]:
+        """The model's steps by what each should have come to, the earliest last."""
+        found: dict[str, list[Step]] = {}
+        for step in reversed(self.diagnosis.steps):
+            found.setdefault(key(step.correct or step.written or ""), []).append(step)
+        return found
+
+
+def _by_value(attempt: _Attempt) -> _Matches:
+    waiting = attempt.steps_by(str)
+    return {
+        index: waiting[truth.value].pop()
+        for index, truth in enumerate(attempt.truths)
+        if waiting.get(truth.value)
+    }
+
+
+def _final(attempt: _Attempt) -> _Matches:
+    """The last step is the whole sum, or failing that the answer."""
+    last = len(attempt.truths) - 1
+    worked = attempt.steps_by(str).get(attempt.truths[last].value, [attempt.answer])
+    return {last: worked[-1]}
+
+
+def _columns(attempt: _Attempt) -> _Matches:
+    """A column that was worked more than once is shown at its fault, or else the first time."""
+    matches: _Matches = {}
+    for passage in attempt.work.passages:
+        for run in find_runs(passage, attempt.work.question):
+            for column in run.columns if run.layout.asked and not run.layout.scale else ():
+                step = attempt.step_at(passage.span(column.parts[0].terms[0].token, column.parts[-1].last))
+                for position in range(column.position, column.through + run.layout.width):
+                    shown = matches.get(position)
+                    if shown is None or (step and step.verdict == "fault" != shown.verdict):
+                        matches[position] = step
+    return matches | _final(attempt)
+
+
+def _partial_products(attempt: _Attempt) -> _Matches:
+    """With or without their shift. The running sums of the columns are not looked for."""
+    waiting = attempt.steps_by(lambda value: value.rstrip("0"))
+    partials = [truth.value.rstrip("0") for truth in attempt.truths if truth.label.startswith("partial")]
+    return {
+        index: waiting[value].pop() for index, value in enumerate(partials) if waiting.get(value)
+    } | _final(attempt)
+
+
+def _running_totals(attempt: _Attempt) -> _Matches:
+    """Each term added to the model's own total, so that the steps after a fault still match."""
+    waiting, matches = attempt.steps_by(str), _Matches()
+    total = from_digits(attempt.operands[0])
+    for index, term in enumerate(attempt.operands[1:]):
+        total += from_digits(term)
+        if steps := waiting.get(to_text(total)):
+            step = matches[index] = steps.pop()
+            written = (step.written or "").removeprefix("-").replace(".", "", 1)
+            total = from_digits(step.written) if step.written and written.isdecimal() else total
+    return _final(attempt) | matches if attempt.truths else matches
+
+
+def _longest_tally(work: Work, subject: Subject) -> Tally | None:
+    gathered = (
+        each
+        for passage in work.passages
+        for each in gather(
+            passage,
+            read_entries(glued(passage.tokens, passage.text), subject.target, subject.text),
+            subject.text,
+            set(),
+        )
+    )
+    tallies = [each for each in gathered if isinstance(each, Tally)]
+    return max(tallies, key=lambda tally: len(tally.entries), default=None)
+
+
+def _counted(attempt: _Attempt) -> _Matches:
+    """Each occurrence, or each digit, with the count that the model gave for the item that holds it."""
+    subject = subject_of(attempt.work.question)
+    tally = _longest_tally(attempt.work, subject) if subject else None
+    if subject is None or tally is None:
+        return {}
+    sizes = [subject.weight(entry.items) if subject.text else len(entry.items[0]) for entry in tally.entries]
+    matches: _Matches = {}
+    for entry, size, start in zip(tally.entries, sizes, accumulate(sizes, initial=0), strict=False):
+        if tally.of_words and entry not in tally.places:
+            continue
+        first = subject.before[tally.places[entry]] if tally.of_words else start
+        tokens = [count.token for count in entry.counts] + [entry.last]
+        steps = [step for token in tokens if (step := attempt.step_at(tally.passage.span(token)))]
+        matches |= dict.fromkeys(range(first, first + size), next(iter(steps), None))
+    return matches
+
+
+def _copied_runs(attempt: _Attempt) -> _Matches:
+    """Each run of digits with its part of the answer, found through the answer's edits."""
+    diagnosis, span, matches = attempt.diagnosis, attempt.diagnosis.answer_span, _Matches()
+    edits = diagnosis.answer_edits
+    if span is None or not (edits or diagnosis.outcome == "correct"):
+        return matches
+    text = next(
+        passage.text
+        for passage in attempt.work.passages
+        if (passage.message, passage.field) == (span.message, span.field)
+    )
+    offsets = [at for at in range(span.start, span.end) if text[at].isdigit()]
+    bounds = list(accumulate((len(truth.value) for truth in attempt.truths), initial=0))
+    gains = [(edit.correct_end, edit.written_end - edit.correct_end) for edit in edits]
+    for index, truth in enumerate(attempt.truths):
+        start, end = bounds[index : index + 2]
+        first, last = (
+            bound + next((gain for at, gain in reversed(gains) if at <= bound), 0) for bound in (start, end)
+        )
+        if first < last <= len(offsets):
+            written = (diagnosis.answer or "")[first:last]
+            part = replace(span, start=offsets[first], end=offsets[last - 1] + 1)
+            matches[index] = Step(part, "right" if written == truth.value else "fault", written, truth.value)
+    return matches
+
+
+_MATCHERS: dict[str, Callable[[_Attempt], _Matches]] = {
+    "add": _columns,
+    "multiply": _partial_products,
+    "sum-list": _running_totals,
+    "letters": _counted,
+    "count-words": _counted,
+    "count-ones": _counted,
+    "copy": _copied_runs,
+    "recall": lambda attempt: {0: attempt.answer},
+}
