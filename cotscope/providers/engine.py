@@ -56,6 +56,11 @@ class Engine:
             )
         self.context: int | None = self._runner.max_sequence_length()
 
+    def wait_until_idle(self, seconds: float) -> None:
+        """A thread that comes back from the engine while Python is exiting aborts the process."""
+        if self._busy.acquire(timeout=seconds):
+            self._busy.release()
+
     def count_tokens(self, text: str) -> int:
         with self._busy:
             return len(self._runner.tokenize_text(text, False, None))

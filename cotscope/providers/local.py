@@ -108,8 +108,11 @@ class Local:
         body, abandoned, started = self.body(request), threading.Event(), time.monotonic()
         try:
             generation = await _on_worker(lambda: self._generate(body, request, abandoned))
-        finally:
+        except asyncio.CancelledError:
             abandoned.set()
+            if self._engine:
+                self._engine.wait_until_idle(seconds=1)
+            raise
         exchange = Exchange(
             json.dumps(body, ensure_ascii=False),
             json.dumps(
