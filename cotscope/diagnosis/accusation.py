@@ -1,10 +1,10 @@
 """An equation that no reading makes true: whether it is read surely enough to accuse, and of what."""
 
 from cotscope.diagnosis.align import is_near
+from cotscope.diagnosis.claim import Claim
 from cotscope.diagnosis.difference import locate
 from cotscope.diagnosis.ledger import Ledger
-from cotscope.diagnosis.numbers import is_near_miss, quoted, shown_like
-from cotscope.diagnosis.readings import Claim
+from cotscope.diagnosis.numbers import is_near_miss, is_one_slip, magnitude, quoted, shown_like
 from cotscope.diagnosis.seam import Fault
 from cotscope.read import cues
 from cotscope.read.clauses import Footing
@@ -49,7 +49,7 @@ def _is_split(claim: Claim) -> bool:
     """`23 = 20 + 3` takes a number apart, where `cost of 5 = 5 × 3` only ends a label with one."""
     before = claim.left.before(1)
     is_label = before and before[0].kind is Kind.WORD and before[0].text not in cues.BEFORE_SPLIT
-    is_alike = abs(claim.written - claim.computed) * 2 < abs(claim.computed)
+    is_alike = magnitude(claim.written - claim.computed) * 2 < magnitude(claim.computed)
     return (
         bool(claim.right.node.parts)
         and is_alike
@@ -68,7 +68,7 @@ def _directly_continues(claim: Claim) -> bool:
     if previous.role != "result" or not numbers or numbers[-1].end != previous.span.end:
         return False
     is_small = len(previous.digits) < 3 and not cues.CARRY.isdisjoint(claim.words)
-    is_alike = abs(claim.written - claim.computed) * 4 < abs(claim.computed)
+    is_alike = magnitude(claim.written - claim.computed) * 4 < magnitude(claim.computed)
     is_bullet = left.node.first.kind is Kind.BULLET and left.node.first.text == "-"
     return not (is_small or is_bullet) and (is_alike or left.node.first.text in cues.VERBS)
 
@@ -80,6 +80,11 @@ def _is_near_miss(ledger: Ledger, claim: Claim, result: Node) -> bool:
     if result.parts:
         return _one_leaf_differs(left, result)
     written = result.value or 0
+    if left.form == "sum" and left.parts[0].form == "previous" and claim.source.inputs:
+        # Any running value is near the next, so the miss must be small beside the step, or of one digit.
+        step = magnitude(claim.computed - claim.source.inputs[0].written)
+        if magnitude(written - claim.computed) * 2 > step and not is_one_slip(claim.computed, result.digits):
+            return False
     return is_near_miss(claim.computed, written, result.text) and not ledger.knows(written)
 
 
@@ -93,7 +98,11 @@ def _mistaken_lead(claim: Claim) -> Node | None:
     old = {leaf.digits for leaf in left.leaves()}
     if any(leaf.digits in old for leaf in node.leaves()):
         return None
-    return lead if 2 * abs(lead.value - claim.computed) < abs(claim.written - claim.computed) else None
+    return (
+        lead
+        if 2 * magnitude(lead.value - claim.computed) < magnitude(claim.written - claim.computed)
+        else None
+    )
 
 
 def _one_leaf_differs(left: Node, right: Node) -> bool:

@@ -69,7 +69,7 @@ def _expression(tool: ToolCall, passage: Passage, clauses: list[Clause]) -> Node
         return (
             node
             if is_sum
-            and all(token.text in _WRAPPERS or clause.dashed and token is node.first for token in beside)
+            and all(token.text in _WRAPPERS or (clause.dashed and token is node.first) for token in beside)
             else None
         )
     words = [token.text for token in (*lex(tool.name), *passage.tokens) if token.kind is not Kind.NUMBER]

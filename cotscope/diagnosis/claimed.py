@@ -1,6 +1,7 @@
 """What the procedure checkers have accounted for, as the general checks need to see it."""
 
 from cotscope.diagnosis.ledger import Ledger, Value
+from cotscope.diagnosis.numbers import magnitude
 from cotscope.diagnosis.seam import Fault, Report
 from cotscope.exact import to_text
 from cotscope.read.clauses import Clause
@@ -43,8 +44,8 @@ class Claimed:
         """Enter the procedures' results that start before this span ends."""
         while self.waiting and reading_order(self.waiting[-1].span) < (*reading_order(up_to)[:2], up_to.end):
             result = self.waiting.pop()
-            digits = to_text(abs(result.value))
-            same = [value for value in ledger.by_size.get(abs(result.value), ())[-1:] if value.tainted]
+            digits = to_text(magnitude(result.value))
+            same = [value for value in ledger.by_size.get(magnitude(result.value), ())[-1:] if value.tainted]
             ledger.add(
                 Value("result", result.span, result.value, digits, same, holds=result.faults, opaque=True)
             )

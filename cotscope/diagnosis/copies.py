@@ -6,8 +6,10 @@ from cotscope.diagnosis.align import align
 from cotscope.diagnosis.ledger import Ledger, Value
 from cotscope.diagnosis.numbers import (
     is_alike,
+    is_one_slip,
     is_rounding,
     is_shifted,
+    magnitude,
     padded,
     places_of,
     quoted,
@@ -45,7 +47,7 @@ def same_role(
     changed = [
         (leaf, original, source)
         for leaf, original, source in zip(leaves, given, sources, strict=True)
-        if abs(leaf.value or 0) != abs(original.written)
+        if magnitude(leaf.value or 0) != magnitude(original.written)
     ]
     if whole:
         is_copy = all(source is None or source.role in ("given", "loose") for _, _, source in changed)
@@ -81,7 +83,7 @@ def find_original(ledger: Ledger, leaf: Node, taken: set[Value], in_company: boo
         same_ending = [value for value in waiting if value.role == "given" and value.digits[-1] == digits[-1]]
         candidates = waiting if size > _TELLING else same_ending if ledger.question.expression else []
     else:
-        candidates = [value for value in given if len(padded(value.digits, leaf.digits)) == len(leaf.digits)]
+        candidates = [value for value in given if is_one_slip(value.written, leaf.digits)]
     near = [value for value in candidates if value not in taken and is_alike(value.digits, leaf.digits)]
     if not near:
         return None
@@ -93,14 +95,12 @@ def miscopy(ledger: Ledger, value: Value, original: Value) -> None:
     """Record that a value was meant to be a copy of the original."""
     value.role, value.inputs = "copy", (original,)
     value.flipped = (value.written < 0) != (original.written < 0)
-    correct = padded(original.digits or shown_like(abs(original.written)), value.digits)
+    correct = padded(original.digits or shown_like(magnitude(original.written)), value.digits)
     tool = ledger.tool_at(value.span)
     when = f" on its way into the {tool}" if tool else " when it was copied"
     sentence = describe_copy(name_of(ledger, original), correct, value.digits, when)
     sign = "-" if value.written < 0 else ""
-    ledger.accuse(
-        value, Fault("miscopy", value.span, sentence, sign + value.digits, sign + correct, original.span)
-    )
+    ledger.accuse(value, Fault("miscopy", value.span, sentence, value.text, sign + correct, original.span))
 
 
 def describe_copy(name: str, correct: str, written: str, when: str) -> str:
@@ -114,7 +114,7 @@ def describe_copy(name: str, correct: str, written: str, when: str) -> str:
     edit = edits[0]
     place = sum(character.isdigit() for character in correct[: edit.correct_start]) + 1
     lost = (edit.correct_end - edit.correct_start) - (edit.written_end - edit.written_start)
-    digits = "a digit" if abs(lost) == 1 else f"{abs(lost):,} digits"
+    digits = "a digit" if magnitude(lost) == 1 else f"{magnitude(lost):,} digits"
     if edit.kind == "runaway":
         return f"{name} ran away into repetition{when}"
     if edit.kind == "swapped":
@@ -149,7 +149,7 @@ def _distance(leaves: list[Node], given: list[Value]) -> int:
 
 
 def _is_innocent(ledger: Ledger, leaf: Node, original: Value, in_company: bool) -> bool:
-    size = abs(leaf.value or 0)
+    size = magnitude(leaf.value or 0)
     if _is_rounder(leaf, original) or is_shifted(size, original.written) or not _is_most_of(leaf, original):
         return True
     if _is_piece(leaf, original) and not (
@@ -158,8 +158,8 @@ def _is_innocent(ledger: Ledger, leaf: Node, original: Value, in_company: bool) 
         return True
     if original.tainted and not in_company:
         return True
-    gap = abs(size - abs(original.written))
-    if _was_worked_with(ledger, gap) or size == abs(original.ideal or 0):
+    gap = magnitude(size - magnitude(original.written))
+    if _was_worked_with(ledger, gap) or size == magnitude(original.ideal or 0):
         return True
     truth = (ledger.question.truth or "").lstrip("-")
     if original.digits == truth:
@@ -176,10 +176,13 @@ def _was_worked_with(ledger: Ledger, gap: Exact) -> bool:
 
 def _is_rounder(leaf: Node, original: Value) -> bool:
     """`9600` for 9597 is a step in mental arithmetic, and so is `3.14` for 3.1416."""
-    size, zeros = abs(leaf.value or 0), trailing_zeros(leaf.digits)
+    size, zeros = magnitude(leaf.value or 0), trailing_zeros(leaf.digits)
     if zeros:
-        return zeros > trailing_zeros(original.digits) and abs(size - abs(original.written)) < 10**zeros
-    return is_rounding(size, places_of(leaf.digits.rstrip("0")), abs(original.written))
+        return (
+            zeros > trailing_zeros(original.digits)
+            and magnitude(size - magnitude(original.written)) < 10**zeros
+        )
+    return is_rounding(size, places_of(leaf.digits.rstrip("0")), magnitude(original.written))
 
 
 def _is_piece(leaf: Node, original: Value) -> bool:

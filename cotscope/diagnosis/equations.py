@@ -5,13 +5,14 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from cotscope.diagnosis.accusation import accusation
+from cotscope.diagnosis.claim import Claim
 from cotscope.diagnosis.claimed import Claimed
 from cotscope.diagnosis.gathering import gather
 from cotscope.diagnosis.inheritance import carrier_of, restates_problem
 from cotscope.diagnosis.ledger import Ledger, Value, signature
-from cotscope.diagnosis.numbers import quoted, shown_like
+from cotscope.diagnosis.numbers import magnitude, quoted, shown_like
 from cotscope.diagnosis.provenance import resolve, trace_expression, trace_number
-from cotscope.diagnosis.readings import UNTIED, Claim, honest_reading
+from cotscope.diagnosis.readings import UNTIED, honest_reading
 from cotscope.diagnosis.remainders import check_remainder
 from cotscope.diagnosis.seam import Fault
 from cotscope.exact import Exact
@@ -58,7 +59,7 @@ class Equations:
                 value = self.follow(left, clause.tie, clause, source, following)
             elif not clause.tie:
                 name = ""
-            value = value or self.start(clause, following)
+            value = value or self.start(clause, following, bool(name))
             if name:
                 self.bind(name, value)
             if value and self.is_running_value(value, clause):
@@ -80,7 +81,7 @@ class Equations:
         stands_alone = not clause.after(1) and not clause.before(1)
         return stands_alone or (clause.node.first.kind is Kind.BULLET and not clause.after(1))
 
-    def start(self, clause: Clause, following: Clause | None) -> Value | None:
+    def start(self, clause: Clause, following: Clause | None, named: bool) -> Value | None:
         """A clause that is not the result of the one before."""
         node, ledger = clause.node, self.ledger
         if node.form == "name" or (node.form == "number" and node.value is None):
@@ -92,7 +93,9 @@ class Equations:
                 if ledger.was_written(node.value or 0)
                 else gather(ledger, clause, accusing and not clause.passage.cut)
             )
-            return gathered or trace_number(ledger, clause.passage, node, accusing)
+            # A number given as a result is no copy, even where its step could not be checked.
+            is_result = clause.tie is not None and clause.tie.footing is Footing.FIRM and not named
+            return gathered or trace_number(ledger, clause.passage, node, accusing and not is_result)
         previous = None
         if node.value is None:
             if all(leaf.form == "name" for leaf in node.leaves()):
@@ -104,12 +107,23 @@ class Equations:
         return value
 
     def unsaid_operand(self, node: Node, following: Clause | None) -> Value | None:
-        """The running value, unless another recent one makes the step come out."""
-        if following and following.tie and following.node.value is not None:
-            for value in (self.previous, *self.ledger.results[: -_RECENT - 1 : -1], *self.ledger.given[:2]):
-                if value and resolve(self.ledger, node, value) == following.node.value:
-                    return value
-        return self.previous
+        """The running value, unless another recent one brings the step nearer to its result."""
+        ledger, result = self.ledger, following.node.value if following and following.tie else None
+        if result is None or (self.previous and resolve(ledger, node, self.previous) == result):
+            return self.previous
+        last = ledger.values[: -_RECENT - 1 : -1]
+        mentioned = [
+            value.inputs[0] if value.role == "expression" and value.inputs else value for value in last
+        ]
+        candidates = [self.previous, *ledger.results[: -_RECENT - 1 : -1], *mentioned, *ledger.given[:2]]
+        errors = {
+            value: magnitude(due - result)
+            for value in candidates
+            if value and (due := resolve(ledger, node, value)) is not None
+        }
+        nearest = min(errors, key=errors.__getitem__, default=None)
+        is_clearer = nearest and (self.previous not in errors or errors[nearest] * 10 < errors[self.previous])
+        return nearest if is_clearer else self.previous
 
     def redefine(self, name: str, clause: Clause) -> Value | None:
         """`A = …`. If A was set out before and not yet worked out, this must be the same A."""
@@ -118,7 +132,9 @@ class Equations:
         if not (earlier and source and source.role == "expression" and earlier.passage is clause.passage):
             return None
         leaves = clause.node.leaves()
-        is_restated = name.isupper() and len(leaves) > 2 and abs(len(leaves) - len(earlier.node.leaves())) < 2
+        is_restated = (
+            name.isupper() and len(leaves) > 2 and magnitude(len(leaves) - len(earlier.node.leaves())) < 2
+        )
         if not is_restated or not source.grounded or signature(clause.node, leaves) in self.ledger.parts:
             return None
         return self.follow(earlier, Tie("=", Footing.FIRM), clause, source, None)
@@ -150,7 +166,9 @@ class Equations:
         reading = honest_reading(claim)
         if left.node.form == node.form == "number" and tie.relation != "echo":
             is_copied = tie.footing is Footing.FIRM and len(node.digits) == len(left.node.digits) > 3
-            if reading != "rounded" and (reading or not is_copied or abs(written) == abs(claim.computed)):
+            if reading != "rounded" and (
+                reading or not is_copied or magnitude(written) == magnitude(claim.computed)
+            ):
                 return None
         if reading:
             return None if reading in UNTIED else self.accept(claim, node, reading)
@@ -236,18 +254,22 @@ class Equations:
 
 
 def _identity(claim: Claim) -> tuple[Exact, ...]:
-    return claim.written, claim.computed, *sorted(abs(leaf.value or 0) for leaf in claim.left.node.leaves())
+    return (
+        claim.written,
+        claim.computed,
+        *sorted(magnitude(leaf.value or 0) for leaf in claim.left.node.leaves()),
+    )
 
 
 def _last_part(claim: Claim) -> Node | None:
-    """`100 minus 4 × 3, which is 12` speaks of the last part, if the result is nearer to that. So may `+ 4 × 3 = 12`."""
+    """`100 minus 4 × 3, which is 12` speaks of the last part, since the result is nearer to that."""
     node = claim.left.node
     if not (node.parts and (claim.tie.worded or claim.left.worded or node.parts[0].form == "previous")):
         return None
     part = node.parts[-1]
     if len(part.parts) < 2 or part.value is None:
         return None
-    return part if abs(part.value - claim.written) < abs(claim.computed - claim.written) else None
+    return part if magnitude(part.value - claim.written) < magnitude(claim.computed - claim.written) else None
 
 
 def _running_leaf(claim: Claim) -> Node | None:

@@ -4,10 +4,15 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import takewhile
 
-from rapidfuzz.distance import OSA
-
 from cotscope.diagnosis.ledger import Ledger, Value
-from cotscope.diagnosis.numbers import is_near_miss, is_shifted, quoted, shown_like, trailing_zeros
+from cotscope.diagnosis.numbers import (
+    is_near_miss,
+    is_one_slip,
+    is_shifted,
+    magnitude,
+    quoted,
+    shown_like,
+)
 from cotscope.diagnosis.seam import Fault
 from cotscope.exact import Exact
 from cotscope.finding import Step
@@ -19,7 +24,7 @@ from cotscope.read.tree import Node, branch
 _MOST_GATHERED = 12
 _MOST_BACK = 40
 _LEAD = 10
-_STATING = cues.RESULT_VERBS | cues.CONCLUDING | {"=", ":", "us"}
+_STATING = cues.RESULT_VERBS | cues.CONCLUDING | {"=", ":", "us", "total", "sum"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +47,7 @@ def gather(ledger: Ledger, clause: Clause, accusing: bool) -> Value | None:
     if not is_total and len(node.digits) < 3:
         return None
     totals = _totals(ledger)
-    for derivation in (*totals, *_single_steps(ledger), *_shifts(ledger, written)):
+    for derivation in (*totals, *_single_steps(ledger), *_shifts(ledger, clause)):
         if derivation.due == written:
             value = _enter(ledger, clause, derivation)
             ledger.steps.append((Step(value.span, "right", node.text, node.text), value))
@@ -75,18 +80,18 @@ def _single_steps(ledger: Ledger) -> list[_Derivation]:
     return steps
 
 
-def _shifts(ledger: Ledger, written: Exact) -> list[_Derivation]:
-    """`8763 × 7 = 61,341, so 613,410`."""
-    recent = ledger.results[:-3:-1]
-    return [
-        _Derivation(written, [value])
-        for value in recent
-        if value.digits and is_shifted(value.written, written)
-    ]
+def _shifts(ledger: Ledger, clause: Clause) -> list[_Derivation]:
+    """`8763 × 7 = 61,341, so 613,410`. At the end of the work, such a number has lost or gained a zero."""
+    written = clause.node.value or 0
+    if clause.node.last.line == clause.passage.tokens[-1].line and not ledger.knows(written):
+        return []
+    recent = [value for value in ledger.results[:-3:-1] if value.role == "result" and value.digits]
+    partial = [value for value in recent if not (value.grounded and value.cover == ledger.everything)]
+    return [_Derivation(written, [value]) for value in partial if is_shifted(value.written, written)]
 
 
 def _open_steps(ledger: Ledger) -> list[_Derivation]:
-    """Sums that were set out lately and have no result yet, since the working broke them into smaller ones."""
+    """Sums that were set out lately and have no result yet, being worked in smaller ones."""
     return [
         _Derivation(value.written, [value])
         for value in ledger.values[:-_MOST_BACK:-1]
@@ -95,22 +100,18 @@ def _open_steps(ledger: Ledger) -> list[_Derivation]:
 
 
 def _is_slip(ledger: Ledger, derivation: _Derivation, node: Node) -> bool:
-    """One digit out in four or more, and not because a part is still to be added."""
-    due = shown_like(abs(derivation.due), node.digits)
-    if len(due) != len(node.digits) or len(node.digits.replace(".", "").strip("0")) < 4:
+    """One digit out in four or more, and not because a part is still to be added or is itself wrong."""
+    if len(node.digits.replace(".", "").strip("0")) < 4 or not is_one_slip(derivation.due, node.digits):
         return False
-    if OSA.distance(due, node.digits, score_cutoff=1) != 1 or trailing_zeros(node.digits) > trailing_zeros(
-        due
-    ):
-        return False
-    gap = abs(abs(derivation.due) - abs(node.value or 0))
-    is_tainted = any(value.tainted for value in ledger.results[-3:])
-    return not ledger.knows(gap) and not is_tainted
+    gap = magnitude(derivation.due) - magnitude(node.value or 0)
+    return not ledger.knows(gap) and not any(value.tainted for value in ledger.results[-3:])
 
 
 def _is_bad_total(ledger: Ledger, total: _Derivation, node: Node) -> bool:
     """A total that is out by as much as a term may have gathered a term that was not read."""
-    is_close = abs(total.due - (node.value or 0)) * 2 < min(abs(value.written) for value in total.inputs)
+    is_close = magnitude(total.due - (node.value or 0)) * 2 < min(
+        magnitude(value.written) for value in total.inputs
+    )
     return is_near_miss(total.due, node.value or 0, node.text) and (is_close or ledger.knows(total.due))
 
 

@@ -2,10 +2,10 @@
 
 from fractions import Fraction
 
+from cotscope.diagnosis.claim import Claim
 from cotscope.diagnosis.ledger import Ledger, Value
-from cotscope.diagnosis.numbers import is_shifted
+from cotscope.diagnosis.numbers import is_shifted, magnitude
 from cotscope.diagnosis.provenance import find_source, trace_expression
-from cotscope.diagnosis.readings import Claim
 from cotscope.read.tree import Node
 
 _RECENT = 4
@@ -20,7 +20,12 @@ def carrier_of(ledger: Ledger, claim: Claim) -> Value | None:
         traced = trace_expression(ledger, claim.right.passage, node, accusing=False)
         return traced if traced and traced.ideal == claim.source.ideal else None
     found, _ = find_source(ledger, node, 0, set(), alone=True)
-    if found and found.role != "loose" and abs(found.written) == abs(claim.written) and claim.source.ideal:
+    if (
+        found
+        and found.role != "loose"
+        and magnitude(found.written) == magnitude(claim.written)
+        and claim.source.ideal
+    ):
         is_same = (
             found.ideal is not None and found.ideal * claim.written == claim.source.ideal * found.written
         )
@@ -45,5 +50,5 @@ def _scaled(ledger: Ledger, claim: Claim) -> Value | None:
 
 
 def _is_tainted(ledger: Ledger, leaf: Node) -> bool:
-    sources = ledger.by_size.get(abs(leaf.value or 0))
+    sources = ledger.by_size.get(magnitude(leaf.value or 0))
     return bool(sources and sources[-1].tainted)

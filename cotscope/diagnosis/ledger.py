@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from cotscope.diagnosis.numbers import magnitude
 from cotscope.diagnosis.seam import Fault, Question, Report
 from cotscope.exact import Exact
 from cotscope.finding import Step
@@ -53,6 +54,14 @@ class Value:
     grounded: bool = False
     """It comes from the question's operands alone, each used once."""
 
+    @property
+    def text(self) -> str:
+        return f"-{self.digits}" if self.written < 0 else self.digits
+
+    @property
+    def faults(self) -> tuple[Fault, ...]:
+        return (*self.holds, self.fault) if self.fault else self.holds
+
     def settle(self) -> None:
         inputs = self.inputs
         self.tainted = bool(self.fault or self.holds)
@@ -73,7 +82,7 @@ class Value:
         if all(source.ideal == source.written for source in self.inputs):
             return self.written
         sources = iter(self.inputs)
-        return evaluate(self.node, lambda leaf: _as_used(leaf, next(sources)))
+        return evaluate(self.node, lambda leaf: as_used(leaf, next(sources)))
 
     def ancestry(self) -> list["Value"]:
         """Itself and all that it came from, earliest first."""
@@ -86,7 +95,8 @@ class Value:
         return sorted(found, key=lambda value: value.index)
 
 
-def _as_used(leaf: Node, source: Value) -> Exact | None:
+def as_used(leaf: Node, source: Value) -> Exact | None:
+    """The source's mended value, with the sign that the leaf was given."""
     if source.ideal and leaf.value and (leaf.value < 0) != (source.written < 0):
         return -source.ideal
     return source.ideal
@@ -133,7 +143,7 @@ class Ledger:
 
     def _give(self, value: Value) -> None:
         self.given.append(self.add(value, findable=False))
-        self.given_by_size.setdefault(abs(value.written), []).append(value)
+        self.given_by_size.setdefault(magnitude(value.written), []).append(value)
 
     def _imply(self, expression: Node, operands: dict[Node, Value]) -> None:
         for node in expression.branches():
@@ -142,7 +152,7 @@ class Ledger:
             span = self.question.passage.span(node.first, node.last)
             value = self.add(Value("implied", span, node.value or 0, "", inputs, node), findable=False)
             self.covers[node] = value.cover
-            self.implied.setdefault(abs(value.written), value)
+            self.implied.setdefault(magnitude(value.written), value)
             self.parts.setdefault(signature(node, leaves), []).append(inputs)
 
     @property
@@ -155,7 +165,7 @@ class Ledger:
         value.settle()
         self.values.append(value)
         if findable:
-            self.by_size.setdefault(abs(value.written), []).append(value)
+            self.by_size.setdefault(magnitude(value.written), []).append(value)
         if value.role in ("result", "tool"):
             self.results.append(value)
         return value
@@ -165,12 +175,12 @@ class Ledger:
 
     def was_written(self, number: Exact) -> bool:
         """Whether it is a number from the question, or one that the working has produced in digits."""
-        size = abs(number)
+        size = magnitude(number)
         recent = self.by_size.get(size, ())[-3:]
         return size in self.given_by_size or any(value.digits and value.role != "loose" for value in recent)
 
     def knows(self, number: Exact) -> bool:
-        size = abs(number)
+        size = magnitude(number)
         return size in self.by_size or size in self.given_by_size or size in self.implied
 
     def accuse(self, value: Value, fault: Fault, step: Span | None = None) -> None:
@@ -186,4 +196,4 @@ class Ledger:
 
 def signature(node: Node, leaves: list[Node]) -> tuple[Exact | None, ...]:
     """The same for two expressions that do the same sum, however they are spelt."""
-    return (node.value, *[leaf.value and abs(leaf.value) for leaf in leaves])
+    return (node.value, *[leaf.value and magnitude(leaf.value) for leaf in leaves])

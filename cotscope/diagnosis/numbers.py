@@ -1,9 +1,17 @@
 """Comparing a written number with an exact one."""
 
+from collections.abc import Callable
 from fractions import Fraction
+from typing import cast
+
+from rapidfuzz.distance import OSA
 
 from cotscope.diagnosis.align import is_near
 from cotscope.exact import Exact, simplest, to_text
+from cotscope.read.lexer import literal_value
+
+magnitude = cast(Callable[[Exact], Exact], abs)
+"""`abs`, whose own signature loses the type of an int or a Fraction."""
 
 _FLOAT_NOISE = Fraction(1, 10**15)
 _SHOWN_PLACES = 12
@@ -12,7 +20,13 @@ _LONGEST_QUOTED = 24
 
 def unit(places: int) -> Exact:
     """The worth of the last digit shown."""
-    return Fraction(1, 10**places) if places > 0 else 10**-places  # type: ignore[no-any-return]
+    return Fraction(1, 10**places) if places > 0 else int(10**-places)
+
+
+def number_in(text: str | None) -> Exact | None:
+    """The value of a finding's written or correct text, where that is a plain number."""
+    is_number = text and text.isascii() and text.removeprefix("-").replace(".", "", 1).isdigit()
+    return literal_value(text) if text and is_number else None
 
 
 def places_of(text: str) -> int:
@@ -21,12 +35,12 @@ def places_of(text: str) -> int:
 
 def is_rounding(written: Exact, places: int, value: Exact) -> bool:
     """Whether the written number is the value rounded or truncated, or differs only by float noise."""
-    is_noise = abs(written) * 10 ** max(0, min(places, 40)) < 10**18 and agrees_as_float(written, value)
-    return abs(written - value) < unit(places) or (places > 0 and is_noise)
+    is_noise = magnitude(written) * 10 ** max(0, min(places, 40)) < 10**18 and agrees_as_float(written, value)
+    return magnitude(written - value) < unit(places) or (places > 0 and is_noise)
 
 
 def agrees_as_float(one: Exact, other: Exact) -> bool:
-    return abs(one - other) < abs(other) * _FLOAT_NOISE
+    return magnitude(one - other) < magnitude(other) * _FLOAT_NOISE
 
 
 def is_float_text(text: str) -> bool:
@@ -44,7 +58,7 @@ def is_shifted(one: Exact, other: Exact) -> bool:
     """Whether they differ by a power of ten."""
     if not one or not other:
         return False
-    small, large = sorted((abs(one), abs(other)))
+    small, large = sorted((magnitude(one), magnitude(other)))
     ratio = Fraction(large) / small
     return ratio.denominator == 1 and to_text(ratio).rstrip("0") == "1"
 
@@ -63,15 +77,22 @@ def is_alike(original: str, copy: str) -> bool:
     return is_near(original[:-zeros], copy[:-zeros]) if 0 < zeros < 8 else is_near(original, copy)
 
 
+def is_one_slip(value: Exact, digits: str) -> bool:
+    """Whether the digits are the value's, with one changed or two neighbours swapped."""
+    due = shown_like(magnitude(value), digits)
+    is_rounder = trailing_zeros(digits) > trailing_zeros(due)
+    return len(due) == len(digits) and not is_rounder and OSA.distance(due, digits, score_cutoff=1) == 1
+
+
 def is_near_miss(value: Exact, written: Exact, text: str) -> bool:
     """Whether a written number is so like a value that it must have been meant for it."""
     digits = text.lstrip("-")
-    due = shown_like(abs(value), digits)
+    due = shown_like(magnitude(value), digits)
     shown = len(digits.replace(".", "").strip("0"))
     if shown < 3:
         is_as_round = trailing_zeros(digits) == trailing_zeros(due) > 0 and len(digits) == len(due)
         return shown == 2 and is_as_round and digits[0] == due[0] and (value < 0) == (written < 0)
-    if abs(value - written) * 100 < abs(value):
+    if magnitude(value - written) * 100 < magnitude(value):
         return True
     return (len(digits) > 3 or len(digits) == len(due)) and is_near(due, digits)
 

@@ -2,7 +2,7 @@
 
 from cotscope.diagnosis.copies import find_original, miscopy, same_role
 from cotscope.diagnosis.ledger import MAX_TRACKED_OPERANDS, Ledger, Value, signature
-from cotscope.diagnosis.numbers import is_rounding, places_of
+from cotscope.diagnosis.numbers import is_rounding, magnitude, places_of
 from cotscope.exact import Exact
 from cotscope.read.tokens import Passage
 from cotscope.read.tree import Node, evaluate
@@ -65,7 +65,9 @@ def trace_number(ledger: Ledger, passage: Passage, leaf: Node, accusing: bool = 
     value.flipped = (written < 0) != (source.written < 0)
     if source.role == "expression":
         value.role = "result"
-    return ledger.add(value, findable=value.role == "result" or abs(written) != abs(source.written))
+    return ledger.add(
+        value, findable=value.role == "result" or magnitude(written) != magnitude(source.written)
+    )
 
 
 def resolve(ledger: Ledger, node: Node, previous: Value | None = None) -> Exact | None:
@@ -84,7 +86,7 @@ def find_source(
     ledger: Ledger, leaf: Node, cover: int, taken: set[Value], alone: bool = False
 ) -> tuple[Value | None, bool]:
     """The likeliest source of a number, and whether another was as likely."""
-    size = abs(leaf.value or 0)
+    size = magnitude(leaf.value or 0)
     written = ledger.by_size.get(size, ())[: -_RECENT - 1 : -1]
     if len(leaf.digits) == 1:
         written = [value for value in written if len(ledger.values) - value.index < _DIGIT_MEMORY]
@@ -104,13 +106,13 @@ def find_source(
 
 def _rounded_from(ledger: Ledger, leaf: Node) -> Value | None:
     """A recent result of which this number shows fewer decimal places, or more."""
-    size, places = abs(leaf.value or 0), places_of(leaf.digits)
+    size, places = magnitude(leaf.value or 0), places_of(leaf.digits)
     recent = [*ledger.values[-1:], *ledger.results[: -_RECENT - 1 : -1]]
     for value in recent if places else recent[:2]:
         if value.written.denominator != 1:
             is_rounded = value.digits and value.role == "result" and value.ideal != value.written
             fewest = min(places, places_of(value.digits)) if is_rounded else places
-            if is_rounding(size, fewest, abs(value.written)):
+            if is_rounding(size, fewest, magnitude(value.written)):
                 return value
     return None
 
@@ -118,6 +120,6 @@ def _rounded_from(ledger: Ledger, leaf: Node) -> Value | None:
 def _enter(ledger: Ledger, passage: Passage, leaf: Node, original: Value | None) -> Value:
     value = Value("loose", passage.span(leaf.first, leaf.last), leaf.value or 0, leaf.digits)
     ledger.add(value, findable=len(leaf.digits) > 1 or original is not None)
-    if original and not (passage.cut and not passage.text[leaf.last.end :].strip(",.")):
+    if original and not passage.is_cut_at(leaf.last.end):
         miscopy(ledger, value, original)
     return value

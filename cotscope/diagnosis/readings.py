@@ -4,78 +4,21 @@ Each needs a cue in the text, or it would excuse real faults.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
-from itertools import takewhile
 
-from cotscope.diagnosis.ledger import Value
-from cotscope.diagnosis.numbers import is_rounding, is_shifted, trailing_zeros, unit
+from cotscope.diagnosis.claim import Claim
+from cotscope.diagnosis.numbers import is_rounding, is_shifted, magnitude, trailing_zeros, unit
 from cotscope.exact import Exact
 from cotscope.read import cues
-from cotscope.read.clauses import Clause, Tie
 from cotscope.read.tokens import Kind
 from cotscope.read.tree import Node, evaluate
-from cotscope.trace import Span
 
-_NEARBY = 16
-_PARAGRAPH = 90
+_LONGEST_PAUSE = 8
 _MOST_ROUNDED = 12
 _UNIT_RATIOS = (7, 12, 16, 24, 60, 100, 1000, 3600)
 _REGROUPINGS = (1, -1, 9, 10)
 _MODULI = (7, 9, 10, 11)
 _LONGEST_IN_BASE = 200
-
-
-@dataclass
-class Claim:
-    """That the left clause, worth `computed`, equals the right one, worth `written`."""
-
-    left: Clause
-    right: Clause
-    tie: Tie
-    source: Value
-    written: Exact
-    following: Clause | None
-    in_other_base: bool
-    """The question speaks of a base."""
-
-    @property
-    def span(self) -> Span:
-        """The whole step, unless its sides stand far apart."""
-        right = self.right
-        first = self.left if right.start - self.left.stop < 2 * _NEARBY else right
-        return right.passage.span(right.passage.tokens[first.start], right.passage.tokens[right.stop - 1])
-
-    @property
-    def computed(self) -> Exact:
-        return self.source.written
-
-    @property
-    def literal(self) -> Node | None:
-        """The side that is a plain number."""
-        return next((clause.node for clause in (self.right, self.left) if clause.node.form == "number"), None)
-
-    @cached_property
-    def words_before(self) -> set[str]:
-        """Up to the result, on its line."""
-        inside = self.left.passage.tokens[self.left.start : self.right.start][-2 * _NEARBY :]
-        return {token.text for token in (*self.left.before(_NEARBY), *inside)}
-
-    @cached_property
-    def words_after(self) -> list[str]:
-        return [token.text for token in takewhile(lambda token: token.text != ".", self.right.after(_NEARBY))]
-
-    @cached_property
-    def words(self) -> set[str]:
-        return self.words_before.union(self.words_after)
-
-    @cached_property
-    def paragraph(self) -> set[str]:
-        tokens = self.left.passage.tokens
-        return self.words.union(
-            token.text for token in tokens[max(0, self.left.start - _PARAGRAPH) : self.left.start]
-        )
 
 
 def _rounded(claim: Claim) -> bool:
@@ -96,7 +39,9 @@ def _rounded(claim: Claim) -> bool:
         floors = has_fractions and "/" not in right.shape() and not any("." in digits for digits in old)
         new = [leaf for leaf in right.leaves() if leaf.digits not in old and ("." in leaf.text or floors)]
         slack += _slack(right, new)
-    return bool(slack) and abs(claim.written - claim.computed) < slack + (unit(places) if literal else 0)
+    return bool(slack) and magnitude(claim.written - claim.computed) < slack + (
+        unit(places) if literal else 0
+    )
 
 
 def _slack(node: Node, rounded: list[Node]) -> Exact:
@@ -105,7 +50,7 @@ def _slack(node: Node, rounded: list[Node]) -> Exact:
     for leaf in rounded[:_MOST_ROUNDED]:
         moved = _with(node, leaf, (leaf.value or 0) + unit(leaf.last.places))
         if moved is not None and node.value is not None:
-            slack += abs(moved - node.value)
+            slack += magnitude(moved - node.value)
     return slack
 
 
@@ -118,12 +63,14 @@ def _estimate(claim: Claim) -> bool:
     if claim.tie.relation != "≈" and cues.ESTIMATE.isdisjoint(claim.words):
         return False
     if claim.right.node.form != "number":
-        return claim.tie.relation == "≈" or abs(claim.written - claim.computed) * 4 < abs(claim.computed)
+        return claim.tie.relation == "≈" or magnitude(claim.written - claim.computed) * 4 < magnitude(
+            claim.computed
+        )
     digits = claim.right.node.digits
-    zeros, error = trailing_zeros(digits), abs(claim.written - claim.computed)
+    zeros, error = trailing_zeros(digits), magnitude(claim.written - claim.computed)
     shown = len(digits.replace(".", "").strip("0"))
     if claim.tie.relation == "≈" and (shown <= 2 or (zeros > 1 and shown <= 3)):
-        return error * 3 < abs(claim.computed)
+        return error * 3 < magnitude(claim.computed)
     return bool(zeros) and error < 10**zeros
 
 
@@ -162,7 +109,7 @@ def _aside(claim: Claim) -> bool:
 def _continued(claim: Claim) -> bool:
     """`47 × 23 is 940, plus 141`: the right side goes on after a pause."""
     following = claim.following
-    if following is None or following.tie or following.start - claim.right.stop > _NEARBY // 2:
+    if following is None or following.tie or following.start - claim.right.stop > _LONGEST_PAUSE:
         return False
     rest = evaluate(following.node, lambda leaf: claim.written if leaf.form == "previous" else leaf.value)
     if rest is None:
@@ -173,10 +120,9 @@ def _continued(claim: Claim) -> bool:
     joins = (
         not following.node.parts
         or claim.right.node.parts
-        or between[-1:]
-        and between[-1].text in ("-", "add")
+        or (between[-1:] and between[-1].text in ("-", "add"))
     )
-    return bool(joins) and abs(claim.computed - claim.written) == abs(rest) > 9
+    return bool(joins) and magnitude(claim.computed - claim.written) == magnitude(rest) > 9
 
 
 def _carry(claim: Claim) -> bool:
@@ -220,7 +166,10 @@ def _first_move(claim: Claim) -> bool:
         return False
     ((exact, rounded),) = pairs
     zeros = trailing_zeros(rounded.digits)
-    return zeros > trailing_zeros(exact.digits) and abs((exact.value or 0) - (rounded.value or 0)) < 10**zeros
+    return (
+        zeros > trailing_zeros(exact.digits)
+        and magnitude((exact.value or 0) - (rounded.value or 0)) < 10**zeros
+    )
 
 
 def _bit(claim: Claim) -> bool:
@@ -273,7 +222,7 @@ def _holds_in(claim: Claim, base: int) -> bool:
         return int(leaf.text, base) if fits else None
 
     left, right = evaluate(claim.left.node, read), evaluate(claim.right.node, read)
-    return right is not None and right in (left, claim.computed) or left == claim.written
+    return (right is not None and right in (left, claim.computed)) or left == claim.written
 
 
 def _modular(claim: Claim) -> bool:

@@ -1,8 +1,8 @@
 """Division with a remainder: `17 ÷ 5 = 3 remainder 2`."""
 
+from cotscope.diagnosis.claim import Claim
 from cotscope.diagnosis.ledger import Ledger, Value
 from cotscope.diagnosis.numbers import quoted
-from cotscope.diagnosis.readings import Claim
 from cotscope.diagnosis.seam import Fault
 from cotscope.exact import to_text
 from cotscope.finding import Step

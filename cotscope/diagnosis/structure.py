@@ -4,8 +4,8 @@ Each value knows which of the question's operands went into it, so it can be hel
 question. This is done only when the faults found so far do not explain a wrong answer.
 """
 
-from cotscope.diagnosis.ledger import Ledger, Value
-from cotscope.diagnosis.numbers import quoted, shown_like
+from cotscope.diagnosis.ledger import Ledger, Value, as_used
+from cotscope.diagnosis.numbers import magnitude, quoted, shown_like
 from cotscope.diagnosis.seam import Fault
 from cotscope.exact import Exact
 from cotscope.read.tree import Node, branch, evaluate
@@ -20,13 +20,14 @@ def check_structure(ledger: Ledger, answer: Value, plans: dict[str, Span]) -> No
     if asked is None or asked.value is None or not ledger.everything:
         return
     ancestry = answer.ancestry()
-    reached = set(ancestry)
+    # A step that is written twice, as in the thinking and then the reply, is blamed where it came first.
+    reaching = {
+        (value.cover, value.written) for value in ancestry if value.role == "expression" and value.grounded
+    }
     expressions = [value for value in ledger.values if value.role == "expression"]
-    steps = [
-        value for value in expressions if (value.grounded and value in reached) or _is_rewrite(ledger, value)
-    ]
-    for value in steps[:_MOST_STEPS]:
-        if _check_step(ledger, asked, value, value in reached, plans):
+    for value in expressions[:_MOST_STEPS]:
+        reaches = value.grounded and (value.cover, value.written) in reaching
+        if (reaches or _is_rewrite(ledger, value)) and _check_step(ledger, asked, value, reaches, plans):
             return
     if answer.ideal is None or not any(value.role in ("result", "tool") for value in ancestry):
         return
@@ -36,6 +37,17 @@ def check_structure(ledger: Ledger, answer: Value, plans: dict[str, Span]) -> No
         _check_omission(ledger, asked, answer, ancestry)
     elif answer.ideal == -asked.value:
         _check_final_sign(ledger, asked, answer, ancestry)
+
+
+def check_rewrites(ledger: Ledger, plans: dict[str, Span]) -> None:
+    """Without a wrong answer to trace back from, only restatements of the whole problem can be judged."""
+    asked = ledger.question.expression
+    if asked is None or len(ledger.given) < _TELLING_LEAVES or not ledger.everything:
+        return
+    for value in ledger.values[:_MOST_STEPS]:
+        is_whole = value.role == "expression" and value.grounded and len(value.inputs) >= _TELLING_LEAVES
+        if is_whole and value.cover == ledger.everything and _check_step(ledger, asked, value, False, plans):
+            return
 
 
 def _is_rewrite(ledger: Ledger, value: Value) -> bool:
@@ -54,14 +66,19 @@ def _check_step(ledger: Ledger, asked: Node, value: Value, reaches: bool, plans:
         )
         _record(ledger, value, fault, None)
         return True
-    if worth is None or value.ideal is None or value.node is None or abs(value.ideal) == abs(worth):
+    if (
+        worth is None
+        or value.ideal is None
+        or value.node is None
+        or magnitude(value.ideal) == magnitude(worth)
+    ):
         return False
     is_whole = value.cover == ledger.everything
     if any(source.guessed for source in value.ancestry()) and not (
         is_whole and len(value.inputs) >= _TELLING_LEAVES
     ):
         return False
-    if value.dashed is not None and abs(value.dashed) == abs(worth):
+    if value.dashed is not None and magnitude(value.dashed) == magnitude(worth):
         return False
     if (plan := plans.get(value.node.spelling())) is not None:
         fault = Fault("rewrite", plan, "these parts, put together like this, are not the expression asked")
@@ -93,7 +110,7 @@ def _breaks_precedence(ledger: Ledger, asked: Node, value: Value) -> bool:
             for part in node.parts
             if part.form == "product"
             for inner in part.parts
-            if abs(inner.value or 0) != abs(part.value or 0)
+            if magnitude(inner.value or 0) != magnitude(part.value or 0)
         }
         if covers & terms and covers & factors:
             return True
@@ -117,22 +134,17 @@ def _worth(ledger: Ledger, node: Node, cover: int) -> Exact | None:
 
 
 def _reversed_leaf(value: Value, worth: Exact) -> tuple[Node, Value] | None:
-    """The one operand whose other sign would make the step right."""
-    assert value.node is not None
-    pairs = list(zip(value.node.leaves(), value.inputs, strict=True))
-    mended = {
-        leaf: source.ideal
-        and (source.ideal if (leaf.value or source.written) * source.written > 0 else -source.ideal)
-        for leaf, source in pairs
-    }
+    """The one operand whose other sign would make the step right, as its source has it if possible."""
+    if value.node is None:
+        return None
+    sources = dict(zip(value.node.leaves(), value.inputs, strict=True))
+    mended = {leaf: as_used(leaf, source) or 0 for leaf, source in sources.items()}
     fitting = []
-    for leaf, source in pairs:
-        result = evaluate(
-            value.node, lambda other, leaf=leaf: -(mended[other] or 0) if other is leaf else mended[other]
-        )  # type: ignore[misc]
-        if leaf.form == "number" and result is not None and abs(result) == abs(worth):
-            changed = (leaf.value or 0) * source.written < 0
-            fitting.append((result != worth, not changed, leaf.first.start, leaf, source))
+    for leaf, source in sources.items():
+        result = evaluate(value.node, (mended | {leaf: -mended[leaf]}).get)
+        if leaf.form == "number" and result is not None and magnitude(result) == magnitude(worth):
+            kept_sign = (leaf.value or 0) * source.written > 0
+            fitting.append((result != worth, kept_sign, leaf.first.start, leaf, source))
     return min(fitting)[3:] if fitting else None
 
 
@@ -190,11 +202,11 @@ def _check_repetition(ledger: Ledger, asked: Node, answer: Value, ancestry: list
         or any(value.role == "loose" for value in ancestry)
     ):
         return
-    excess = abs((answer.ideal or 0) - (asked.value or 0))
+    excess = magnitude((answer.ideal or 0) - (asked.value or 0))
     for value in ancestry:
         cover = 0
         for source in value.inputs if value.role == "expression" else ():
-            if source.cover & cover and source.role == "given" and abs(source.written) == excess:
+            if source.cover & cover and source.role == "given" and magnitude(source.written) == excess:
                 fault = Fault(
                     "repetition", value.span, f"{quoted(source.digits)} is used twice", source=source.span
                 )
@@ -205,29 +217,23 @@ def _check_repetition(ledger: Ledger, asked: Node, answer: Value, ancestry: list
 
 
 def _check_final_sign(ledger: Ledger, asked: Node, answer: Value, ancestry: list[Value]) -> None:
-    """Everything was used once and the size is right, so the last place where the sign went wrong is at fault."""
+    """Every operand was used once, and only the sign is wrong."""
     truth = asked.value or 0
     whole = [value for value in ancestry if value.cover == ledger.everything and value.role != "implied"]
-    right = [value for value in whole if value.ideal == truth]
-    later = [value for value in whole if not right or value.index > right[-1].index]
-    value = later[0] if later and right else answer
-    if not right and (step := next((value for value in whole if len(value.inputs) > 2), None)):
-        if not any(
-            ledger.covers[part] == step.cover and part.value == step.ideal for part in asked.branches()
-        ):
-            value = step
-    if value.node is not None and (leaf := _reversed_leaf(value, truth)):
+    last_right = max((value.index for value in whole if value.ideal == truth), default=None)
+    # A bracket that the question negates may rightly come to this, with its minus still to be applied.
+    is_inner = any(ledger.covers[part] == answer.cover and part.value == -truth for part in asked.branches())
+    if last_right is not None:
+        value = next(value for value in whole if value.index > last_right)
+    else:
+        value = next((value for value in whole if len(value.inputs) > 2 and not is_inner), answer)
+    if leaf := _reversed_leaf(value, truth):
         _record(ledger, value, _sign_fault(value, leaf), truth)
     elif value.digits:
-        written = ("-" if value.written < 0 else "") + value.digits
-        correct = value.digits if value.written < 0 else f"-{value.digits}"
         source = value.inputs[0].span if value.inputs else None
-        _record(
-            ledger,
-            value,
-            Fault("sign", value.span, "the result has the wrong sign", written, correct, source),
-            truth,
-        )
+        correct = value.digits if value.written < 0 else f"-{value.digits}"
+        fault = Fault("sign", value.span, "the result has the wrong sign", value.text, correct, source)
+        _record(ledger, value, fault, truth)
 
 
 def _record(ledger: Ledger, value: Value, fault: Fault, worth: Exact | None) -> None:
@@ -235,4 +241,7 @@ def _record(ledger: Ledger, value: Value, fault: Fault, worth: Exact | None) -> 
         value.holds += (value.fault,)
     value.pinned = worth
     ledger.accuse(value, fault)
+    for twin in ledger.values[value.index + 1 :] if value.role == "expression" else ():
+        if (twin.role, twin.cover, twin.written) == (value.role, value.cover, value.written):
+            twin.holds, twin.pinned = (*twin.holds, fault), worth
     ledger.replay(value)

@@ -63,11 +63,9 @@ def _replies(trace: Trace, index: int) -> dict[int, int]:
     while end < len(trace.messages) and trace.messages[end].role == "tool":
         end += 1
     by_id = {trace.messages[at].tool_call_id: at for at in range(index + 1, end)}
-    if (
-        len(calls) == end - index - 1
-        and set(by_id) != {call.id for call in calls}
-        or len(by_id) < end - index - 1
-    ):
+    if (len(calls) == end - index - 1 and set(by_id) != {call.id for call in calls}) or len(
+        by_id
+    ) < end - index - 1:
         return dict(enumerate(range(index + 1, end)))
     return {number: by_id[call.id] for number, call in enumerate(calls) if call.id in by_id}
 
@@ -138,9 +136,10 @@ def _check(ledger: Ledger, value: Value, node: Node, due: Exact, arguments: Span
     if value.written == due or is_rounded:
         ledger.steps.append((Step(value.span, "right", written, correct), value))
         return
-    sentence = f"the {ledger.tool_at(arguments)} returned {quoted(written)} where its arguments give {quoted(correct)}"
+    tool = ledger.tool_at(arguments)
+    sentence = f"the {tool} returned {quoted(written)} where its arguments give {quoted(correct)}"
     if quoted(correct) != correct:
-        sentence = f"the {ledger.tool_at(arguments)}'s result is not what its arguments give"
+        sentence = f"the {tool}'s result is not what its arguments give"
     ledger.accuse(value, Fault("tool-fault", value.span, sentence, written, correct, arguments, blame="tool"))
 
 

@@ -6,9 +6,9 @@ from cotscope.diagnosis.align import RUNAWAY, align, is_near
 from cotscope.diagnosis.claimed import Claimed
 from cotscope.diagnosis.copies import LONG, miscopy
 from cotscope.diagnosis.ledger import Ledger, Value
-from cotscope.diagnosis.numbers import is_alike, quoted, shown_like
-from cotscope.diagnosis.outcome import Target
+from cotscope.diagnosis.numbers import is_alike, magnitude, quoted, shown_like
 from cotscope.diagnosis.seam import Fault, Work
+from cotscope.diagnosis.target import Target
 from cotscope.diagnosis.tool_path import Use
 from cotscope.read import cues
 from cotscope.read.answer import anchors
@@ -16,6 +16,7 @@ from cotscope.read.markers import claimed_results
 from cotscope.read.tokens import Kind, Passage
 from cotscope.trace import Span
 
+_INVENTED = "this is given as the tool's result, but no tool returned it"
 _MOST_TRIALS = 40
 _LONGEST_REPLAY = 2_000
 
@@ -39,7 +40,7 @@ def check_answer_copy(
     settled = [use.result for use in uses if use.result and use.verified]
     if len(settled) == 1 and settled[0].index < origin.index and (last is None or last.role != "result"):
         last = settled[0]
-    if last is None or abs(last.written) == abs(origin.written):
+    if last is None or magnitude(last.written) == magnitude(origin.written):
         return
     is_direct = all(value.role != "loose" or len(value.digits) < 3 for value in earlier[last.index + 1 :])
     is_whole = last.grounded and last.cover == ledger.everything
@@ -49,7 +50,7 @@ def check_answer_copy(
         return
     is_final = target.is_met(last.ideal) and (last.role == "tool" or ledger.question.expression is not None)
     resembles = is_alike(last.digits, origin.digits) and (len(last.digits) > 3 or target.is_met(last.written))
-    goes_on = ledger.knows(abs(last.written - origin.written)) or (last.grounded and not is_whole)
+    goes_on = ledger.knows(magnitude(last.written - origin.written)) or (last.grounded and not is_whole)
     if (resembles and (is_whole or is_final or not goes_on)) or (is_direct and (is_whole or is_final)):
         miscopy(ledger, origin, last)
         ledger.replay(origin)
@@ -75,7 +76,7 @@ def check_leap(ledger: Ledger, work: Work, answer: Value) -> None:
 
 
 def _miscalculated(ledger: Ledger, value: Value, source: Value, name: str) -> None:
-    written = ("-" if value.written < 0 else "") + value.digits
+    written = value.text
     correct = shown_like(source.written, written)
     sentence = f"{name} comes to {quoted(correct)}, not {quoted(written)}"
     if quoted(correct) != correct:
@@ -142,27 +143,24 @@ def _restores(stray: Value, original: Value, ancestry: list[Value], target: Targ
 
 
 def check_claimed_results(ledger: Ledger, passage: Passage, since: int) -> None:
-    """Numbers in this passage that are presented as a tool's output."""
-    starts = set(claimed_results(passage.text))
-    for value in ledger.values[since:] if starts else ():
-        if value.span.start not in starts or (value.fault and value.fault.kind == "miscopy"):
+    """Numbers in this passage, entered since that index, that are presented as a tool's output."""
+    starts = claimed_results(passage)
+    claims = [value for value in ledger.values[since:] if value.span.start in starts and value.digits]
+    if not claims:
+        return
+    returned = [result for result in ledger.results if result.role == "tool"]
+    sizes = {magnitude(result.written) for result in returned}
+    for value in claims:
+        is_sourced = magnitude(value.written) in sizes or (value.inputs and value.inputs[0].role == "tool")
+        if is_sourced:
             continue
-        returned = [result for result in ledger.results if result.role == "tool"]
-        if any(source.role == "tool" and source.written == value.written for source in returned) or (
-            value.inputs and value.inputs[0].role == "tool"
-        ):
-            continue
-        if returned and is_near(returned[-1].digits, value.digits) and value.fault is None:
-            miscopy(ledger, value, returned[-1])
-        elif value.fault:
+        if value.fault:
             value.fault.kind, value.fault.sentence = "invented-result", _INVENTED
+        elif returned and is_near(returned[-1].digits, value.digits):
+            miscopy(ledger, value, returned[-1])
         else:
-            written = ("-" if value.written < 0 else "") + value.digits
-            ledger.accuse(value, Fault("invented-result", value.span, _INVENTED, written))
-        ledger.replay(value)
-
-
-_INVENTED = "this is given as the tool's result, but no tool returned it"
+            ledger.accuse(value, Fault("invented-result", value.span, _INVENTED, value.text))
+    ledger.replay(claims[0])
 
 
 def check_runaway(ledger: Ledger, passage: Passage, target: Target) -> None:
@@ -182,7 +180,7 @@ def check_runaway(ledger: Ledger, passage: Passage, target: Target) -> None:
 
 
 def _meant(ledger: Ledger, passage: Passage, target: Target) -> tuple[str | None, Span | None]:
-    """What the last number should have been, where its place shows that: an operand of a call, or the answer."""
+    """What the last number should have been, where it is an operand of a call or the answer."""
     if passage.field.startswith("tool_calls"):
         place = sum(token.kind is Kind.NUMBER for token in passage.tokens) - 1
         is_operand = ledger.question.expression and place < len(ledger.given) and not ledger.results

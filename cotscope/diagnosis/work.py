@@ -66,13 +66,13 @@ def _answer(
     if passage.thinking or passage.message != last or message.tool_calls:
         return None
     candidates = clauses[-1]
-    if calls := calls_as_text(passage.text):
+    if calls := calls_as_text(passage):
         candidates = [clause for clause in candidates if clause.node.first.start >= calls[-1][1]]
     given = {token.value for token in question.passage.tokens if token.kind is Kind.NUMBER and token.value}
     node = find_answer(passage, candidates, given)
     if node is None:
         return None
-    text = node.text if node.value is None or node.text and "e" not in node.text else to_text(node.value)
+    text = node.text if node.value is None or (node.text and "e" not in node.text) else to_text(node.value)
     return Answer(
         f"0{text}" if text.startswith(".") else text, passage.span(node.first, node.last), node.value
     )

@@ -128,4 +128,4 @@ def _converts_units(left: Clause, right: Clause) -> bool:
         return True
     words = (*left.units, *right.units, *(token.text for token in right.after(1)))
     measures = {cues.MEASURES[word] for word in words if word in cues.MEASURES}
-    return len(measures) > 1 or "cent" in measures
+    return len(measures) > 1

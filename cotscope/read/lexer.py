@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from fractions import Fraction
 
 from cotscope.exact import MAX_DIGITS, Exact, from_digits, simplest
@@ -9,17 +10,20 @@ from cotscope.read.spellings import BOXES, FRACTIONS, LAYOUT, NUMBER_WORDS, ORDI
 from cotscope.read.tokens import Kind, Token
 
 _SEPARATOR = r"(?:,\\!|\{,\}|,?\\,|\\[ ]|[,_'\u2009\u202f\u00a0])"
+_UNITS = "one|two|three|four|five|six|seven|eight|nine|first|second|third|fifth|ninth"
 _TOKEN = re.compile(
     rf"""
     (?P<bullet>^[ \t]*+(?:\*\*)?(?:[-+*•–]|\#{{1,6}}|[0-9]{{1,5}}[.)](?:\*\*)?)(?=[ \t]++[^\s=]))
     | [^\S\n]*+ (?:
-      (?P<word>[^\W\d_⁰¹²³⁴-⁹₀-₉¼-¾⅐-⅞]++
-        (?:['’][a-z]++ | (?<=ty)-(?:one|two|three|four|five|six|seven|eight|nine|first|second|third|fifth|ninth)(?:t?h)?\b)?)
+      (?P<word>[^\W\d_⁰¹²³⁴-⁹₀-₉¼-¾⅐-⅞]++ (?:['’][a-z]++ | (?<=ty)-(?:{_UNITS})(?:t?h)?\b)?)
     | (?P<ordinal>[0-9]{{1,9}}(?:st|nd|rd|th)\b)
-    | (?P<foreign>0[bxo][0-9a-fA-F_]{{2,}}+\b | [0-9]++(?:\.[0-9]++){{2,}}+ | [0-9]{{1,2}}(?::[0-9]{{2}})++(?![0-9.,]))
+    | (?P<foreign>0[bxo][0-9a-fA-F_]{{2,}}+\b
+        | [0-9]++(?:\.[0-9]++){{2,}}+                                  # a date or a version
+        | [0-9]{{1,2}}(?::[0-9]{{2}})++(?![0-9.,]))                    # a time
     | (?P<number>
-        (?: [0-9]{{1,4}}(?:,[0-9]{{3}}){{2}}(?:,[0-9]{{1,6}}+)++   # a long number may be grouped badly
-          | (?:(?<==[ ])|(?<==[ ]-)) [0-9]{{1,3}}(?:,[0-9]{{3}}(?![0-9]))*+,[0-9]{{4,}}+(?:,[0-9]{{3}})*+   # as may a result
+        (?: [0-9]{{1,4}}(?:,[0-9]{{3}}){{2}}(?:,[0-9]{{1,6}}+)++       # a long number may be grouped badly
+          | (?:(?<==[ ])|(?<==[ ]-))                                   # and so may a result
+            [0-9]{{1,3}}(?:,[0-9]{{3}}(?![0-9]))*+,[0-9]{{4,}}+(?:,[0-9]{{3}})*+
           | [0-9]{{1,3}}(?:{_SEPARATOR}[0-9]{{3}}(?![0-9]))++
           | [1-9][0-9]{{0,2}}(?:[ ][0-9]{{3}}(?![0-9]|,[0-9]))++
           | [0-9]++
@@ -50,9 +54,9 @@ _EXPONENT_AHEAD = re.compile(r" ?(?:\(|-?[0-9]++(?!\*\*))")
 def lex(text: str, start: int = 0, end: int | None = None) -> list[Token]:
     """The tokens of `text[start:end]`, with offsets into the whole text."""
     end = start + len(text[start:end].rstrip())
-    return _Lexer(text.translate(_FULL_WIDTH) if _HAS_FULL_WIDTH.search(text, start, end) else text).run(
-        start, end
-    )
+    if _HAS_FULL_WIDTH.search(text, start, end):
+        text = text.translate(_FULL_WIDTH)
+    return _Lexer(text).run(start, end)
 
 
 def literal_value(literal: str) -> Exact | None:
@@ -201,7 +205,7 @@ class _Lexer:
             self.add(Kind.CLOSE, ")", start, end)
 
 
-_READERS = {
+_READERS: dict[str, Callable[[_Lexer, str, int, int], None]] = {
     "word": _Lexer.word,
     "number": _Lexer.number,
     "ordinal": _Lexer.ordinal,

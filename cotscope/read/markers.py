@@ -4,9 +4,12 @@ import json
 import re
 from dataclasses import dataclass
 
+from cotscope.read.tokens import Passage
+
 Range = tuple[int, int]
 
 _THINKING_TAG = re.compile(r"<(/?)(?:think|thinking|thought|reasoning)>|\[(/?)THINK\]", re.IGNORECASE)
+_CALL_MARKS = ('":', '" :', "<tool", "<func", "calculator(", "count_", "digit_", "Action")
 _CALL_AS_TEXT = re.compile(
     r"""<(tool_call|function_call|function)\b.*?(?:</\1>|\Z)
     | \{\s{0,20}"(?:name|tool|function|type)"\s{0,20}:[^{}]{1,200}?"(?:arguments|parameters|input|args)"
@@ -48,17 +51,16 @@ def split_thinking(text: str) -> list[tuple[int, int, bool]]:
     return [(start, end, thinking) for start, end, thinking in stretches if text[start:end].strip()]
 
 
-def calls_as_text(text: str) -> list[Range]:
-    if not any(
-        mark in text for mark in ('":', '" :', "<tool", "<func", "calculator(", "count_", "digit_", "Action")
-    ):
+def calls_as_text(passage: Passage) -> list[Range]:
+    start, end = passage.extent
+    if not any(passage.text.find(mark, start, end) >= 0 for mark in _CALL_MARKS):
         return []
-    return [match.span() for match in _CALL_AS_TEXT.finditer(text)]
+    return [match.span() for match in _CALL_AS_TEXT.finditer(passage.text, start, end)]
 
 
-def claimed_results(text: str) -> list[int]:
+def claimed_results(passage: Passage) -> set[int]:
     """Where each number starts that the text presents as a tool's output."""
-    return [match.end() for match in _CLAIMED_RESULT.finditer(text)]
+    return {match.end() for match in _CLAIMED_RESULT.finditer(passage.text, *passage.extent)}
 
 
 def read_arguments(text: str) -> list[Argument]:

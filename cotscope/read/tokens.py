@@ -94,6 +94,10 @@ class Passage:
         """Its range in `text`, with room for a brace that opens or closes it and is no token."""
         return (max(0, self.tokens[0].start - 8), self.tokens[-1].end + 8) if self.tokens else (0, 0)
 
+    def is_cut_at(self, end: int) -> bool:
+        """Whether a number that ends here may have lost its last digits to a limit."""
+        return self.cut and not self.text[end : end + 4].strip(",. ")
+
     def span(self, first: Token, last: Token | None = None) -> Span:
         return Span(self.message, self.field, first.start, (last or first).end)
 

@@ -92,7 +92,7 @@ def _combine(form: Form, signs: Sequence[str], values: Sequence[Exact | None]) -
         elif sign == "^":
             if value.denominator != 1 or (value < 0 and not total):
                 return None
-            if (_bits(total) - 1) * abs(value) > _MAX_POWER_BITS:
+            if (_bits(total) - 1) * abs(value.numerator) > _MAX_POWER_BITS:
                 return None
             total = Fraction(total) ** value.numerator
         elif not value and sign != "%":

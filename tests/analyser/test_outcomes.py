@@ -169,7 +169,7 @@ def test_an_unfinished_reply_is_not_scored(finish, outcome):
 
 
 def test_a_cut_is_never_a_fault_wherever_it_falls():
-    reply = "123,456,789,012 + 111,111,111,111 = 123,456,789,012 + 100,000,000,000 + 11,111,111,111 = 234,567,900,123"
+    reply = "123,456,789,012 + 111,111,111,111 = 223,456,789,012 + 11,111,111,111 = 234,567,900,123"
     for end in range(len(reply)):
         cut = Message("assistant", reply[:end], finish_reason="length")
         assert not diagnosed("What is 123456789012 + 111111111111?", cut).findings, reply[:end]

@@ -81,25 +81,13 @@ def test_a_planted_fault_is_found_exactly_in_every_format(style, fault):
         )
 
 
-PIECES = [
-    *"0 1 7 12 007 3.5 .5 1,234 98765 1e999 88888888888888888888 + - * / // ^ ** % = = = ≈ < ≠ → ( ) ( ) [ ]".split(),  # noqa: SIM905
-    *r"{ } \frac{ \boxed{ \times \\ $ _2 ² … << >> | : , . ? x A B a is which of plus by from and".split(),  # noqa: SIM905
-    *"add subtract multiply divide sum remainder carry mod Answer: wait twenty-one million negative".split(),  # noqa: SIM905
-    *[
-        "<think>",
-        "</think>",
-        "<answer>",
-        "calculator returned",
-        "\n",
-        "\n- ",
-        "\n1. ",
-        "\n---\n",
-        '"',
-        "\ud800",
-        "٣",
-        "½",
-    ],
-]
+_WORDS = r"""
+0 1 7 12 007 3.5 .5 1,234 98765 1e999 88888888888888888888 + - * / // ^ ** % = = = ≈ < ≠ → ( ) ( ) [ ]
+{ } \frac{ \boxed{ \times \\ $ _2 ² … << >> | : , . ? x A B a is which of plus by from and " ٣ ½
+add subtract multiply divide sum remainder carry mod Answer: wait twenty-one million negative
+<think> </think> <answer>
+"""
+PIECES = [*_WORDS.split(), "calculator returned", "\n", "\n- ", "\n1. ", "\n---\n", "\ud800"]
 
 
 @pytest.mark.parametrize("seed", range(8))

@@ -6,21 +6,24 @@ from cotscope.trace import Message
 from tests.support.replies import diagnosed
 
 PRODUCT = "What is 4932 * 9597?"
-RAMBLE = """Okay, so I need to multiply 4932 by 9597. Hmm, let me think. 9597 is close to 10,000, so the answer
-should be a bit under 49,320,000, maybe 47 million or so.
+RAMBLE = """Okay, so I need to multiply 4932 by 9597. Hmm, let me think. 9597 is close to 10,000, so the
+answer should be a bit under 49,320,000, maybe 47 million or so.
 
 9597 is 9600 minus 3. So 4932*9597 is 4932*(9600 - 3) = 4932*9600 - 4932*3.
 
-First, 4932*9600. Well, 4932*96 first. 4932*100 is 493,200, minus 4932*4, which is 19,728. So 493,200 - 19,728.
+First, 4932*9600. Well, 4932*96 first. 4932*100 is 493,200, minus 4932*4, which is 19,728.
+So 493,200 - 19,728.
 493,200 minus 20,000 is 473,200, then add back 272, giving 473,472. Then times 100: 47,347,200.
 
 Then 4932*3. 4000*3 = 12,000; 900*3=2700; 32*3=96. Adding those up: {triple}.
 
-Now subtract: 47,347,200 - {triple}. Let me do 47,347,200 - 14,000 = 47,333,200. Then subtract {rest} more: {first}.
+Now subtract: 47,347,200 - {triple}. Let me do 47,347,200 - 14,000 = 47,333,200.
+Then subtract {rest} more: {first}.
 """
 CHECK = """
-Wait, let me double-check with another method. 4932*9000 = 44,388,000. 4932*500 = {five}. 4932*90 = 443,880,
-and 4932*7 = 34,524. Adding: 44,388,000 + {five} = {a}. Plus 443,880 is {b}. Plus 34,524 is {c}.
+Wait, let me double-check with another method. 4932*9000 = 44,388,000. 4932*500 = {five}.
+4932*90 = 443,880, and 4932*7 = 34,524.
+Adding: 44,388,000 + {five} = {a}. Plus 443,880 is {b}. Plus 34,524 is {c}.
 
 Last digit: 2*7 = 14, ends in 4. Digit sums: 4+9+3+2 = 18, so 0 mod 9; the product must be 0 mod 9 too.
 So the answer is {answer}.

@@ -112,12 +112,36 @@ def test_a_number_that_a_server_may_have_rounded_is_never_a_miscopy(answer, outc
 @pytest.mark.parametrize(
     ("question", "name", "arguments", "result", "written"),
     [
-        ("How many ones are in the sequence 1101101110?", "count_characters", {"text": "110110110", "character": "1"}, 6, "110110110"),
-        ('How many times does the letter "r" appear in "strawberry"?', "count_characters", {"text": "strawbery", "character": "r"}, 2, "strawbery"),
-        ('How many times does the letter "r" appear in "strawberry"?', "count_characters", {"text": "Strawberry", "character": "b"}, 1, "b"),
-        ('How many times does the word "cat" appear in "cat dog cat cat"?', "count_words", {"text": "cat dog cat", "word": "cat"}, 2, "cat dog cat"),
+        (
+            "How many ones are in the sequence 1101101110?",
+            "count_characters",
+            {"text": "110110110", "character": "1"},
+            6,
+            "110110110",
+        ),
+        (
+            'How many times does the letter "r" appear in "strawberry"?',
+            "count_characters",
+            {"text": "strawbery", "character": "r"},
+            2,
+            "strawbery",
+        ),
+        (
+            'How many times does the letter "r" appear in "strawberry"?',
+            "count_characters",
+            {"text": "Strawberry", "character": "b"},
+            1,
+            "b",
+        ),
+        (
+            'How many times does the word "cat" appear in "cat dog cat cat"?',
+            "count_words",
+            {"text": "cat dog cat", "word": "cat"},
+            2,
+            "cat dog cat",
+        ),
     ],
-)  # fmt: skip
+)
 def test_what_is_sent_to_a_counting_tool_is_checked(question, name, arguments, result, written):
     diagnosis = diagnosed(question, *called(arguments, str(result), name), f"Answer: {result}")
     assert kinds(diagnosis) == [("miscopy", "tool call")]

@@ -1,0 +1,65 @@
+"""An equation as the text states it, with the words around it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import takewhile
+
+from cotscope.diagnosis.ledger import Value
+from cotscope.exact import Exact
+from cotscope.read.clauses import Clause, Tie
+from cotscope.read.tree import Node
+from cotscope.trace import Span
+
+_NEARBY = 16
+_PARAGRAPH = 90
+
+
+@dataclass
+class Claim:
+    """That the left clause, worth `computed`, equals the right one, worth `written`."""
+
+    left: Clause
+    right: Clause
+    tie: Tie
+    source: Value
+    written: Exact
+    following: Clause | None
+    in_other_base: bool
+    """The question speaks of a base."""
+
+    @property
+    def span(self) -> Span:
+        """The whole step, unless its sides stand far apart."""
+        right = self.right
+        first = self.left if right.start - self.left.stop < 2 * _NEARBY else right
+        return right.passage.span(right.passage.tokens[first.start], right.passage.tokens[right.stop - 1])
+
+    @property
+    def computed(self) -> Exact:
+        return self.source.written
+
+    @property
+    def literal(self) -> Node | None:
+        """The side that is a plain number."""
+        return next((clause.node for clause in (self.right, self.left) if clause.node.form == "number"), None)
+
+    @cached_property
+    def words_before(self) -> set[str]:
+        """Up to the result, on its line."""
+        inside = self.left.passage.tokens[self.left.start : self.right.start][-2 * _NEARBY :]
+        return {token.text for token in (*self.left.before(_NEARBY), *inside)}
+
+    @cached_property
+    def words_after(self) -> list[str]:
+        return [token.text for token in takewhile(lambda token: token.text != ".", self.right.after(_NEARBY))]
+
+    @cached_property
+    def words(self) -> set[str]:
+        return self.words_before.union(self.words_after)
+
+    @cached_property
+    def paragraph(self) -> set[str]:
+        tokens = self.left.passage.tokens
+        return self.words.union(
+            token.text for token in tokens[max(0, self.left.start - _PARAGRAPH) : self.left.start]
+        )

@@ -1,0 +1,57 @@
+"""Where the model recovered from a fault. That shows in the values used later, not in the word `wait`."""
+
+from bisect import bisect_right
+from collections.abc import Iterable
+
+from cotscope.diagnosis.claimed import reading_order
+from cotscope.diagnosis.ending import Ending
+from cotscope.diagnosis.ledger import Ledger
+from cotscope.diagnosis.numbers import magnitude, number_in
+from cotscope.diagnosis.seam import Fault
+from cotscope.exact import Exact
+from cotscope.trace import Span
+
+
+def find_corrections(ledger: Ledger, ending: Ending, faults: Iterable[Fault]) -> dict[Fault, Span]:
+    """Where each fault's right value was next written, or the right answer next worked out without it."""
+    sound, redone = _sound_values(ledger), _right_results(ledger, ending)
+    corrections = {}
+    for fault in faults:
+        correct = number_in(fault.correct)
+        # A lone digit recurs by chance.
+        is_telling = correct is not None and (len(fault.correct or "") > 1 or ending.outcome == "correct")
+        uses = sound.get(magnitude(correct or 0), []) if is_telling else []
+        later = _next(uses, fault.span) or _next(redone, fault.span)
+        if fault.corrected or (later and fault.corrected is None):
+            corrections[fault] = later or fault.span
+    return corrections
+
+
+def _next(spans: list[Span], after: Span) -> Span | None:
+    at = bisect_right(spans, reading_order(after), key=reading_order)
+    return spans[at] if at < len(spans) else None
+
+
+def _sound_values(ledger: Ledger) -> dict[Exact, list[Span]]:
+    """Where each uncorrupted value is written or used."""
+    sound: dict[Exact, list[Span]] = {}
+    for value in ledger.values:
+        if value.role not in ("given", "implied"):
+            for source in value.inputs if value.role == "expression" else (value,):
+                if not source.tainted:
+                    sound.setdefault(magnitude(source.written), []).append(value.span)
+    return sound
+
+
+def _right_results(ledger: Ledger, ending: Ending) -> list[Span]:
+    """The steps that come to the right answer. To restate the problem beside it is not to work it out."""
+    if ending.answer is None or ending.outcome != "correct":
+        return []
+    return [
+        value.span
+        for value in ledger.results
+        if value.written == ending.answer.value
+        and value.digits
+        and not value.tainted
+        and any(operand.role != "given" for source in value.inputs for operand in source.inputs)
+    ]
