@@ -132,6 +132,11 @@ SOUND = {
 }
 
 FAULTY = {
+    "muttered": (
+        ADD,
+        "arithmetic",
+        "6+7 is 13, carry 1. 8+9 is 17, plus 1, ⟦19⟧, carry 1. 7+5 is 12, plus 1, 13, carry 1. 4+3 is 7, plus 1, 8. So 8393.",
+    ),
     "last column only copied": (
         "What is 1041 + 6584?",
         "omission",

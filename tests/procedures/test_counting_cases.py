@@ -14,6 +14,7 @@ WORDS = 'How many times does the word "cat" appear in "The cat sees a dog. A fox
 ONES = "How many ones are in the sequence 11011110111011111101?"
 ALL_ONES = f"How many ones are in the sequence {'1' * 24}?"
 BITS = "How many 1 bits are there in the binary representation of the number 2893?"
+ORDINALS = ["1st", "2nd", "3rd", *(f"{number}th" for number in range(4, 21))]
 HALVING = "".join(f"{2893 >> k} / 2 = {2893 >> k + 1} remainder {2893 >> k & 1}\n" for k in range(12))
 
 
@@ -144,6 +145,19 @@ SOUND = {
 }
 
 FAULTY = {
+    "hexadecimal, unannounced": (
+        BITS,
+        "conversion",
+        "Dividing by 16 gives ⟦0xB5D⟧, which is 1011 0101 1101.\nAnswer: 8",
+    ),
+    "digits named by ordinal": (
+        ONES,
+        "miscopy",
+        "".join(f"- The {ORDINALS[k]} digit, {bit}, is noted.\n" for k, bit in enumerate("11011110111"))
+        + "- The 12th digit, ⟦1⟧, is noted.\n"
+        + "".join(f"- The {ORDINALS[k + 12]} digit, {bit}, is noted.\n" for k, bit in enumerate("11111101"))
+        + "Answer: 17",
+    ),
     "a word listed as holding it": (
         SPARSE,
         "miscount",
@@ -381,3 +395,8 @@ def test_sound_counting_draws_no_finding(question, reply):
 @pytest.mark.parametrize(("question", "kind", "reply"), FAULTY.values(), ids=FAULTY)
 def test_the_fault_is_found_where_it_is(question, kind, reply):
     assert_diagnosed(question, reply, kind)
+
+
+def test_restoring_one_of_two_words_left_out_does_not_mend_the_answer():
+    reply = "- The: 1\n- ⟦sat⟧: 1\n- little: 2\n- that: 2\n- night: 1\nAnswer: 7"
+    assert assert_diagnosed(LETTERS, reply, "omission").findings[0].mends_answer is False

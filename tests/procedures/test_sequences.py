@@ -7,6 +7,7 @@ import pytest
 from cotscope.diagnosis import diagnose_trace
 from cotscope.diagnosis.work import read_work
 from cotscope.tasks import TASKS
+from cotscope.trace import Message, ToolCall, Trace
 from tests.support.marked import assert_diagnosed, reply_to
 
 COUNT = "Count from 1 to 12, writing every number."
@@ -91,3 +92,16 @@ def test_every_generated_question_is_recovered_from_its_text(family):
             operands,
             task.solve(operands),
         )
+
+
+def test_an_answer_that_echoes_a_miscopied_tool_call_is_no_second_fault():
+    sent = "7" * 14 + "2" + "7" * 16
+    call = ToolCall("c1", "calculator", f'{{"expression": "{sent}"}}')
+    messages = (
+        Message("user", f"Repeat these digits exactly: {sent[:-1]}"),
+        Message("assistant", tool_calls=(call,), finish_reason="tool_calls"),
+        Message("tool", sent, tool_call_id="c1"),
+        Message("assistant", f"They are {sent}.\nAnswer: {sent}", finish_reason="stop"),
+    )
+    findings = diagnose_trace(Trace("t1", messages)).findings
+    assert [(each.stage, each.root) for each in findings] == [("tool call", True)]

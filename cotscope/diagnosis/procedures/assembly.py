@@ -42,6 +42,9 @@ class Assembly:
     def is_whole_question(self) -> bool:
         return self.layout.asked and self.layout.operator != "*"
 
+    def is_answer(self, text: str) -> bool:
+        return self.is_whole_question and from_digits(text) == self.answer
+
     def find(self, passage: Passage, start: int, end: int) -> Assembled | None:
         """The first number between two token indexes that is offered as the whole result."""
         size = min(map(len, self.likely))
@@ -73,7 +76,7 @@ class Assembly:
             return not (offer.is_term and (offer.joins or self.is_whole_question))
         if value in self.layout.values or abs(len(digits) - size) > 1 + size // 6 or len(digits) < 2:
             return False
-        final = self.is_whole_question and from_digits(offer.text) == self.answer
+        final = self.is_answer(offer.text)
         part = any(digits in each or digits == each[::-1].lstrip("0") for each in self.likely)
         unlike = size >= _LONG and not any(is_near(each, digits) for each in self.likely)
         if offer.is_term or offer.disowned or ((part or unlike or (offer.counts and size < 4)) and not final):

@@ -15,6 +15,7 @@ from cotscope.read.procedures.conversions import (
     read_remainders,
 )
 from cotscope.read.tokens import Passage
+from cotscope.trace import Span
 
 _FORMATS = {2: "b", 8: "o", 16: "X"}
 
@@ -40,12 +41,14 @@ def _check_stated(passage: Passage, numeral: Numeral, report: Report) -> Fault |
     if numeral.value == decimal.value:
         accept(report, numeral.span, numeral.digits)
     elif _is_of_a_size(numeral.digits, correct) and not _is_other_base(decimal.text, numeral.value):
-        sentence = f"{decimal.text} was converted wrongly to {BASE_NAMES[numeral.base]}"
-        return accuse(
-            report,
-            Fault("conversion", numeral.span, sentence, numeral.digits, correct, passage.span(decimal)),
-        )
+        return accuse(report, _conversion(numeral, decimal.text, correct, passage.span(decimal)))
     return None
+
+
+def _conversion(numeral: Numeral, decimal: str, correct: str, source: Span | None) -> Fault:
+    """A slip in the halving or subtracting that led to it is the real fault, where there is one."""
+    sentence = f"{decimal} was converted wrongly to {BASE_NAMES[numeral.base]}"
+    return Fault("conversion", numeral.span, sentence, numeral.digits, correct, source, unless_explained=True)
 
 
 def _is_other_base(digits: str, value: int) -> bool:
@@ -102,6 +105,10 @@ class _Binary:
     def other_base(self, passage: Passage, numeral: Numeral) -> None:
         bits = f"{numeral.value:b}"
         fault = None if bits in self.known else _check_stated(passage, numeral, self.report)
+        correct = format(self.number, _FORMATS[numeral.base])
+        unnamed = numeral.decimal is None and bits not in self.known and len(numeral.digits) == len(correct)
+        if unnamed and is_near(correct, numeral.digits):
+            fault = accuse(self.report, _conversion(numeral, to_text(self.number), correct, self.source))
         if fault or numeral.value == self.number:
             self.known.setdefault(bits, (fault,) if fault else ())
             self.versions.append(Version(bits, numeral.span, self.known[bits]))
@@ -166,8 +173,7 @@ class _Binary:
                 written,
                 self.truth,
             )
-        sentence = f"{to_text(self.number)} was converted wrongly to binary"
-        return Fault("conversion", span, sentence, written, self.truth, self.source, unless_explained=True)
+        return _conversion(numeral, to_text(self.number), self.truth, self.source)
 
     def nibbles(self, passage: Passage) -> None:
         """`3: 0101` may as well be the third group, so most of the pairs must be conversions."""

@@ -44,10 +44,10 @@ class _Pass:
         self.deferred: set[int] = set()
         """Positions whose carry may yet be added when the columns are joined."""
         self.joined_wrongly = False
-        assembly = Assembly(
+        self.assembly = Assembly(
             run.layout, as_written(run, self.standing, set()), work.answer.value if work.answer else None
         )
-        self.assembled = assembly.find(passage, run.columns[-1].parts[-1].end, end)
+        self.assembled = self.assembly.find(passage, run.columns[-1].parts[-1].end, end)
 
     @property
     def ends_right(self) -> bool:
@@ -160,9 +160,6 @@ class _Pass:
         live = [fault for fault in self.faults if not fault.corrected]
         for fault in live:
             fault.corrupted.append(assembled.span)
-            fault.mends_answer = (
-                True if layout.asked and assembled.value == written and layout.operator != "*" else None
-            )
         if self.complete and assembled.value != written and not self.joined_wrongly:
             sentence = "the columns' digits were joined into a different number"
             fault = Fault("assembly", assembled.span, sentence, assembled.text, unscaled(written, layout))
@@ -171,6 +168,12 @@ class _Pass:
             live.append(accuse(self.report, unworked))
         elif live:
             accept(self.report, assembled.span, assembled.text, unscaled(layout.truth, layout))
+        if (
+            len(live) == 1
+            and self.assembly.is_answer(assembled.text)
+            and (self.complete or assembled.value == written)
+        ):
+            live[0].mends_answer = True
         if live:
             self.report.results.append(Result(assembled.span, from_digits(assembled.text), tuple(live)))
 

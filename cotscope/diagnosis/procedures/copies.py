@@ -57,14 +57,14 @@ def _is_miscopy(sequence: str, string: DigitString, passage: Passage) -> bool:
 
 
 def _miscopy(string: DigitString, original: str, source: Span | None) -> Fault:
-    return Fault(
-        "miscopy",
-        string.span,
-        "the digits changed while they were being copied",
-        string.digits,
-        original,
-        source,
-    )
+    """It may only echo a tool call in which the digits had already changed."""
+    edits = align(original, string.digits)
+    sentence = "the digits changed while they were being copied"
+    if edits and edits[-1].kind == "runaway":
+        sentence = "the copy ran away into repetition"
+    elif len(edits) == 1:
+        sentence = f"at digit {edits[0].correct_start + 1} of the copy, {edits[0].description}"
+    return Fault("miscopy", string.span, sentence, string.digits, original, source, unless_explained=True)
 
 
 def check_spelt_operands(work: Work, report: Report) -> list[Fault]:

@@ -68,6 +68,8 @@ class _Counting:
         self.carried: tuple[Fault, ...] = ()
         """The faults in that copy."""
         self.evidence: _Evidence | None = None
+        self.mislisted: dict[str, Fault] = {}
+        """A listing that goes wrong in the same way again is no new fault."""
         self.tallied = False
         self.settled = False
 
@@ -131,7 +133,9 @@ class _Counting:
             only_hits = set(tally.characters) == {self.subject.target} != set(letters)
             fault = listing_fault(tally, letters, must_be_whole=tally.total == self.answer != self.due)
             if fault and not only_hits and not any(fault.span == each.span for each in self.carried):
-                tally.faults.append(accuse(self.report, fault))
+                if fault.sentence not in self.mislisted:
+                    self.mislisted[fault.sentence] = accuse(self.report, fault)
+                tally.faults.append(self.mislisted[fault.sentence])
         if whole or len(tally.entries) > 1 or self.evidence is None or tally.total == self.answer:
             self.evidence = _Evidence(tally.total, [*self.carried, *tally.faults], whole, tally)
 
@@ -155,15 +159,24 @@ class _Counting:
         """The first statement of the final answer, against what the model had counted by then."""
         span, faults = passage.span(total.token), evidence.faults
         if total.value == self.truth:
+            for fault in self.report.faults:
+                if fault.kind == "miscount" and fault.correct == str(self.truth):
+                    fault.corrected = True
             return
         found = self.shortfall(passage, total.token, total.value, evidence)
         if found and all(found.span != fault.span for fault in faults):
             faults.append(accuse(self.report, found))
         if faults and all(fault.span != span for fault in faults):
             accept(self.report, span, str(total.value), str(self.truth))
+        tally = evidence.tally
+        left_out = (
+            len(unlisted(self.subject, tally))
+            if tally and tally.of_words and total.value == evidence.total
+            else 0
+        )
         for fault in faults:
             fault.reaches_answer = not fault.corrected
-            fault.mends_answer = len(faults) == 1
+            fault.mends_answer = len(faults) == 1 and left_out <= (fault.kind == "omission")
             fault.corrupted.append(span)
 
     def shortfall(self, passage: Passage, token: Token, value: int, evidence: _Evidence) -> Fault | None:
@@ -205,7 +218,7 @@ class _Counting:
             f"{self.holding()}, not {value}",
             str(value),
             str(self.due),
-            unless_explained=not self.original,
+            unless_explained=True,
         )
 
     def holding(self) -> str:

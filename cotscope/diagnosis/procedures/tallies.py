@@ -117,6 +117,8 @@ class TallyChecker:
         item, weight, span = " ".join(entry.items), self.subject.weight(entry.items), tally.passage.span
         said = "" if count.role == "present" or amount(count.token) is None else f", not {count.value}"
         sentence = f"{self.subject.name(item)} holds {self.subject.describe(weight)}{said}"
+        if item == self.subject.target:
+            sentence = f'this "{item}" was not counted' if not count.value else sentence
         return Fault(
             "miscount",
             span(count.token),

@@ -188,6 +188,11 @@ class _Reader:
                 step.result, step.end = self.tokens[index], index + 1
                 # In `8 + 1 = 9 + 1 = 10` the result opens the next sum.
                 return index if len(terms) > 1 else index + 1
+        comma, number, stop = (at(self.tokens, step.end + ahead) for ahead in range(3))
+        chained = len(self.steps) > 1 and self.steps[-2].result is step.terms[0].token
+        if chained and comma.text == "," and whole(number) is not None and stop.text in (".", ",", "\n"):
+            # As in `13, plus 1, 14`.
+            step.result, step.end = number, step.end + 2
         return step.end
 
     def late_result(self, step: ColumnStep, index: int) -> int | None:
