@@ -5,12 +5,13 @@ from random import Random
 import pytest
 
 from cotscope.diagnosis import diagnose_trace, truth_steps
+from tests.procedures import test_bit_cases as bits
 from tests.procedures import test_column_cases as columns
 from tests.procedures import test_counting_cases as counting
 from tests.procedures.test_sequences import CASES
 from tests.support.marked import reply_to
 
-TABLES = (columns.SOUND, columns.FAULTY, counting.SOUND, counting.FAULTY, CASES)
+TABLES = (columns.SOUND, columns.FAULTY, counting.SOUND, counting.FAULTY, bits.SOUND, bits.FAULTY, CASES)
 SEEDS = [(case[0], case[-1].replace("⟦", "").replace("⟧", "")) for table in TABLES for case in table.values()]
 SPLINTERS = [*"0\n|(\"'-+.:", " 0 ", "00", " carry ", "...", "\n---\n", ".5", "1e3", "٣", "²", "9" * 5_000]
 

@@ -15,6 +15,14 @@ UNSEEN60 = int(FIRST.replace("4", "8")) + int(SECOND)
 NINES = "Column 1: 8 + 2 = 10, write 0 carry 1\nColumns 2-10: 8 + 1 + 1 = 10, write 0 carry 1\n"
 
 SOUND = {
+    "digit products shifted and added": (
+        "What is 46 * 37?",
+        "Ones: 6 × 7 = 42. Tens: 4 × 7 = 28, so 280. 6 × 3 = 18, so 180. 4 × 3 = 12, so 1200.\nAnswer: 1702",
+    ),
+    "borrowing across zeros": (
+        "What is 5002 - 1738?",
+        "Units: borrow from the thousands, so the units become 12.\n12 - 8 = 4\nTens: 9 - 3 = 6\nHundreds: 9 - 7 = 2\nThousands: 4 - 1 = 3\nAnswer: 3264",
+    ),
     "parts with remarks": (
         "What is 32 + 85?",
         "Ones place: 2 + 5 = 7.\nTens place: 3 + 8 = 11.\nCombine: 110 (from the tens) + 7 (from the ones) = 117.",

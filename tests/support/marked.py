@@ -19,3 +19,7 @@ def assert_diagnosed(question, marked, kind):
         assert marked.index("⟦") <= span.start < span.end <= marked.index("⟧") - 1, found
         assert diagnosis.findings[0].root == (diagnosis.outcome != "correct")
     return diagnosis
+
+
+def numbered(items, wording="{}. {}"):
+    return "".join(f"{wording.format(number, item)}\n" for number, item in enumerate(items, 1))

@@ -93,7 +93,8 @@ class _Binary:
         for numeral in numerals:
             if numeral.decimal and numeral.decimal.value != self.number:
                 self.report.claimed.append(numeral.span)
-                if numeral.named:
+                # A question about bits is cue enough, unless the number is small enough to be a label.
+                if numeral.named or (len(numeral.decimal.text) > 1 and len(numeral.digits) > 4):
                     _check_stated(passage, numeral, self.report)
             elif numeral.base != 2:
                 self.other_base(passage, numeral)

@@ -83,7 +83,7 @@ class _Pass:
                     known[key] = accuse(self.report, fault, worked.span)
                     self.faults[fault] = worked
             self.check_so_far(index)
-        if self.assembled:
+        if self.assembled and not (self.deferred and self.layout.operator == "*"):
             self.check_assembled(self.assembled)
 
     def is_proved(self, worked: Worked) -> bool:
@@ -111,7 +111,9 @@ class _Pass:
             return False
         if worked.carry_announced and (worked.step.written or (following and not self.ends_right)):
             return True
-        return self.assembled is not None and self.digit_of(self.assembled.value, worked) == worked.digit
+        # The products of single digits are as often shifted and added, with no carries at all.
+        joined = self.assembled if self.layout.operator != "*" else None
+        return joined is not None and self.digit_of(joined.value, worked) == worked.digit
 
     def digit_of(self, value: int, worked: Worked) -> int:
         return int(value // 10**worked.column.position % self.layout.base)

@@ -163,7 +163,9 @@ class _Counting:
                 if fault.kind == "miscount" and fault.correct == str(self.truth):
                     fault.corrected = True
             return
-        found = self.shortfall(passage, total.token, total.value, evidence)
+        parts = [] if self.original else self.misconverted_parts(total.value)
+        faults += parts
+        found = None if parts else self.shortfall(passage, total.token, total.value, evidence)
         if found and all(found.span != fault.span for fault in faults):
             faults.append(accuse(self.report, found))
         if faults and all(fault.span != span for fault in faults):
@@ -178,6 +180,12 @@ class _Counting:
             fault.reaches_answer = not fault.corrected
             fault.mends_answer = len(faults) == 1 and left_out <= (fault.kind == "omission")
             fault.corrupted.append(span)
+
+    def misconverted_parts(self, value: int) -> list[Fault]:
+        """The wrong conversions of bytes or other parts, if the ones gained or lost explain the total."""
+        faults = [fault for fault in self.report.faults if fault.kind == "conversion"]
+        gained = sum((fault.written or "").count("1") - (fault.correct or "").count("1") for fault in faults)
+        return faults if gained == value - self.truth else []
 
     def shortfall(self, passage: Passage, token: Token, value: int, evidence: _Evidence) -> Fault | None:
         """What, besides the faults already found, makes the total wrong."""

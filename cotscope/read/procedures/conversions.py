@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from cotscope.read.cues import REMAINDER
 from cotscope.read.procedures.cues import at, cues, lead_in, skip, whole
 from cotscope.read.procedures.digit_strings import read_digit_strings
 from cotscope.read.tokens import Kind, Passage, Token
@@ -19,7 +20,6 @@ _LINKS = cues(
     "converts we get us ( ) , \n decimal notation \" '"
 ) | frozenset(_BASES)
 _VERBS = cues("is = → : equals gives yields becomes get")
-_REMAINDERS = cues("remainder rem r")
 _BEFORE_REMAINDER = cues(", ( with a and ...")
 _AFTER_REMAINDER = cues("= : of is")
 _LONGEST = 4_000
@@ -106,7 +106,7 @@ def read_remainders(passage: Passage) -> list[tuple[str, Token]]:
     tokens, chains = passage.tokens, []
     halvings: list[tuple[int, str]] = []
     for index, token in enumerate(tokens):
-        if token.text not in _REMAINDERS:
+        if token.text not in REMAINDER:
             continue
         quotient = whole(
             at(tokens, index - 1 - skip(tokens[max(0, index - 3) : index][::-1], 0, _BEFORE_REMAINDER))

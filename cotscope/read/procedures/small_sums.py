@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from cotscope.read.cues import CARRY
 from cotscope.read.procedures.cues import LONGEST_STEP, at, closing, cues, skip, whole
 from cotscope.read.procedures.places import PLACES
 from cotscope.read.tokens import Kind, Token
 
-CARRY_WORDS = cues(
-    "carry carried carrying carries carryover borrow borrowed borrowing borrows regroup regrouped"
-)
+CARRY_WORDS = CARRY | cues("borrows regrouped")
 RESULT_VERBS = cues(
     "= → is equals equal gives give giving makes make making get gets yields becomes totals results"
 )
