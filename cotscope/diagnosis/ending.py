@@ -27,8 +27,8 @@ class Ending:
     value: Value | None = None
 
     def is_explained_by(self, fault: Fault) -> bool:
-        """Whether the answer is out by just what this fault is out by: at some place value, or as a factor."""
-        answer, truth = self.answer and self.answer.value, self.target.exact
+        """Whether the answer is out by just what this fault is: at some place value, or as a factor."""
+        answer, truth = self.answer.value if self.answer else None, self.target.exact
         written, correct = number_in(fault.written), number_in(fault.correct)
         if answer is None or truth is None or written is None or correct is None or answer == truth:
             return False

@@ -87,15 +87,16 @@ class Equations:
         if node.form == "name" or (node.form == "number" and node.value is None):
             return None
         accusing = not self.claimed.covers(clause)
+        # What is given as a result is no copy, even where its step could not be checked.
+        is_result = clause.tie is not None and clause.tie.footing is Footing.FIRM and not named
         if node.form == "number":
             gathered = (
                 None
                 if ledger.was_written(node.value or 0)
                 else gather(ledger, clause, accusing and not clause.passage.cut)
             )
-            # A number given as a result is no copy, even where its step could not be checked.
-            is_result = clause.tie is not None and clause.tie.footing is Footing.FIRM and not named
             return gathered or trace_number(ledger, clause.passage, node, accusing and not is_result)
+        accusing = accusing and not (is_result and clause.passage.cut)
         previous = None
         if node.value is None:
             if all(leaf.form == "name" for leaf in node.leaves()):

@@ -121,7 +121,7 @@ def _accuse(ledger: Ledger, clause: Clause, derivation: _Derivation) -> Value:
     value.flipped = (derivation.due < 0) != (value.written < 0)
     correct = shown_like(-derivation.due if value.flipped else derivation.due, written)
     count = len(derivation.inputs)
-    subject = f"the last {count} results add up to" if count > 1 else "the sum being worked out comes to"
+    subject = f"the last {count} results add up to" if count > 1 else "the step being worked out comes to"
     sentence = f"{subject} {quoted(correct)}, not {quoted(written)}"
     ledger.accuse(
         value, Fault("arithmetic", value.span, sentence, written, correct, derivation.inputs[-1].span)

@@ -18,15 +18,25 @@ Causes = dict[Fault, Fault | None]
 
 def find_repeats(ledger: Ledger, ending: Ending, passages: Sequence[Passage]) -> Causes:
     """The ledger's faults must be in reading order."""
-    causes = _restated(ledger, ending) | _written_again(ledger.report.faults, passages) | _concluded(ledger)
-    answer = ending.answer
-    if answer and any(
-        value.role == "tool" and value.tainted and value.written == answer.value for value in ledger.results
-    ):
-        causes |= {fault: None for fault in ledger.report.faults if fault.span.overlaps(answer.span)}
+    causes = _restated(ledger, ending) | _written_again(ledger.report.faults, passages)
+    causes |= _concluded(ledger) | _from_tool(ledger)
     if causes and ledger.values:
         ledger.replay(ledger.values[0])
     return causes
+
+
+def _from_tool(ledger: Ledger) -> Causes:
+    """A faithful copy of a tool's result that was already corrupt."""
+    corrupt = {
+        value.text: value for value in reversed(ledger.results) if value.role == "tool" and value.tainted
+    }
+    return {
+        fault: None
+        for fault in ledger.report.faults
+        if (result := corrupt.get(fault.written or ""))
+        and fault.span.message > result.span.message
+        and not ledger.tool_at(fault.span)
+    }
 
 
 def _restated(ledger: Ledger, ending: Ending) -> Causes:

@@ -5,8 +5,9 @@ from rapidfuzz.distance import Levenshtein
 from cotscope.diagnosis.calls import Call
 from cotscope.diagnosis.copies import describe_copy
 from cotscope.diagnosis.ledger import Ledger, Value
+from cotscope.diagnosis.numbers import number_in
 from cotscope.diagnosis.seam import Fault, Question
-from cotscope.exact import MAX_DIGITS, from_digits
+from cotscope.exact import MAX_DIGITS, Exact
 from cotscope.finding import Step
 from cotscope.read.markers import Argument
 from cotscope.tools import TOOLS, words
@@ -48,9 +49,7 @@ def trace_sent_text(ledger: Ledger, call: Call, whole: bool) -> Value | None:
     if written == correct:
         ledger.steps.append((Step(value.span, "right"), value))
     else:
-        value.pinned = (
-            from_digits(question.truth) if question.truth and len(question.truth) < MAX_DIGITS else None
-        )
+        value.pinned = number_in(question.truth)
         ledger.accuse(value, _miscopy(question, value.span, correct, written, question.spans[long]))
     if short is not None and whole and value.fault is None:
         _check_target(ledger, call, value, argument, short)
@@ -66,9 +65,10 @@ def _plain(question: Question, text: str) -> str:
     return " ".join(words(text))
 
 
-def _outcome(call: Call) -> int:
+def _outcome(call: Call) -> Exact:
+    """What one of cotscope's own tools returns for the call; 0 for any other."""
     try:
-        return int(TOOLS[call.tool.name].call(call.tool.arguments)[:18])
+        return number_in(TOOLS[call.tool.name].call(call.tool.arguments)) or 0
     except (KeyError, ValueError):
         return 0
 
@@ -91,6 +91,6 @@ def _check_target(ledger: Ledger, call: Call, value: Value, text: Argument, oper
     written, correct = call.text(others[0]), question.operands[operand]
     if written.strip().lower() != correct.lower():
         sentence = f"the tool was asked about {written!r}, where the question asks about {correct!r}"
-        value.pinned = from_digits(question.truth or "0")
+        value.pinned = number_in(question.truth)
         fault = Fault("miscopy", call.span(others[0]), sentence, written, correct, question.spans[operand])
         ledger.accuse(value, fault)

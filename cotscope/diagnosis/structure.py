@@ -85,7 +85,7 @@ def _check_step(ledger: Ledger, asked: Node, value: Value, reaches: bool, plans:
     elif leaf := _reversed_leaf(value, worth):
         fault = _sign_fault(value, leaf)
     elif is_whole or reaches:
-        fault = Fault("rewrite", value.span, "this is not the sum that the question asks for")
+        fault = Fault("rewrite", value.span, "this is not the calculation that the question asks for")
     else:
         return False
     if fault.written is None:

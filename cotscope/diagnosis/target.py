@@ -7,6 +7,7 @@ from cotscope.diagnosis.numbers import (
     is_float_text,
     is_rounding,
     magnitude,
+    number_in,
     places_of,
     shown_like,
     trailing_zeros,
@@ -47,6 +48,8 @@ class Target:
         """Whether an exact value, such as a replayed answer, is the right one."""
         if value is None:
             return False
+        if self.exact is None:
+            return value == number_in(self.text)
         if self.truth is None and self.key is not None and places_of(self.text or ""):
             return is_rounding(self.key, places_of(self.text or ""), value)
         return value in (self.key, self.truth)

@@ -72,7 +72,7 @@ def check_leap(ledger: Ledger, work: Work, answer: Value) -> None:
     describes = any(token.text in cues.CALCULATING for line in lines[:-1] for token in line)
     if len(lines) > 1 and (describes or any(value.cover == ledger.everything for value in restated)):
         whole = Value("implied", work.question.passage.span(asked.first, asked.last), asked.value)
-        _miscalculated(ledger, first, whole, "the whole sum, which is done in one step,")
+        _miscalculated(ledger, first, whole, "the whole calculation, which is done in one step,")
 
 
 def _miscalculated(ledger: Ledger, value: Value, source: Value, name: str) -> None:
@@ -135,7 +135,7 @@ def _restores(stray: Value, original: Value, ancestry: list[Value], target: Targ
     for inputs in ((original,), ()):
         stray.inputs = inputs
         stray.flipped = bool(inputs) and (stray.written < 0) != (original.written < 0)
-        stray.tainted = True
+        stray.cover, stray.grounded = 0, False
         for value in ancestry:
             value.settle()
         outcomes.append(target.is_met(ancestry[-1].ideal))

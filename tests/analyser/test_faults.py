@@ -136,3 +136,8 @@ def test_a_false_step_is_found(reply, correct):
 def test_a_fault_between_steps_is_the_root(question, reply, kind):
     finding = first_finding(question, reply, expected="1625" if "Tom" in question else None)
     assert (finding.kind, finding.root) == (kind, True)
+
+
+def test_true_steps_that_solve_another_problem_are_wrong_but_not_located():
+    diagnosis = diagnosed("What is 30 * 44?", "30 ÷ 100 = 0.3\n0.3 * 100 = 30\nAnswer: 30")
+    assert (diagnosis.outcome, diagnosis.findings, len(diagnosis.steps)) == ("wrong", (), 2)

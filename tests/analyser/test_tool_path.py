@@ -176,3 +176,9 @@ def test_a_call_cut_short_shows_earlier_miscopies_and_a_runaway_but_not_the_cut(
     assert not cut(f"{A} + {str(B)[:27]}").findings
     assert [finding.written for finding in cut(f"{CHANGED} + {str(B)[:27]}").findings] == [str(CHANGED)]
     assert [(finding.kind, finding.correct) for finding in cut("8" * 300).findings] == [("runaway", str(A))]
+
+
+def test_a_faithful_copy_of_a_corrupt_result_is_no_second_fault():
+    sent = "77777777727777777"
+    diagnosis = diagnosed("Repeat these digits exactly: 7777777727777777", *called(sent, sent), sent)
+    assert (kinds(diagnosis), diagnosis.root.mends_answer) == ([("miscopy", "tool call")], True)
