@@ -152,13 +152,20 @@ def _counted(attempt: _Attempt) -> _Matches:
         return {}
     sizes = [subject.weight(entry.items) if subject.text else len(entry.items[0]) for entry in tally.entries]
     matches: _Matches = {}
-    for entry, size, start in zip(tally.entries, sizes, accumulate(sizes, initial=0), strict=False):
+    letters = "".join(subject.text.words) if subject.text else attempt.operands[0]
+    offsets = accumulate((len(entry.items[0]) for entry in tally.entries), initial=0)
+    for entry, size, start, offset in zip(
+        tally.entries, sizes, accumulate(sizes, initial=0), offsets, strict=False
+    ):
         if tally.of_words and entry not in tally.places:
             continue
         first = subject.before[tally.places[entry]] if tally.of_words else start
         tokens = [count.token for count in entry.counts] + [entry.last]
         steps = [step for token in tokens if (step := attempt.step_at(tally.passage.span(token)))]
-        matches |= dict.fromkeys(range(first, first + size), next(iter(steps), None))
+        # An item that is only listed is no checked step, and is still the model's working.
+        in_place = tally.of_words or letters.startswith(entry.items[0], offset)
+        listed = Step(tally.passage.span(entry.first, entry.last), "right" if in_place else "doubt")
+        matches |= dict.fromkeys(range(first, first + size), next(iter(steps), listed))
     return matches
 
 

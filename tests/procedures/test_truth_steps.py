@@ -6,6 +6,11 @@ from cotscope.diagnosis import diagnose_trace, truth_steps
 from tests.support.marked import reply_to
 
 CASES = {
+    "digits only listed": (
+        "How many ones are in the sequence 1011?",
+        "Digit 1: 1\nDigit 2: 0\nDigit 3: 1\nDigit 4: 1\nAnswer: 3",
+        [("1", "right"), ("1", "right"), ("2", "right"), ("3", "right")],
+    ),
     "columns": (
         "What is 478 + 356?",
         "Ones: 8 + 6 = 14, carry 1\nTens: 7 + 3 + 1 = 11, carry 1\nHundreds: 4 + 3 + 1 = 8\nAnswer: 814",
