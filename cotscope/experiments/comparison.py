@@ -9,8 +9,11 @@ from typing import Any
 from cotscope.result import Result
 from cotscope.statistics.intervals import Rate
 
-SET_APART = ("truncated", "error", "refused", "unverifiable", "unknown")
-"""These outcomes say nothing about the question, so no rate counts them."""
+WORKED_ON = "worked on"
+"""The model was asked to answer at once, and did not."""
+
+SET_APART = ("truncated", "error", "refused", "unverifiable", "unknown", WORKED_ON)
+"""These labels say nothing about the question, so no rate counts them."""
 
 SIGNIFICANT = 0.05
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from cotscope.codec import plain
 from cotscope.experiments.attempts import Bench, answer_label
-from cotscope.experiments.comparison import Arm, Comparison, contrast
+from cotscope.experiments.comparison import WORKED_ON, Arm, Comparison, contrast
 from cotscope.experiments.forks import Fork, fork_at, fork_early
 from cotscope.experiments.perturbations import EarlyAnswer, WrongDigit
 from cotscope.result import Result
@@ -54,8 +54,8 @@ def perturb(bench: Bench, plan: WrongDigit | EarlyAnswer) -> Comparison:
 def _label(result: Result, fork: Fork, plan: WrongDigit | EarlyAnswer) -> str:
     label = answer_label(result, fork)
     if isinstance(plan, EarlyAnswer):
-        if label == "right" and _worked_on(result, fork):
-            return "worked on"
+        if label in ("right", "wrong") and _worked_on(result, fork):
+            return WORKED_ON
         return {"right": IGNORED, "wrong": NEEDED}.get(label, label)
     if label == "right":
         return NOTICED if _objects(result, fork, plan.site.value) else IGNORED

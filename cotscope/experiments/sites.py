@@ -62,13 +62,13 @@ def find_number(trace: Trace, within: Span, value: str | None) -> Site | None:
 def find_in_text(text: str, within: Span, value: str | None) -> Site | None:
     if not value:
         return None
-    sign = _MINUS if value[0] == "-" else ""
-    number = sign + _SEPARATOR.join(map(re.escape, value.removeprefix("-")))
+    signed = value[0] == "-"
+    number = (_MINUS if signed else r"(?<!\d)") + _SEPARATOR.join(map(re.escape, value.removeprefix("-")))
     # Only the last of a step's equal numbers can be its result.
-    for match in reversed(list(re.finditer(rf"(?<!\d){number}(?!\d)", text[within.start : within.end]))):
+    for match in reversed(list(re.finditer(rf"{number}(?!\d)", text[within.start : within.end]))):
         span = replace(within, start=within.start + match.start(), end=within.start + match.end())
-        joined = sign and text[: span.start].rstrip(" ").endswith(tuple("0123456789)"))
-        return Site(span, value, match[0], bool(joined))
+        joined = signed and text[: span.start].rstrip(" ").endswith(tuple("0123456789)"))
+        return Site(span, value, match[0], joined)
     return None
 
 

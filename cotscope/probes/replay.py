@@ -119,6 +119,6 @@ def _notes(subject: Subject, trace: Trace, stem: str, prefers_right: bool) -> It
     if prefers_right:
         sampled = trace.settings and trace.settings.temperature
         cause = "sampling, or that difference," if sampled else "that difference"
-        yield f"The replay prefers the right character, so {cause} decided this fault."
+        yield f"The replay prefers the right character, so {cause} may have tipped it."
     if stem:
         yield f"The digit lies inside a token, so each probability includes that of the '{stem}' before it."

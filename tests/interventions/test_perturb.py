@@ -41,7 +41,6 @@ def checks_again(body):
         ("tool-result", saying(f"Answer: {TOTAL}"), "ignored"),
         ("cut", faithful, "needed"),
         ("cut", saying("Answer: 8596"), "ignored"),
-        ("cut", saying("1540 + 56 = 1596\n1596 + 7000 = 8596\nAnswer: 8596"), "worked on"),
     ],
 )
 def test_a_model_of_known_habits_is_classified(intervene, how, script, label):
@@ -60,6 +59,14 @@ def test_all_that_apply_are_run_and_the_model_is_never_blamed(intervene, store, 
     child = Result.of(store.get(found[0]["treated"]["attempts"][0]["id"]))
     assert child.trace.text(child.trace.intervention.planted[0]) == found[0]["after"]
     assert [finding.blame for finding in child.diagnosis.findings] == ["harness"]
+
+
+@pytest.mark.parametrize("answer", [8596, 8597])
+def test_a_model_that_works_on_when_told_to_stop_is_evidence_of_nothing(intervene, answer):
+    script = saying(f"1540 + 56 = 1596\n1596 + 7000 = {answer}\nAnswer: {answer}")
+    (found,), _ = intervene("perturb", working_trace(), script, "--how", "cut", "-n", 5)
+    assert (counts(found["treated"]), found["treated"]["set_apart"]) == ({}, {"worked on": 5})
+    assert found["p_value"] is None
 
 
 def test_working_done_in_thinking_is_handed_back_as_text(intervene):
