@@ -140,7 +140,6 @@ def test_bad_requests_get_a_sentence(cli, store, arguments, status, words):
     ("arguments", "words"),
     [
         (["collapse", "--max-size", 1000], "context holds 600"),
-        (["running-sums", "--size", 2, "-n", 2000], "too few different problems"),
         (["softmax", "--device", "abacus"], "--device cpu"),
     ],
 )

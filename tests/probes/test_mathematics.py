@@ -9,6 +9,7 @@ import pytest
 torch = pytest.importorskip("torch", reason="the probes need the extra [probe]")
 pytest.importorskip("transformers", reason="the probes need the extra [probe]")
 
+from cotscope.errors import UsageError  # noqa: E402
 from cotscope.probes import collapse, replay, running_sums, softmax, squashing  # noqa: E402
 from cotscope.probes.measurement import matching  # noqa: E402
 from cotscope.probes.moment import Moment  # noqa: E402
@@ -147,6 +148,8 @@ def test_no_problem_is_drawn_twice_in_either_order():
     pairs = running_sums.draw_pairs(2, 1000, seed=0)
     assert len({tuple(sorted(pair)) for pair in pairs}) == 1000
     assert all(int(a) * int(b) >= 1000 for a, b in pairs)
+    with pytest.raises(UsageError, match="too few different problems"):
+        running_sums.draw_pairs(1, 50, seed=0)
 
 
 def test_each_state_is_the_one_that_predicts_its_digit(subject):
