@@ -7,22 +7,16 @@ from typing import Annotated
 import typer
 
 from cotscope.cli import common
+from cotscope.cli.filters import Filters
 from cotscope.errors import CotscopeError
 
 
+@common.taking(Filters)
 def browse_command(
+    filters: Filters,
     trace_id: Annotated[
         str | None, typer.Argument(metavar="[ID]", help="A trace to start on: its id, or a unique prefix.")
     ] = None,
-    task: common.TaskFilter = None,
-    model: common.ModelFilter = None,
-    mode: common.ModeFilter = None,
-    outcome: common.OutcomeFilter = None,
-    kind: common.KindFilter = None,
-    run: common.RunFilter = None,
-    text: common.TextFilter = None,
-    starred: common.StarredFilter = False,
-    demo: common.DemoFilter = None,
     db: common.DbOption = common.DEFAULT_DB,
 ) -> None:
     """Explore stored traces in a full-screen browser."""
@@ -32,18 +26,7 @@ def browse_command(
     gc.set_threshold(50_000)
     with common.database(db) as store:
         opening = store.resolve(trace_id) if trace_id else None
-        where = common.make_filter(
-            store,
-            tasks=task,
-            models=model,
-            modes=mode,
-            outcomes=outcome,
-            kinds=kind,
-            runs=run,
-            text=text,
-            starred=starred,
-            demo=demo,
-        )
+        where = filters.resolve(store)
     from cotscope.tui.app import BrowseApp
 
     app = BrowseApp(db, where, opening)

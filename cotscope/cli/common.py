@@ -1,17 +1,16 @@
 """The options and habits that commands share."""
 
+import inspect
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar, get_args
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
-from cotscope.errors import unknown_name
-
 if TYPE_CHECKING:
-    from cotscope.store import Filter, Store
+    from cotscope.store import Store
 
 T = TypeVar("T")
 
@@ -21,29 +20,45 @@ DbOption = Annotated[Path, typer.Option("--db", envvar="COTSCOPE_DB", metavar="F
 JsonOption = Annotated[bool, typer.Option("--json", metavar="", help="Print JSON Lines and nothing else.")]
 ForceOption = Annotated[bool, typer.Option("--force", metavar="", help="Overwrite an existing file.")]
 TraceArgument = Annotated[str, typer.Argument(metavar="ID", help="A trace's id, or a unique prefix of it.")]
+IdsArgument = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="ID", help="Traces' ids, or unique prefixes. Default: all that match."),
+]
 
 
-def _filter_option(flag: str, metavar: str, help: str) -> Any:
-    return typer.Option(flag, metavar=metavar, help=help, rich_help_panel="Filters", show_default=False)
+def option(panel: str, flags: str, metavar: str, help: str, **rest: Any) -> Any:
+    return typer.Option(
+        *flags.split(), metavar=metavar, help=help, rich_help_panel=panel, show_default=False, **rest
+    )
 
 
-TaskFilter = Annotated[list[str] | None, _filter_option("--task", "NAME", "Only this task. Repeatable.")]
-ModelFilter = Annotated[list[str] | None, _filter_option("--model", "MODEL", "Only this model. Repeatable.")]
-ModeFilter = Annotated[list[str] | None, _filter_option("--mode", "MODE", "Only this mode. Repeatable.")]
-OutcomeFilter = Annotated[
-    list[str] | None, _filter_option("--outcome", "OUTCOME", "Only this outcome, such as wrong. Repeatable.")
-]
-KindFilter = Annotated[
-    list[str] | None, _filter_option("--kind", "KIND", "With a finding of this kind. Repeatable.")
-]
-RunFilter = Annotated[
-    list[str] | None, _filter_option("--run", "ID", "Only this run: an id, a prefix or 'last'. Repeatable.")
-]
-TextFilter = Annotated[str | None, _filter_option("--text", "TEXT", "With this text in a message or a note.")]
-StarredFilter = Annotated[bool, _filter_option("--starred", "", "Only starred traces.")]
-DemoFilter = Annotated[
-    bool | None, _filter_option("--demo/--no-demo", "", "Only the demo traces, or none of them.")
-]
+def taking(options: type) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Make a dataclass's fields options of a command, which gets the instance as its first argument.
+
+    The command's other parameters come first in --help, then the class's own fields, then inherited ones.
+    """
+
+    def decorate(function: Callable[..., None]) -> Callable[..., None]:
+        _, *others = inspect.signature(function).parameters.values()
+        fields = inspect.signature(options).parameters
+        own = inspect.get_annotations(options)
+        parameters = others + sorted(fields.values(), key=lambda field: field.name not in own)
+
+        def command(**values: Any) -> None:
+            function(options(**{name: values.pop(name) for name in fields}), **values)
+
+        command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        command.__name__, command.__doc__ = function.__name__, function.__doc__
+        return command
+
+    return decorate
+
+
+def listed(values: Iterable[str] | None) -> tuple[str, ...]:
+    """The distinct values of a flag that may be repeated, or given a list with commas."""
+    parts = (part.strip() for value in values or () for part in value.split(","))
+    return tuple(dict.fromkeys(filter(None, parts)))
 
 
 @contextmanager
@@ -65,70 +80,6 @@ def track(items: Sequence[T], description: str) -> Iterable[T]:
     from rich.console import Console
 
     return progress.track(items, description, console=Console(stderr=True), transient=True)
-
-
-def make_filter(
-    store: "Store",
-    *,
-    ids: Sequence[str] | None = None,
-    tasks: Sequence[str] | None = None,
-    models: Sequence[str] | None = None,
-    modes: Sequence[str] | None = None,
-    outcomes: Sequence[str] | None = None,
-    kinds: Sequence[str] | None = None,
-    runs: Sequence[str] | None = None,
-    text: str | None = None,
-    starred: bool = False,
-    demo: bool | None = None,
-) -> "Filter":
-    """The filter options as a Filter, with prefixes resolved and mistyped names refused."""
-    from cotscope.finding import Outcome
-    from cotscope.store import Filter
-
-    _refuse_unknown("outcome", outcomes, get_args(Outcome))
-    if kinds:
-        from cotscope.diagnosis.kinds import KINDS
-
-        _refuse_unknown("kind", kinds, list(KINDS))
-    return Filter(
-        ids=tuple(store.resolve(prefix) for prefix in ids or ()),
-        tasks=tuple(tasks or ()),
-        models=tuple(models or ()),
-        modes=tuple(modes or ()),
-        outcomes=tuple(outcomes or ()),
-        kinds=tuple(kinds or ()),
-        runs=tuple(_resolve_run(store, run) for run in runs or ()),
-        text=text,
-        starred=starred,
-        demo=demo,
-    )
-
-
-def _refuse_unknown(what: str, given: Sequence[str] | None, known: Sequence[str]) -> None:
-    for name in given or ():
-        if name not in known:
-            raise unknown_name(what, name, known)
-
-
-def _resolve_run(store: "Store", run: str) -> str:
-    if run == "last" and (runs := store.runs()):
-        return runs[0].id
-    return store.resolve(run, "runs")
-
-
-def nothing_found(store: "Store", where: "Filter") -> str:
-    """Why a filter matched no trace, and what to do."""
-    if not store.ids(limit=1):
-        return f"{store.path} holds no traces yet. Run `cotscope trace --task sum60` or `cotscope demo`."
-    for what, given, known in (
-        ("task", where.tasks, store.values("task")),
-        ("model", where.models, store.values("model")),
-        ("mode", where.modes, store.values("mode")),
-    ):
-        for name in given:
-            if known and name not in known:
-                return str(unknown_name(f"stored trace with the {what}", name, known))
-    return "No stored trace matches those filters."
 
 
 def print_json(value: Any) -> None:

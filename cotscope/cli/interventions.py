@@ -7,16 +7,18 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from cotscope.cli.common import DEFAULT_DB, DbOption, JsonOption, TraceArgument, database, note, print_json
-from cotscope.cli.run_options import (
-    MODEL,
-    BaseUrlOption,
-    ConcurrencyOption,
-    MaxCostOption,
-    RetriesOption,
+from cotscope.cli.common import (
+    DEFAULT_DB,
+    DbOption,
+    JsonOption,
+    TraceArgument,
+    database,
+    note,
     option,
+    print_json,
     taking,
 )
+from cotscope.cli.run_options import MODEL, BaseUrlOption, ConcurrencyOption, MaxCostOption, RetriesOption
 from cotscope.errors import CotscopeError
 
 if TYPE_CHECKING:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from cotscope.cli import common
+from cotscope.cli.filters import Filters, nothing_found
 from cotscope.errors import UsageError
 
 if TYPE_CHECKING:
@@ -22,23 +23,16 @@ class Ordering(StrEnum):
     FAILURES = "failures"
 
 
+@common.taking(Filters)
 def list_command(
-    task: common.TaskFilter = None,
-    model: common.ModelFilter = None,
-    mode: common.ModeFilter = None,
-    outcome: common.OutcomeFilter = None,
-    kind: common.KindFilter = None,
-    run: common.RunFilter = None,
-    text: common.TextFilter = None,
-    starred: common.StarredFilter = False,
-    demo: common.DemoFilter = None,
+    filters: Filters,
     order: Annotated[Ordering, typer.Option(help="Which traces come first.")] = Ordering.NEWEST,
     limit: Annotated[
         int | None,
         typer.Option(min=1, max=10**9, metavar="N", help=f"Traces on a page; {PAGE} unless --json."),
     ] = None,
     page: Annotated[int | None, typer.Option(min=1, max=10**9, metavar="N", help="Which page.")] = None,
-    everything: Annotated[bool, typer.Option("--all", help="Print every match.")] = False,
+    everything: Annotated[bool, typer.Option("--all", metavar="", help="Print every match.")] = False,
     json: common.JsonOption = False,
     db: common.DbOption = common.DEFAULT_DB,
 ) -> None:
@@ -48,18 +42,7 @@ def list_command(
     size = None if everything or (json and not (limit or page)) else limit or PAGE
     skipped = ((page or 1) - 1) * (size or 0)
     with common.database(db) as store:
-        where = common.make_filter(
-            store,
-            tasks=task,
-            models=model,
-            modes=mode,
-            outcomes=outcome,
-            kinds=kind,
-            runs=run,
-            text=text,
-            starred=starred,
-            demo=demo,
-        )
+        where = filters.resolve(store)
         if json:
             lines = store.json_lines(where, order.value, skipped + size if size else -1)
             sys.stdout.writelines(f"{line}\n" for line in islice(lines, skipped, None))
@@ -69,7 +52,7 @@ def list_command(
         elif skipped and (total := store.count(where)):
             common.note(f"There is no page {page}: the last is page {-(-total // (size or 1))}.")
         else:
-            common.note(common.nothing_found(store, where))
+            common.note(nothing_found(store, where))
 
 
 def _print_page(rows: "list[Row]", skipped: int, total: int, page: int) -> None:

@@ -8,9 +8,9 @@ import typer
 
 from cotscope.cli.common import (
     TraceArgument,
+    taking,
 )
 from cotscope.cli.probing import Options, TorchOptions, carry_out, load, progress, stored
-from cotscope.cli.run_options import taking
 from cotscope.errors import UsageError
 
 if TYPE_CHECKING:

@@ -6,16 +6,18 @@ from typing import Annotated
 import typer
 
 from cotscope.cli import common
-from cotscope.cli.transfer import IdsArgument
+from cotscope.cli.filters import Filters, nothing_found
 from cotscope.errors import CotscopeError
 
 
+@common.taking(Filters)
 def report_command(
+    filters: Filters,
     output: Annotated[
         Path,
         typer.Option("--output", "-o", metavar="PATH", help="A .md or .html page, or a .png or .svg image."),
     ],
-    ids: IdsArgument = None,
+    ids: common.IdsArgument = None,
     chart: Annotated[
         str | None,
         typer.Option(
@@ -33,15 +35,6 @@ def report_command(
         bool, typer.Option("--jsonl", metavar="", help="Write the traces beside it, for `cotscope check`.")
     ] = False,
     force: common.ForceOption = False,
-    task: common.TaskFilter = None,
-    model: common.ModelFilter = None,
-    mode: common.ModeFilter = None,
-    outcome: common.OutcomeFilter = None,
-    kind: common.KindFilter = None,
-    run: common.RunFilter = None,
-    text: common.TextFilter = None,
-    starred: common.StarredFilter = False,
-    demo: common.DemoFilter = None,
     db: common.DbOption = common.DEFAULT_DB,
     as_json: common.JsonOption = False,
 ) -> None:
@@ -50,12 +43,9 @@ def report_command(
 
     check_request(output, chart, title)
     with common.database(db) as store:
-        where = common.make_filter(
-            store, ids=ids, tasks=task, models=model, modes=mode, outcomes=outcome, kinds=kind, runs=run,
-            text=text, starred=starred, demo=demo,
-        )  # fmt: skip
+        where = filters.resolve(store, ids)
         if not store.ids(where, limit=1):
-            raise CotscopeError(common.nothing_found(store, where))
+            raise CotscopeError(nothing_found(store, where))
         paths = write_report(
             store, where, output, force=force, jsonl=jsonl, chart=chart, limit=limit, title=title
         )

@@ -1,24 +1,12 @@
 """The options of the commands that run a model."""
 
-import inspect
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, TypeVar, get_type_hints
+from typing import Annotated, Any
 
-import typer
-
-from cotscope.cli.common import DEFAULT_DB, DbOption, JsonOption
-
-T = TypeVar("T")
+from cotscope.cli.common import DEFAULT_DB, DbOption, JsonOption, option
 
 PROBLEMS, MODEL, RUN = "Problems", "Model", "Run"
-
-
-def option(panel: str, flags: str, metavar: str, help: str, **rest: Any) -> Any:
-    return typer.Option(
-        *flags.split(), metavar=metavar, help=help, rich_help_panel=panel, show_default=False, **rest
-    )
 
 
 def _tasks() -> list[str]:
@@ -129,21 +117,3 @@ class RunOptions:
     run: Annotated[str | None, option(RUN, "--run", "ID", "With --resume: continue this run.")] = None
     db: DbOption = DEFAULT_DB
     json: JsonOption = False
-
-
-def taking(options: type[T]) -> Callable[[Callable[[T], None]], Callable[..., None]]:
-    """Make a dataclass's fields the options of a command: its own first, then those that it inherits."""
-
-    def decorate(function: Callable[[T], None]) -> Callable[..., None]:
-        def command(**values: Any) -> None:
-            function(options(**values))
-
-        signature = inspect.signature(options)
-        own = inspect.get_annotations(options)
-        ordered = sorted(signature.parameters.values(), key=lambda parameter: parameter.name not in own)
-        command.__signature__ = signature.replace(parameters=ordered)  # type: ignore[attr-defined]
-        command.__annotations__ = get_type_hints(options, include_extras=True)
-        command.__name__, command.__doc__ = function.__name__, function.__doc__
-        return command
-
-    return decorate

@@ -5,22 +5,28 @@ from typing import Annotated
 
 import typer
 
-from cotscope.cli import common
+from cotscope.cli import common, filters
 from cotscope.errors import UsageError
 
 
 def stats_command(
-    task: common.TaskFilter = None,
-    model: common.ModelFilter = None,
-    mode: common.ModeFilter = None,
-    run: common.RunFilter = None,
+    task: filters.TaskFilter = None,
+    model: filters.ModelFilter = None,
+    mode: filters.ModeFilter = None,
+    run: filters.RunFilter = None,
     demo: Annotated[
-        bool, typer.Option("--demo", help="The demo traces instead of your own.", rich_help_panel="Filters")
+        bool,
+        typer.Option(
+            "--demo", metavar="", help="The demo traces instead of your own.", rich_help_panel="Filters"
+        ),
     ] = False,
     as_json: common.JsonOption = False,
-    as_csv: Annotated[bool, typer.Option("--csv", help="Print the same rows as CSV.")] = False,
+    as_csv: Annotated[bool, typer.Option("--csv", metavar="", help="Print the same rows as CSV.")] = False,
     paired: Annotated[
-        bool, typer.Option("--paired", help="Only the paired differences, at each size as well as pooled.")
+        bool,
+        typer.Option(
+            "--paired", metavar="", help="Only the paired differences, at each size as well as pooled."
+        ),
     ] = False,
     db: common.DbOption = common.DEFAULT_DB,
 ) -> None:
@@ -35,13 +41,13 @@ def stats_command(
         raise UsageError("Give --json or --csv, not both.")
     with common.database(db) as store:
         where = own_traces(
-            common.make_filter(store, tasks=task, models=model, modes=mode, runs=run, demo=demo)
+            filters.Filters(task=task, model=model, mode=mode, run=run, demo=demo).resolve(store)
         )
         summary = summarise(store, where)
         if not summary.cells:
             only_demo = not demo and store.ids(replace(where, demo=True), limit=1)
             hint = "Only demo traces match, and they stay out of your statistics. Add --demo to see theirs."
-            common.note(hint if only_demo else common.nothing_found(store, where))
+            common.note(hint if only_demo else filters.nothing_found(store, where))
             return
 
     comparisons = (

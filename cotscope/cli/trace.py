@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from cotscope.cli.run_options import MODEL, PROBLEMS, RunOptions, option, taking, task_option
+from cotscope.cli.common import option, taking
+from cotscope.cli.run_options import MODEL, PROBLEMS, RunOptions, task_option
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,17 +10,13 @@ import typer
 from cotscope.cli import common
 from cotscope.cli.check import AuthorOption, ExpectedOption, Files, FilesArgument, QuestionOption
 from cotscope.cli.common import DEFAULT_DB, DbOption, ForceOption, JsonOption, database, note
+from cotscope.cli.filters import Filters, nothing_found
 from cotscope.errors import CotscopeError
 
 if TYPE_CHECKING:
     from collections import Counter
 
     from cotscope.importers.merge import Fate
-
-IdsArgument = Annotated[
-    list[str] | None,
-    typer.Argument(metavar="ID", help="Traces' ids, or unique prefixes. Default: all that match."),
-]
 
 
 def import_command(
@@ -65,21 +61,14 @@ def _imported(fates: "Counter[Fate]", db: Path) -> str:
     )
 
 
+@common.taking(Filters)
 def export_command(
-    ids: IdsArgument = None,
+    filters: Filters,
+    ids: common.IdsArgument = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Default: standard output.")
     ] = None,
     force: ForceOption = False,
-    task: common.TaskFilter = None,
-    model: common.ModelFilter = None,
-    mode: common.ModeFilter = None,
-    outcome: common.OutcomeFilter = None,
-    kind: common.KindFilter = None,
-    run: common.RunFilter = None,
-    text: common.TextFilter = None,
-    starred: common.StarredFilter = False,
-    demo: common.DemoFilter = None,
     db: DbOption = DEFAULT_DB,
     as_json: Annotated[
         bool, typer.Option("--json", metavar="", help="Changes nothing: an export is JSON Lines.")
@@ -90,20 +79,17 @@ def export_command(
     from cotscope.render.words import counted
     from cotscope.report.output import refuse_existing, replacing
 
-    with database(db, rediagnose=bool(outcome or kind)) as store:
-        where = common.make_filter(
-            store, ids=ids, tasks=task, models=model, modes=mode, outcomes=outcome, kinds=kind, runs=run,
-            text=text, starred=starred, demo=demo,
-        )  # fmt: skip
+    with database(db, rediagnose=bool(filters.outcome or filters.kind)) as store:
+        where = filters.resolve(store, ids)
         total = store.count(where)
         lines = export_lines(store, store.traces(where))
         if output is None or output == Path("-"):
             sys.stdout.writelines(lines)
             if not total:
-                note(common.nothing_found(store, where))
+                note(nothing_found(store, where))
             return
         if not total:
-            raise CotscopeError(f"{common.nothing_found(store, where)} Nothing was written.")
+            raise CotscopeError(f"{nothing_found(store, where)} Nothing was written.")
         refuse_existing([output], force=force)
         with replacing(output) as stream:
             stream.writelines(line.encode() for line in lines)

@@ -1,0 +1,93 @@
+"""The options that choose stored traces."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Any, get_args
+
+from cotscope.cli.common import listed, option
+from cotscope.errors import unknown_name
+from cotscope.finding import Outcome
+
+if TYPE_CHECKING:
+    from cotscope.store import Filter, Store
+
+
+def _filter(flag: str, metavar: str, help: str) -> Any:
+    return option("Filters", flag, metavar, help)
+
+
+TaskFilter = Annotated[list[str] | None, _filter("--task", "NAME", "Only this task. Repeatable.")]
+ModelFilter = Annotated[list[str] | None, _filter("--model", "MODEL", "Only this model. Repeatable.")]
+ModeFilter = Annotated[list[str] | None, _filter("--mode", "MODE", "Only this mode. Repeatable.")]
+RunFilter = Annotated[
+    list[str] | None, _filter("--run", "ID", "Only this run: an id, a prefix or 'last'. Repeatable.")
+]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Filters:
+    task: TaskFilter = None
+    model: ModelFilter = None
+    mode: ModeFilter = None
+    outcome: Annotated[
+        list[str] | None, _filter("--outcome", "OUTCOME", "Only this outcome, such as wrong. Repeatable.")
+    ] = None
+    kind: Annotated[
+        list[str] | None, _filter("--kind", "KIND", "With a finding of this kind. Repeatable.")
+    ] = None
+    run: RunFilter = None
+    text: Annotated[str | None, _filter("--text", "TEXT", "With this text in a message or a note.")] = None
+    starred: Annotated[bool, _filter("--starred", "", "Only starred traces.")] = False
+    demo: Annotated[
+        bool | None, _filter("--demo/--no-demo", "", "Only the demo traces, or none of them.")
+    ] = None
+
+    def resolve(self, store: "Store", ids: Sequence[str] | None = None) -> "Filter":
+        """With prefixes completed, and mistyped names refused."""
+        from cotscope.store import Filter
+
+        outcomes, kinds = listed(self.outcome), listed(self.kind)
+        _refuse_unknown("outcome", outcomes, get_args(Outcome))
+        if kinds:
+            from cotscope.diagnosis.kinds import KINDS
+
+            _refuse_unknown("kind", kinds, list(KINDS))
+        return Filter(
+            ids=tuple(store.resolve(prefix) for prefix in ids or ()),
+            tasks=listed(self.task),
+            models=listed(self.model),
+            modes=listed(self.mode),
+            outcomes=outcomes,
+            kinds=kinds,
+            runs=tuple(_resolve_run(store, run) for run in listed(self.run)),
+            text=self.text,
+            starred=self.starred,
+            demo=self.demo,
+        )
+
+
+def _refuse_unknown(what: str, given: Sequence[str], known: Sequence[str]) -> None:
+    for name in given:
+        if name not in known:
+            raise unknown_name(what, name, known)
+
+
+def _resolve_run(store: "Store", run: str) -> str:
+    if run == "last" and (runs := store.runs()):
+        return runs[0].id
+    return store.resolve(run, "runs")
+
+
+def nothing_found(store: "Store", where: "Filter") -> str:
+    """Why a filter matched no trace, and what to do."""
+    if not store.ids(limit=1):
+        return f"{store.path} holds no traces yet. Run `cotscope trace --task sum60` or `cotscope demo`."
+    for what, given, known in (
+        ("task", where.tasks, store.values("task")),
+        ("model", where.models, store.values("model")),
+        ("mode", where.modes, store.values("mode")),
+    ):
+        for name in given:
+            if known and name not in known:
+                return str(unknown_name(f"stored trace with the {what}", name, known))
+    return "No stored trace matches those filters."
