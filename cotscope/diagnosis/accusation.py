@@ -70,7 +70,8 @@ def _directly_continues(claim: Claim) -> bool:
     is_small = len(previous.digits) < 3 and not cues.CARRY.isdisjoint(claim.words)
     is_alike = magnitude(claim.written - claim.computed) * 4 < magnitude(claim.computed)
     is_bullet = left.node.first.kind is Kind.BULLET and left.node.first.text == "-"
-    return not (is_small or is_bullet) and (is_alike or left.node.first.text in cues.VERBS)
+    runs_on = left.node.form == "sum" and claim.tie.worded and numbers[-1] in earlier[-3:]
+    return not (is_small or is_bullet) and (is_alike or runs_on or left.node.first.text in cues.VERBS)
 
 
 def _is_near_miss(ledger: Ledger, claim: Claim, result: Node) -> bool:

@@ -1,5 +1,6 @@
 """One trace, from its text to its diagnosis."""
 
+import gc
 from dataclasses import dataclass, field
 
 from cotscope.diagnosis import procedures
@@ -41,6 +42,17 @@ class _Flow:
 
 
 def diagnose_trace(trace: Trace) -> Diagnosis:
+    # A long reply makes millions of small objects and no cycles; searching them for cycles doubles the cost.
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return _diagnose(trace)
+    finally:
+        if was_collecting:
+            gc.enable()
+
+
+def _diagnose(trace: Trace) -> Diagnosis:
     work = read_work(trace)
     target = target_of(trace, work.question)
     flow = _follow(trace, work, _check_procedures(work))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from cotscope.diagnosis.ledger import Value
 from cotscope.exact import Exact
@@ -56,6 +56,14 @@ class Claim:
     @cached_property
     def words(self) -> set[str]:
         return self.words_before.union(self.words_after)
+
+    @property
+    def moduli(self) -> list[Exact]:
+        """Each number after `mod` in the text shortly before."""
+        tokens = self.left.passage.tokens[max(0, self.left.start - _PARAGRAPH) : self.left.start]
+        return [
+            after.value for word, after in pairwise(tokens) if word.text in ("mod", "modulo") and after.value
+        ]
 
     @cached_property
     def paragraph(self) -> set[str]:

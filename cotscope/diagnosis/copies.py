@@ -38,11 +38,7 @@ def same_role(
         return {}
     if (None not in sources and not whole) or node.shape() != asked.shape():
         return {}
-    if (
-        len(leaves) == 2
-        and node.signs[1] in "+*"
-        and _distance(leaves, given[::-1]) < _distance(leaves, given)
-    ):
+    if node.shape() in ("(+n+n)", "(*n*n)") and _distance(leaves, given[::-1]) < _distance(leaves, given):
         given = given[::-1]
     changed = [
         (leaf, original, source)

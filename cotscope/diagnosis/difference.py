@@ -87,7 +87,10 @@ def _whole(passage: Passage, left: Node, computed: Exact, right: Node, written: 
     correct = shown_like(computed, text)
     span, source = passage.span(right.first, right.last), passage.span(left.first, left.last)
     if written == -computed:
-        sentence = f"the sign is wrong: {_quote(passage, left, 'the step')} gives {quoted(correct)} here"
+        step = _quote(passage, left, "the step")
+        sentence = (
+            f"the sign is wrong: {step} is {quoted(correct)}" if left.parts else f"{step} changed its sign"
+        )
         return Fault("sign", span, sentence, text, correct, source)
     if left.form == right.form == "number" and (is_near(left.text, right.text) or len(text) < 3):
         sentence = describe_copy(quoted(left.text), left.text, text, " when it was copied")

@@ -116,6 +116,8 @@ class Equations:
         mentioned = [
             value.inputs[0] if value.role == "expression" and value.inputs else value for value in last
         ]
+        if self.previous and self.previous.inputs:
+            mentioned += self.previous.inputs[0].inputs[:2]  # `8 × 8 is 64, times 9 is 72`
         candidates = [self.previous, *ledger.results[: -_RECENT - 1 : -1], *mentioned, *ledger.given[:2]]
         errors = {
             value: magnitude(due - result)

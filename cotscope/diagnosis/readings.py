@@ -6,72 +6,17 @@ Each needs a cue in the text, or it would excuse real faults.
 from collections.abc import Callable
 from fractions import Fraction
 
+from cotscope.diagnosis import fragments, precision
 from cotscope.diagnosis.claim import Claim
-from cotscope.diagnosis.numbers import is_rounding, is_shifted, magnitude, trailing_zeros, unit
+from cotscope.diagnosis.numbers import is_rounding, is_shifted
 from cotscope.exact import Exact
 from cotscope.read import cues
-from cotscope.read.tokens import Kind
-from cotscope.read.tree import Node, evaluate
+from cotscope.read.tree import Node, branch, evaluate
 
-_LONGEST_PAUSE = 8
-_MOST_ROUNDED = 12
 _UNIT_RATIOS = (7, 12, 16, 24, 60, 100, 1000, 3600)
 _REGROUPINGS = (1, -1, 9, 10)
 _MODULI = (7, 9, 10, 11)
 _LONGEST_IN_BASE = 200
-
-
-def _rounded(claim: Claim) -> bool:
-    """Rounded or truncated in the last digit shown, from operands that may themselves be rounded."""
-    literal, source = claim.literal, claim.source
-    places = literal.last.places if literal else 0
-    exact = [claim.computed] if source.ideal is None or source.tainted else [claim.computed, source.ideal]
-    if literal and any(is_rounding(claim.written, places, value) for value in exact):
-        return True
-    text, left, right = claim.left.passage.text, claim.left.node, claim.right.node
-    dotted = [
-        leaf for leaf in left.leaves() if "." in leaf.text and text.startswith(("..", "…"), leaf.last.end)
-    ]
-    slack = _slack(left, dotted)
-    if right.parts:
-        old = {leaf.digits for leaf in left.leaves()}
-        has_fractions = any(part.value and part.value.denominator != 1 for part in left.branches())
-        floors = has_fractions and "/" not in right.shape() and not any("." in digits for digits in old)
-        new = [leaf for leaf in right.leaves() if leaf.digits not in old and ("." in leaf.text or floors)]
-        slack += _slack(right, new)
-    return bool(slack) and magnitude(claim.written - claim.computed) < slack + (
-        unit(places) if literal else 0
-    )
-
-
-def _slack(node: Node, rounded: list[Node]) -> Exact:
-    """How far the value can move when each rounded leaf moves by its last digit."""
-    slack: Exact = 0
-    for leaf in rounded[:_MOST_ROUNDED]:
-        moved = _with(node, leaf, (leaf.value or 0) + unit(leaf.last.places))
-        if moved is not None and node.value is not None:
-            slack += magnitude(moved - node.value)
-    return slack
-
-
-def _with(node: Node, changed: Node, value: Exact) -> Exact | None:
-    return evaluate(node, lambda leaf: value if leaf is changed else leaf.value)
-
-
-def _estimate(claim: Claim) -> bool:
-    """`≈` excuses the digits that are not shown, and a figure of one or two digits is only a rough guide."""
-    if claim.tie.relation != "≈" and cues.ESTIMATE.isdisjoint(claim.words):
-        return False
-    if claim.right.node.form != "number":
-        return claim.tie.relation == "≈" or magnitude(claim.written - claim.computed) * 4 < magnitude(
-            claim.computed
-        )
-    digits = claim.right.node.digits
-    zeros, error = trailing_zeros(digits), magnitude(claim.written - claim.computed)
-    shown = len(digits.replace(".", "").strip("0"))
-    if claim.tie.relation == "≈" and (shown <= 2 or (zeros > 1 and shown <= 3)):
-        return error * 3 < magnitude(claim.computed)
-    return bool(zeros) and error < 10**zeros
 
 
 def _dash(claim: Claim) -> bool:
@@ -80,56 +25,14 @@ def _dash(claim: Claim) -> bool:
     return dashed is not None and dashed.value == claim.written
 
 
-def _label(claim: Claim) -> bool:
-    """`Box 2 - 5 + 3 = 8` and `digits 1-10 give 4`: what looks like a subtraction starts with a label."""
-    node, before = claim.left.node, claim.left.before(1)
-    if node.form != "sum" or node.signs[1:2] != ["-"] or not (claim.left.units or before):
-        return False
-    if not claim.left.units and before[0].kind is not Kind.WORD:
-        return False
-    first, second = node.parts[:2]
-    if first.value is None or second.value is None or first.parts:
-        return False
-    if len(node.parts) == 2 and second.first.start - first.last.end == 1:
-        return first.value < second.value and claim.written >= 0
-    is_sum = len(node.parts) > 2 or bool(second.parts)
-    return (
-        is_sum and len(first.digits) < 3 and claim.computed - first.value + 2 * second.value == claim.written
-    )
-
-
-def _aside(claim: Claim) -> bool:
-    """`223 × 919, which is 900 + 19` explains the last operand, and `+ 5 + 3 = 8` is an item in a list."""
-    node = claim.left.node
-    if node.form == "sum" and node.parts[0].form == "previous" and len(node.parts) > 2:
-        return evaluate(node, lambda leaf: 0 if leaf.form == "previous" else leaf.value) == claim.written
-    return claim.tie.worded and bool(claim.right.node.parts) and node.leaves()[-1].value == claim.written
-
-
-def _continued(claim: Claim) -> bool:
-    """`47 × 23 is 940, plus 141`: the right side goes on after a pause."""
-    following = claim.following
-    if following is None or following.tie or following.start - claim.right.stop > _LONGEST_PAUSE:
-        return False
-    rest = evaluate(following.node, lambda leaf: claim.written if leaf.form == "previous" else leaf.value)
-    if rest is None:
-        return False
-    if following.node.value is None:
-        return rest == claim.computed
-    between = claim.right.passage.tokens[claim.right.stop : following.start]
-    joins = (
-        not following.node.parts
-        or claim.right.node.parts
-        or (between[-1:] and between[-1].text in ("-", "add"))
-    )
-    return bool(joins) and magnitude(claim.computed - claim.written) == magnitude(rest) > 9
-
-
 def _carry(claim: Claim) -> bool:
     """`7 + 8 = 5 carry 1`, `3 - 7 = 6 (borrow)`, and `4 + 3 = 8 with the carry`."""
-    if cues.CARRY.isdisjoint(claim.words) and "column" not in claim.words:
-        return False
     left, right, gap = claim.left.node, claim.right.node, claim.written - claim.computed
+    if cues.CARRY.isdisjoint(claim.words):
+        is_column = (
+            all(len(leaf.digits) == 1 for leaf in left.leaves()) and claim.written == claim.computed % 10
+        )
+        return is_column and not cues.COLUMNS.isdisjoint(claim.paragraph)
     if right.parts:
         return gap in _REGROUPINGS
     if claim.written == claim.computed % 10 ** len(right.digits):
@@ -156,20 +59,25 @@ def _shifted(claim: Claim) -> bool:
     return claim.written < claim.computed or not claim.left.node.leaves()[-1].text.endswith("0")
 
 
-def _first_move(claim: Claim) -> bool:
-    """`393 × 38 = 393 × 40 = 15,720 - 786`: an operand is rounded, and the rest is made up later."""
-    left, right = claim.left.node, claim.right.node
-    if len(left.parts) != 2 or left.shape() != right.shape():
+def _spoken(claim: Claim) -> bool:
+    """`3 plus 4 times 2 is 14`: said aloud, the sum may come before the product."""
+    node = claim.left.node
+    if (
+        not claim.left.worded
+        or node.form != "sum"
+        or [len(part.parts) for part in node.parts] not in ([0, 2], [2, 0])
+    ):
         return False
-    pairs = [(a, b) for a, b in zip(left.leaves(), right.leaves(), strict=True) if a.value != b.value]
-    if len(pairs) != 1 or len(pairs[0][1].digits) < 2:
-        return False
-    ((exact, rounded),) = pairs
-    zeros = trailing_zeros(rounded.digits)
-    return (
-        zeros > trailing_zeros(exact.digits)
-        and magnitude((exact.value or 0) - (rounded.value or 0)) < 10**zeros
+    (a, b, c), first, last = (
+        [inner for part in node.parts for inner in part.parts or [part]],
+        node.first,
+        node.last,
     )
+    if node.parts[1].parts:
+        parts, product = [branch("sum", [a, b], node.signs, first, last), c], node.parts[1]
+    else:
+        parts, product = [a, branch("sum", [b, c], node.signs, first, last)], node.parts[0]
+    return branch("product", parts, product.signs, first, last).value == claim.written
 
 
 def _bit(claim: Claim) -> bool:
@@ -206,6 +114,10 @@ def _magnitude(claim: Claim) -> bool:
     """A difference given without its sign, or a value negated in words."""
     if claim.written != -claim.computed:
         return False
+    if claim.left.node.form == "sum" and not {"negative", "minus", "magnitude"}.isdisjoint(
+        claim.words_after[:3]
+    ):
+        return claim.written > 0
     return claim.tie.relation == "echo" or not cues.MAGNITUDE.isdisjoint(claim.words_before - {"negative"})
 
 
@@ -230,7 +142,7 @@ def _modular(claim: Claim) -> bool:
     gap = claim.written - claim.computed
     if not {"mod", "modulo"}.isdisjoint((*claim.words_after[:4], *claim.left.units, *claim.right.units)):
         return True
-    if "mod" in claim.right.node.shape():
+    if "mod" in claim.right.node.shape() or any(gap % modulus == 0 for modulus in claim.moduli):
         return True
     if not 0 <= claim.written < claim.computed or cues.MODULAR.isdisjoint(claim.paragraph):
         return False
@@ -249,26 +161,31 @@ def _leftover(claim: Claim) -> bool:
 
 
 READINGS: dict[str, Callable[[Claim], bool]] = {
-    "rounded": _rounded,
+    "rounded": precision.rounded,
     "dash": _dash,
-    "estimate": _estimate,
-    "first move": _first_move,
+    "estimate": precision.estimate,
+    "first move": fragments.first_move,
+    "spoken": _spoken,
     "bit": _bit,
     "converted": _converted,
     "percentage": _percentage,
     "magnitude": _magnitude,
     "carry": _carry,
     "shifted": _shifted,
-    "aside": _aside,
-    "continued": _continued,
-    "label": _label,
+    "aside": fragments.aside,
+    "continued": fragments.continued,
+    "under way": fragments.under_way,
+    "tail": fragments.tail,
+    "label": fragments.label,
     "leftover": _leftover,
     "modular": _modular,
     "other base": _other_base,
 }
 
 
-UNTIED = frozenset({"estimate", "aside", "continued", "label", "leftover", "first move", "bit"})
+UNTIED = frozenset(
+    {"estimate", "aside", "continued", "label", "leftover", "under way", "tail", "first move", "bit"}
+)
 """Under these, the right side is not the left side's result."""
 
 

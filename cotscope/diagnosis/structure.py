@@ -81,16 +81,18 @@ def _check_step(ledger: Ledger, asked: Node, value: Value, reaches: bool, plans:
     if value.dashed is not None and magnitude(value.dashed) == magnitude(worth):
         return False
     if (plan := plans.get(value.node.spelling())) is not None:
-        fault = Fault("rewrite", plan, "these parts, put together like this, are not the expression asked")
+        fault = Fault("rewrite", plan, "this outline is not the expression that the question asks for")
     elif leaf := _reversed_leaf(value, worth):
         fault = _sign_fault(value, leaf)
     elif is_whole or reaches:
         fault = Fault("rewrite", value.span, "this is not the calculation that the question asks for")
     else:
         return False
-    if fault.written is None:
-        fault.written, fault.correct = shown_like(value.ideal), shown_like(worth)
+    if fault.kind == "rewrite":
         fault.source = ledger.question.passage.span(asked.first, asked.last)
+        ours, theirs = shown_like(value.ideal), shown_like(worth)
+        if quoted(ours + theirs) == ours + theirs:
+            fault.sentence += f": it comes to {ours}, not {theirs}"
     _record(ledger, value, fault, worth)
     if not reaches:
         # A rewrite is often only displayed, and then worked piece by piece.

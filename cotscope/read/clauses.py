@@ -16,7 +16,6 @@ _LONGEST_NOTE = 80
 _CONTINUING = frozenset({"plus", "minus", "times", "multiplied", "divided"})
 _STARTING_WORDS = frozenset(cues.VERBS) | _CONTINUING | {"negative", "positive"}
 _STARTING_KINDS = frozenset({Kind.NUMBER, Kind.OPEN, Kind.OPERATOR, Kind.BULLET})
-_BARE_EQUATION = [Kind.NUMBER, Kind.RELATION, Kind.NUMBER]
 _LINK_WORDS = cues.RESULT_VERBS | cues.PRONOUNS | cues.LINK_FILLERS | cues.ESTIMATE
 _LOOSE_LINK_WORDS = _LINK_WORDS | cues.RESULT_NOUNS | cues.LOOSE_FILLERS
 
@@ -103,10 +102,7 @@ def _clause(passage: Passage, parser: Parser, at: int) -> Clause | None:
         if not is_label or (after.kind is Kind.OPERATOR and after.text != "-"):
             node = parser.parse(at)
     elif token.kind is Kind.BULLET:
-        subtracts = (
-            token.text == "-" and [later.kind for later in parser.tokens[at + 1 : at + 4]] == _BARE_EQUATION
-        )
-        node = parser.continuation(at) if token.text == "+" or subtracts else None
+        node = parser.continuation(at) if token.text == "+" or _subtracts(parser, at) else None
     elif token.kind is Kind.OPERATOR or token.text in _CONTINUING:
         node = _from_operator(parser, at)
     elif token.kind is Kind.OPEN:
@@ -121,6 +117,12 @@ def _clause(passage: Passage, parser: Parser, at: int) -> Clause | None:
     dashed = negated(node, before) if before.text == "-" and before.end < token.start else None
     stop = min(parser.at, len(passage.tokens))
     return Clause(passage, node, at, stop, None, dashed, tuple(parser.units), parser.worded)
+
+
+def _subtracts(parser: Parser, at: int) -> bool:
+    """A line such as `- 120 = 260` makes sense only if its dash is a minus."""
+    dash, operand, relation, result = parser.tokens[at : at + 4]
+    return (dash.text, relation.text) == ("-", "=") and operand.kind is result.kind is Kind.NUMBER
 
 
 def _from_operator(parser: Parser, at: int) -> Node | None:

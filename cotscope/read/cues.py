@@ -106,6 +106,7 @@ DENYING = _words("wrong false incorrect impossible contradiction")
 
 REMAINDER = _words("remainder rem r")
 CARRY = _words("carry carried carrying carryover carries borrow borrowed borrowing regroup")
+COLUMNS = CARRY | _words("column columns rightmost")
 INCLUDING = _words("with including plus after")
 SHIFT = _words(
     "tens hundreds thousands shift shifted shifting zero zeros zeroes append place position decimal"

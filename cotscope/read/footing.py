@@ -12,8 +12,9 @@ _UNREAD_KINDS = (Kind.SYMBOL, Kind.SUBSCRIPT, Kind.NUMBER)
 def footing(left: Clause, tie: Tie, right: Clause) -> Footing:
     if _is_cut(right) or _is_supposed(left) or _is_denied(right) or _converts_units(left, right):
         return Footing.UNSURE
-    mixes_worded_operators = left.worded and any(len(part.parts) > 1 for part in left.node.parts)
-    inside = Footing.LOOSE if mixes_worded_operators else Footing.FIRM
+    # Said aloud, a longer mix of operators can be grouped in too many ways.
+    is_mixed = left.worded and any(len(part.parts) > 1 for part in left.node.parts)
+    inside = Footing.LOOSE if is_mixed and len(left.node.leaves()) > 3 else Footing.FIRM
     return min(tie.footing, inside, left_edge(left), right_edge(right, tie.worded))
 
 

@@ -182,6 +182,14 @@ If I had 393 * 2738 = 1,075,034 the check would fail.
 29066 - 17490 = 0.11576 in decimal terms.
 We borrow, so 0 - 4 becomes 9 - 4 = 5.
 48 × 25 = 12 dollars.
+47 times 20 plus 3 is 1081.
+8 times 8 is 64, times 9 is 72.
+68602086 * 7098 should be close to 480,214,602,000 but a bit more.
+4 + 8 + 6 + 9 = 12 + 6 = 18 + 9 = 27.
+4 + 8 + 6 + 9: that's 12, then 18, then 27.
+In mod 13, 12 * 12 = 1 and 10 + 5 = 2. And 6 - 8 = 11.
+So 606,428 + 91,705 = 486,937,698,133 overall.
+So 13473 - 91705 is 78232 but negative.
 """
 
 

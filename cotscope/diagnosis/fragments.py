@@ -1,0 +1,92 @@
+"""Readings under which one side of an equation is only a part of what is being worked out."""
+
+from itertools import accumulate, pairwise
+
+from cotscope.diagnosis.claim import Claim
+from cotscope.diagnosis.numbers import magnitude, shown_like, trailing_zeros
+from cotscope.read.tokens import Kind
+from cotscope.read.tree import evaluate
+
+_LONGEST_PAUSE = 8
+
+
+def label(claim: Claim) -> bool:
+    """`Box 2 - 5 + 3 = 8` and `digits 1-10 give 4`: what looks like a subtraction starts with a label."""
+    node, before = claim.left.node, claim.left.before(1)
+    if node.form != "sum" or node.signs[1:2] != ["-"] or not (claim.left.units or before):
+        return False
+    if not claim.left.units and before[0].kind is not Kind.WORD:
+        return False
+    first, second = node.parts[:2]
+    if first.value is None or second.value is None or first.parts:
+        return False
+    if len(node.parts) == 2 and second.first.start - first.last.end == 1:
+        return first.value < second.value and claim.written >= 0
+    is_sum = len(node.parts) > 2 or bool(second.parts)
+    return (
+        is_sum and len(first.digits) < 3 and claim.computed - first.value + 2 * second.value == claim.written
+    )
+
+
+def aside(claim: Claim) -> bool:
+    """`223 × 919, which is 900 + 19` explains the last operand, and `+ 5 + 3 = 8` is an item in a list."""
+    node = claim.left.node
+    if node.form == "sum" and node.parts[0].form == "previous" and len(node.parts) > 2:
+        return evaluate(node, lambda leaf: 0 if leaf.form == "previous" else leaf.value) == claim.written
+    return claim.tie.worded and bool(claim.right.node.parts) and node.leaves()[-1].value == claim.written
+
+
+def continued(claim: Claim) -> bool:
+    """`47 × 23 is 940, plus 141`: the right side goes on after a pause."""
+    following = claim.following
+    if following is None or following.tie or following.start - claim.right.stop > _LONGEST_PAUSE:
+        return False
+    rest = evaluate(following.node, lambda leaf: claim.written if leaf.form == "previous" else leaf.value)
+    if rest is None:
+        return False
+    if following.node.value is None:
+        return rest == claim.computed
+    between = claim.right.passage.tokens[claim.right.stop : following.start]
+    joins = (
+        not following.node.parts
+        or claim.right.node.parts
+        or (between[-1:] and between[-1].text in ("-", "add"))
+    )
+    return bool(joins) and magnitude(claim.computed - claim.written) == magnitude(rest) > 9
+
+
+def under_way(claim: Claim) -> bool:
+    """`4 + 8 + 6 + 9: that's 12, then 18`: the right side is only the first of several running totals."""
+    left, right, following = claim.left.node, claim.right.node, claim.following
+    if left.form != "sum" or following is None or following.start - claim.right.stop > 3:
+        return False
+    if not (following.node.parts if right.parts else claim.tie.worded):
+        return False
+    terms = [
+        (part.value or 0) * (-1 if sign == "-" else 1)
+        for sign, part in zip(left.signs, left.parts, strict=True)
+    ]
+    totals = list(accumulate(terms))
+    return any(now == claim.written and then == following.node.value for now, then in pairwise(totals[1:]))
+
+
+def tail(claim: Claim) -> bool:
+    """`606,428 + 91,705 = 486,937,698,133`: only the end of a long number is worked on."""
+    digits, worked = claim.right.node.digits, shown_like(magnitude(claim.computed))
+    return len(worked) > 2 and len(digits) > len(worked) + 2 and digits.endswith(worked)
+
+
+def first_move(claim: Claim) -> bool:
+    """`393 × 38 = 393 × 40 = 15,720 - 786`: an operand is rounded, and the rest is made up later."""
+    left, right = claim.left.node, claim.right.node
+    if len(left.parts) != 2 or left.shape() != right.shape():
+        return False
+    pairs = [(a, b) for a, b in zip(left.leaves(), right.leaves(), strict=True) if a.value != b.value]
+    if len(pairs) != 1 or len(pairs[0][1].digits) < 2:
+        return False
+    ((exact, rounded),) = pairs
+    zeros = trailing_zeros(rounded.digits)
+    return (
+        zeros > trailing_zeros(exact.digits)
+        and magnitude((exact.value or 0) - (rounded.value or 0)) < 10**zeros
+    )
