@@ -55,12 +55,6 @@ def taking(options: type) -> Callable[[Callable[..., None]], Callable[..., None]
     return decorate
 
 
-def listed(values: Iterable[str] | None) -> tuple[str, ...]:
-    """The distinct values of a flag that may be repeated, or given a list with commas."""
-    parts = (part.strip() for value in values or () for part in value.split(","))
-    return tuple(dict.fromkeys(filter(None, parts)))
-
-
 @contextmanager
 def database(path: Path, *, create: bool = False, rediagnose: bool = True) -> Iterator["Store"]:
     """The store, with every diagnosis current unless the command reads none of them."""

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any, get_args
 
-from cotscope.cli.common import listed, option
+from cotscope.cli.common import option
 from cotscope.errors import unknown_name
+from cotscope.experiments.sweep import axis
 from cotscope.finding import Outcome
 
 if TYPE_CHECKING:
@@ -46,7 +47,7 @@ class Filters:
         """With prefixes completed, and mistyped names refused."""
         from cotscope.store import Filter
 
-        outcomes, kinds = listed(self.outcome), listed(self.kind)
+        outcomes, kinds = axis("--outcome", self.outcome), axis("--kind", self.kind)
         _refuse_unknown("outcome", outcomes, get_args(Outcome))
         if kinds:
             from cotscope.diagnosis.kinds import KINDS
@@ -54,12 +55,12 @@ class Filters:
             _refuse_unknown("kind", kinds, list(KINDS))
         return Filter(
             ids=tuple(store.resolve(prefix) for prefix in ids or ()),
-            tasks=listed(self.task),
-            models=listed(self.model),
-            modes=listed(self.mode),
+            tasks=axis("--task", self.task),
+            models=axis("--model", self.model),
+            modes=axis("--mode", self.mode),
             outcomes=outcomes,
             kinds=kinds,
-            runs=tuple(_resolve_run(store, run) for run in listed(self.run)),
+            runs=tuple(_resolve_run(store, run) for run in axis("--run", self.run)),
             text=self.text,
             starred=self.starred,
             demo=self.demo,
