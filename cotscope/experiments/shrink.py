@@ -68,6 +68,7 @@ def shrink(bench: Bench, goal: Goal) -> Comparison:
         attempts, controls = (), tuple(bench.run(bench.jobs("smallest/control", control, samples)))
     found = (smallest or family.original).problem
     requests = search.spent + sum(map(_requests, (*attempts, *controls)))
+    fresh = _arm(f"size {found.size:,}", attempts, goal)
     details = {
         "kind": goal.kind,
         "stage": goal.stage,
@@ -85,9 +86,9 @@ def shrink(bench: Bench, goal: Goal) -> Comparison:
         f"A search for the smallest problem with the same fault ({goal.kind} in the {goal.stage}). "
         "The control is the original problem.",
         "new turn",
-        _arm(f"size {found.size:,}", attempts, goal),
+        fresh,
         _arm("control", controls, goal),
-        _conclusion(family, smallest, requests, goal.budget),
+        f"{_conclusion(family, smallest, fresh)} It took {requests:,} of {goal.budget:,} requests allowed.",
         details,
         searched=tuple(search.results),
     )
@@ -174,11 +175,10 @@ def _arm(name: str, results: tuple[Result, ...], goal: Goal) -> Arm:
     return Arm(name, (SAME_FAULT,) if results else (), results, tuple(map(goal.label, results)))
 
 
-def _conclusion(family: Family, smallest: Posed | None, requests: int, budget: int) -> str:
-    used = f"It took {requests} of the {budget:,} requests allowed."
+def _conclusion(family: Family, smallest: Posed | None, fresh: Arm) -> str:
     if not smallest:
-        return f"No smaller problem that was tried showed the fault. {used}"
-    return (
-        f"The fault shrank from {family.size:,} to {smallest.problem.size:,} {family.task.size_unit}; a "
-        f"smaller problem may exist. The rates count only fresh attempts. {used}"
-    )
+        return "No smaller problem that was tried showed the fault."
+    found = f"from {family.size:,} to {smallest.problem.size:,} {family.task.size_unit}"
+    if not fresh.rate(SAME_FAULT).count:
+        return f"The search took the fault {found}, but no fresh attempt showed it again."
+    return f"The fault shrank {found}; a smaller problem may exist. The rates count only fresh attempts."

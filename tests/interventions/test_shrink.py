@@ -39,6 +39,7 @@ def test_the_lucky_hit_of_the_search_is_not_in_the_rate(intervene):
 
     (found,), _ = intervene("shrink", GREEDY, only_when_greedy, "-n", 4)
     assert (found["size"], counts(found["treated"])) == (20, {"right": "4/4"})
+    assert "no fresh attempt showed it again" in found["conclusion"]
 
 
 def test_it_says_so_when_nothing_smaller_fails(intervene):
