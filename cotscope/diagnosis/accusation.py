@@ -26,6 +26,7 @@ def accusation(ledger: Ledger, claim: Claim) -> tuple[Fault, Node, Node] | None:
         return _false_split(claim), result, result
     written = claim.written if result is right.node else result.value or 0
     fault, wrong = locate(right.passage, left.node, claim.computed, result, written)
+    fault.inferred = sure is Footing.LOOSE
     if claim.tie.relation == "echo":
         fault.kind, fault.sentence = "miscopy", "the calculator's result changed when it was copied"
     return fault, result, wrong

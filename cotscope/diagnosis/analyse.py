@@ -7,6 +7,7 @@ from cotscope.diagnosis import procedures
 from cotscope.diagnosis.align import RUNAWAY, align
 from cotscope.diagnosis.blame import Blame
 from cotscope.diagnosis.claimed import Claimed, reading_order
+from cotscope.diagnosis.dropped import check_dropped_result
 from cotscope.diagnosis.ending import Ending, read_ending
 from cotscope.diagnosis.equations import Equations
 from cotscope.diagnosis.hops import hops
@@ -14,7 +15,7 @@ from cotscope.diagnosis.ledger import Ledger
 from cotscope.diagnosis.notes import notes
 from cotscope.diagnosis.seam import Fault, Report, Work
 from cotscope.diagnosis.self_checks import self_checks
-from cotscope.diagnosis.structure import check_rewrites, check_structure
+from cotscope.diagnosis.structure import check_structure
 from cotscope.diagnosis.target import target_of
 from cotscope.diagnosis.tool_path import Use, follow_calls
 from cotscope.diagnosis.unsourced import (
@@ -61,7 +62,7 @@ def _diagnose(trace: Trace) -> Diagnosis:
     _look_further(work, ending, flow)
     blame = Blame(trace, ledger, ending, work.passages)
     findings, steps, answer = blame.findings(), blame.steps(), ending.answer
-    doubts = [*ledger.report.doubts, *_summary_doubts(trace, work)]
+    doubts = [*ledger.report.doubts, *blame.doubts(), *_summary_doubts(trace, work)]
     return Diagnosis(
         outcome=ending.outcome,
         answer=answer.text if answer else None,
@@ -120,14 +121,18 @@ def _look_further(work: Work, ending: Ending, flow: _Flow) -> None:
         if passage.cut:
             check_runaway(ledger, passage, target)
     if answer is None or ending.outcome not in ("wrong", "unknown"):
-        check_rewrites(ledger, flow.equations.plans)
         return
     check_answer_copy(ledger, flow.claimed, answer, target, flow.uses)
     if ending.outcome == "wrong" and not target.is_met(answer.ideal):
         check_leap(ledger, work, answer)
         prove_miscopy(ledger, flow.claimed, answer, target)
     if ending.outcome == "wrong" and not target.is_met(answer.ideal):
+        known = len(ledger.report.faults)
         check_structure(ledger, answer, flow.equations.plans)
+        if len(ledger.report.faults) == known and not any(
+            fault.kind == "omission" for fault in ledger.report.faults
+        ):
+            check_dropped_result(ledger, answer, target)
 
 
 def _summary_doubts(trace: Trace, work: Work) -> list[Doubt]:

@@ -6,12 +6,12 @@ from dataclasses import replace
 from cotscope.diagnosis.align import align
 from cotscope.diagnosis.claimed import reading_order
 from cotscope.diagnosis.consequence import consequence
-from cotscope.diagnosis.corrections import find_corrections
+from cotscope.diagnosis.corrections import find_corrections, not_retracted
 from cotscope.diagnosis.ending import Ending
 from cotscope.diagnosis.ledger import Ledger, Value
 from cotscope.diagnosis.repeats import find_repeats
 from cotscope.diagnosis.seam import Fault
-from cotscope.finding import Finding, Stage, Step
+from cotscope.finding import Doubt, Finding, Stage, Step
 from cotscope.read.tokens import Passage
 from cotscope.trace import Span, Trace
 
@@ -33,24 +33,34 @@ class Blame:
             # The thread was lost in text that could not be read, so the size of the error must speak.
             standing = (fault for fault in others if fault not in self.corrections)
             self.reaching = set(filter(ending.is_explained_by, standing))
+        self.corrupted = self._corrupted() if self.faults else {}
+        inferred = [fault for fault in self.faults if fault.inferred and fault not in self.reaching]
+        unproved = [fault for fault in inferred if not (self.corrupted[fault] or fault.corrected)]
+        self.doubted = not_retracted(unproved, self.corrections, passages)
+        self.faults = [fault for fault in self.faults if fault not in self.doubted]
+
+    def doubts(self) -> list[Doubt]:
+        return [
+            Doubt(fault.span, f"perhaps {fault.sentence}; nothing later bears that out")
+            for fault in self.doubted
+        ]
 
     def findings(self) -> tuple[Finding, ...]:
-        if not self.faults:
-            return ()
-        corrupted = self._corrupted()
         reaching = (fault for fault in self.faults if fault in self.reaching)
         root = None if self.ending.outcome == "correct" else next(reaching, None)
-        return tuple(self._finding(fault, corrupted[fault], fault is root) for fault in self.faults)
+        return tuple(self._finding(fault, self.corrupted[fault], fault is root) for fault in self.faults)
 
     def steps(self) -> tuple[Step, ...]:
         repeated = {(fault.span.message, fault.span.field, fault.span.end) for fault in self.repeats}
+        doubted = {(fault.span.message, fault.span.field, fault.span.end) for fault in self.doubted}
         steps = []
         for step, value in (*((step, None) for step in self.ledger.report.steps), *self.ledger.steps):
-            if step.verdict == "fault":
-                inherits = (step.span.message, step.span.field, step.span.end) in repeated
-            else:
-                inherits = value is not None and value.tainted
-            steps.append(replace(step, verdict="inherited") if inherits else step)
+            end = step.span.message, step.span.field, step.span.end
+            if step.verdict == "fault" and end in doubted:
+                step = replace(step, verdict="doubt")
+            elif end in repeated if step.verdict == "fault" else value is not None and value.tainted:
+                step = replace(step, verdict="inherited")
+            steps.append(step)
         return tuple(sorted(steps, key=lambda step: reading_order(step.span)))
 
     def _reaching(self) -> set[Fault]:

@@ -87,7 +87,7 @@ def find_original(ledger: Ledger, leaf: Node, taken: set[Value], in_company: boo
     return None if _is_innocent(ledger, leaf, original, in_company) else original
 
 
-def miscopy(ledger: Ledger, value: Value, original: Value) -> None:
+def miscopy(ledger: Ledger, value: Value, original: Value, inferred: bool = False) -> None:
     """Record that a value was meant to be a copy of the original."""
     value.role, value.inputs = "copy", (original,)
     value.flipped = (value.written < 0) != (original.written < 0)
@@ -96,7 +96,10 @@ def miscopy(ledger: Ledger, value: Value, original: Value) -> None:
     when = f" on its way into the {tool}" if tool else " when it was copied"
     sentence = describe_copy(name_of(ledger, original), correct, value.digits, when)
     sign = "-" if value.written < 0 else ""
-    ledger.accuse(value, Fault("miscopy", value.span, sentence, value.text, sign + correct, original.span))
+    ledger.accuse(
+        value,
+        Fault("miscopy", value.span, sentence, value.text, sign + correct, original.span, inferred=inferred),
+    )
 
 
 def describe_copy(name: str, correct: str, written: str, when: str) -> str:

@@ -1,7 +1,7 @@
 """Where the model recovered from a fault. That shows in the values used later, not in the word `wait`."""
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from cotscope.diagnosis.claimed import reading_order
 from cotscope.diagnosis.ending import Ending
@@ -9,7 +9,12 @@ from cotscope.diagnosis.ledger import Ledger
 from cotscope.diagnosis.numbers import magnitude, number_in
 from cotscope.diagnosis.seam import Fault
 from cotscope.exact import Exact
+from cotscope.read import cues
+from cotscope.read.tokens import Passage
 from cotscope.trace import Span
+
+_SOON = 400
+"""In characters."""
 
 
 def find_corrections(ledger: Ledger, ending: Ending, faults: Iterable[Fault]) -> dict[Fault, Span]:
@@ -25,6 +30,30 @@ def find_corrections(ledger: Ledger, ending: Ending, faults: Iterable[Fault]) ->
         if fault.corrected or (later and fault.corrected is None):
             corrections[fault] = later or fault.span
     return corrections
+
+
+def not_retracted(
+    faults: list[Fault], corrections: dict[Fault, Span], passages: Sequence[Passage]
+) -> set[Fault]:
+    """The faults that the model does not take back, with a word such as `wait` and then the right value."""
+    if not faults:
+        return set()
+    words = [
+        passage.span(token)
+        for passage in passages
+        for token in passage.tokens
+        if token.text in cues.RETRACTING
+    ]
+    return {
+        fault
+        for fault in faults
+        if not (
+            fault in corrections
+            and (word := _next(words, fault.span))
+            and reading_order(word) < reading_order(corrections[fault])
+            and word.start - fault.span.end < _SOON
+        )
+    }
 
 
 def _next(spans: list[Span], after: Span) -> Span | None:

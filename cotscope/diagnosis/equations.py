@@ -15,6 +15,7 @@ from cotscope.diagnosis.provenance import resolve, trace_expression, trace_numbe
 from cotscope.diagnosis.readings import UNTIED, honest_reading
 from cotscope.diagnosis.remainders import check_remainder
 from cotscope.diagnosis.seam import Fault
+from cotscope.diagnosis.totals import check_total
 from cotscope.exact import Exact
 from cotscope.finding import Step
 from cotscope.read.clauses import Clause, Footing, Tie
@@ -90,6 +91,8 @@ class Equations:
         # What is given as a result is no copy, even where its step could not be checked.
         is_result = clause.tie is not None and clause.tie.footing is Footing.FIRM and not named
         if node.form == "number":
+            if total := check_total(ledger, clause, accusing):
+                return total
             gathered = (
                 None
                 if ledger.was_written(node.value or 0)

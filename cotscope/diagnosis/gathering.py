@@ -55,7 +55,9 @@ def gather(ledger: Ledger, clause: Clause, accusing: bool) -> Value | None:
     is_stated = words and words[0] in _STATING and cues.ESTIMATE.isdisjoint(words)
     if not (accusing and is_stated) or ledger.knows(written) or right_edge(clause, True) < Footing.FIRM:
         return None
-    slips = [one for one in (*_open_steps(ledger), *totals) if _is_slip(ledger, one, node)]
+    # Short numbers are a digit from some total of some results by chance.
+    guesses = (*_open_steps(ledger), *(totals if len(node.digits.strip("0")) > 4 else ()))
+    slips = [guess for guess in guesses if _is_slip(ledger, guess, node)]
     slips += [total for total in totals if is_total and _is_bad_total(ledger, total, node)]
     return _accuse(ledger, clause, slips[0]) if slips else None
 
@@ -104,6 +106,8 @@ def _is_slip(ledger: Ledger, derivation: _Derivation, node: Node) -> bool:
     if len(node.digits.replace(".", "").strip("0")) < 4 or not is_one_slip(derivation.due, node.digits):
         return False
     gap = magnitude(derivation.due) - magnitude(node.value or 0)
+    if magnitude(gap) * 10 > magnitude(derivation.due):
+        return False
     return not ledger.knows(gap) and not any(value.tainted for value in ledger.results[-3:])
 
 
@@ -124,7 +128,10 @@ def _accuse(ledger: Ledger, clause: Clause, derivation: _Derivation) -> Value:
     subject = f"the last {count} results add up to" if count > 1 else "the step being worked out comes to"
     sentence = f"{subject} {quoted(correct)}, not {quoted(written)}"
     ledger.accuse(
-        value, Fault("arithmetic", value.span, sentence, written, correct, derivation.inputs[-1].span)
+        value,
+        Fault(
+            "arithmetic", value.span, sentence, written, correct, derivation.inputs[-1].span, inferred=True
+        ),
     )
     return value
 

@@ -1,6 +1,6 @@
 """Where each operand came from."""
 
-from cotscope.diagnosis.copies import find_original, miscopy, same_role
+from cotscope.diagnosis.copies import LONG, find_original, miscopy, same_role
 from cotscope.diagnosis.ledger import MAX_TRACKED_OPERANDS, Ledger, Value, signature
 from cotscope.diagnosis.numbers import is_rounding, magnitude, places_of
 from cotscope.exact import Exact
@@ -121,5 +121,7 @@ def _enter(ledger: Ledger, passage: Passage, leaf: Node, original: Value | None)
     value = Value("loose", passage.span(leaf.first, leaf.last), leaf.value or 0, leaf.digits)
     ledger.add(value, findable=len(leaf.digits) > 1 or original is not None)
     if original and not passage.is_cut_at(leaf.last.end):
-        miscopy(ledger, value, original)
+        miscopy(
+            ledger, value, original, inferred=len(leaf.digits) < 2 * LONG and not ledger.tool_at(value.span)
+        )
     return value

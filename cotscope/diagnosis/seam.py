@@ -63,6 +63,8 @@ class Fault:
     corrected: bool | None = None
     reaches_answer: bool | None = None
     mends_answer: bool | None = None
+    inferred: bool = False
+    """It rests on a guess at a number's role. Unless later text bears it out, it is only a doubt."""
     unless_explained: bool = False
     """A conclusion. If a false step that nothing corrects comes before it, it only inherits that."""
 

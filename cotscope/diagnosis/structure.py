@@ -27,7 +27,12 @@ def check_structure(ledger: Ledger, answer: Value, plans: dict[str, Span]) -> No
     expressions = [value for value in ledger.values if value.role == "expression"]
     for value in expressions[:_MOST_STEPS]:
         reaches = value.grounded and (value.cover, value.written) in reaching
-        if (reaches or _is_rewrite(ledger, value)) and _check_step(ledger, asked, value, reaches, plans):
+        # A rewrite is often only displayed, and then worked piece by piece. One that the answer does not
+        # bear out may be a supposition.
+        is_followed = _is_rewrite(ledger, value) and (
+            value.ideal == answer.ideal or not (value.used or answer.grounded)
+        )
+        if (reaches or is_followed) and _check_step(ledger, asked, value, reaches, plans):
             return
     if answer.ideal is None or not any(value.role in ("result", "tool") for value in ancestry):
         return
@@ -37,17 +42,6 @@ def check_structure(ledger: Ledger, answer: Value, plans: dict[str, Span]) -> No
         _check_omission(ledger, asked, answer, ancestry)
     elif answer.ideal == -asked.value:
         _check_final_sign(ledger, asked, answer, ancestry)
-
-
-def check_rewrites(ledger: Ledger, plans: dict[str, Span]) -> None:
-    """Without a wrong answer to trace back from, only restatements of the whole problem can be judged."""
-    asked = ledger.question.expression
-    if asked is None or len(ledger.given) < _TELLING_LEAVES or not ledger.everything:
-        return
-    for value in ledger.values[:_MOST_STEPS]:
-        is_whole = value.role == "expression" and value.grounded and len(value.inputs) >= _TELLING_LEAVES
-        if is_whole and value.cover == ledger.everything and _check_step(ledger, asked, value, False, plans):
-            return
 
 
 def _is_rewrite(ledger: Ledger, value: Value) -> bool:
@@ -95,7 +89,6 @@ def _check_step(ledger: Ledger, asked: Node, value: Value, reaches: bool, plans:
             fault.sentence += f": it comes to {ours}, not {theirs}"
     _record(ledger, value, fault, worth)
     if not reaches:
-        # A rewrite is often only displayed, and then worked piece by piece.
         fault.reaches_answer = any(other.ideal == value.written for other in ledger.results) or None
     return True
 
@@ -166,6 +159,10 @@ def _check_omission(ledger: Ledger, asked: Node, answer: Value, ancestry: list[V
         return
     steps = [value for value in ancestry if value.role == "expression"]
     skipping = [value for value in steps if 0 != _gaps(value.cover) == _gaps(value.cover) & missing]
+    brackets = [
+        ledger.covers[node] for node in asked.branches()[:-1] if ledger.covers[node] & missing == missing
+    ]
+    skipping += [value for value in steps if value.cover | missing in brackets]
     sent = [value for value in ancestry if ledger.tool_at(value.span) and value.role != "tool"]
     stops_early = missing > answer.cover and not _gaps(answer.cover)
     value = [*skipping, *sent[-1:], *([] if stops_early else steps[-1:]), answer][0]

@@ -5,7 +5,7 @@ from enum import IntEnum
 
 from cotscope.read import cues
 from cotscope.read.expressions import Parser, TooDeepError
-from cotscope.read.phrases import read_phrase, starts_phrase
+from cotscope.read.phrases import read_loose_sum, read_phrase, starts_phrase
 from cotscope.read.tokens import Kind, Passage, Token
 from cotscope.read.tree import Node, negated
 from cotscope.trace import Span
@@ -14,7 +14,7 @@ _WORD = Kind.WORD
 _LONGEST_GAP = 24
 _LONGEST_NOTE = 80
 _CONTINUING = frozenset({"plus", "minus", "times", "multiplied", "divided"})
-_STARTING_WORDS = frozenset(cues.VERBS) | _CONTINUING | {"negative", "positive"}
+_STARTING_WORDS = frozenset(cues.VERBS) | frozenset(cues.SHARES) | _CONTINUING | {"negative", "positive"}
 _STARTING_KINDS = frozenset({Kind.NUMBER, Kind.OPEN, Kind.OPERATOR, Kind.BULLET})
 _LINK_WORDS = cues.RESULT_VERBS | cues.PRONOUNS | cues.LINK_FILLERS | cues.ESTIMATE
 _LOOSE_LINK_WORDS = _LINK_WORDS | cues.RESULT_NOUNS | cues.LOOSE_FILLERS
@@ -51,6 +51,8 @@ class Clause:
     """The other reading, when the dash before it may be a bullet or a minus."""
     units: tuple[str, ...] = ()
     worded: bool = False
+    loose: bool = False
+    """Its operator is only a guess, as the plus in `438 and 531`."""
 
     @property
     def span(self) -> Span:
@@ -100,6 +102,8 @@ def _clause(passage: Passage, parser: Parser, at: int) -> Clause | None:
     if token.kind is Kind.NUMBER:
         is_label = before.text in cues.LABELS and len(token.text) < 3
         if not is_label or (after.kind is Kind.OPERATOR and after.text != "-"):
+            if after.kind is _WORD and (node := read_loose_sum(parser, at)):
+                return Clause(passage, node, at, parser.at, loose=True)
             node = parser.parse(at)
     elif token.kind is Kind.BULLET:
         node = parser.continuation(at) if token.text == "+" or _subtracts(parser, at) else None

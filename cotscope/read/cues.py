@@ -7,7 +7,15 @@ def _words(text: str) -> frozenset[str]:
 
 # Operators
 
-OPERATOR_WORDS = {"plus": "+", "minus": "-", "times": "*", "x": "*", "mod": "mod", "modulo": "mod"}
+OPERATOR_WORDS = {
+    "plus": "+",
+    "less": "-",
+    "minus": "-",
+    "times": "*",
+    "x": "*",
+    "mod": "mod",
+    "modulo": "mod",
+}
 OPERATOR_PHRASES = {
     ("multiplied", "by"): "*",
     ("divided", "by"): "/",
@@ -19,18 +27,27 @@ VERBS = {
     word: sign
     for sign, words in {
         "+": "add adding sum summing",
-        "-": "subtract subtracting difference",
+        "-": "subtract subtracting difference take taking deduct deducting remove removing",
         "*": "multiply multiplying product",
         "/": "divide dividing",
     }.items()
     for word in words.split()
 }
+SHARES = {
+    "half": ("/", 2),
+    "halve": ("/", 2),
+    "halving": ("/", 2),
+    "twice": ("*", 2),
+    "double": ("*", 2),
+    "doubling": ("*", 2),
+}
+"""Words that hold both an operator and its operand."""
 VERB_NOUNS = _words("sum product difference")
 """These need every operand spelt out."""
 JOINERS = {"+": _words("and to with"), "-": _words("from and"), "*": _words("by and with"), "/": _words("by")}
 BEFORE_OPERAND = _words(
     "the a an another that this our of between up together these following two numbers number next last "
-    "remaining carry carried over carryover extra digits digit integers list all back"
+    "remaining off away carry carried over carryover extra digits digit integers list all back"
 )
 """May stand between an operator or verb and its number."""
 PREVIOUS = _words("it this that result previous total sum product answer running current the our")
@@ -42,12 +59,12 @@ BEFORE_CONTINUATION = _words("then and now next finally so")
 RESULT_VERBS = _words(
     "is are was be equals equal equaling equalling gives give giving gave makes make making yields yield "
     "yielding get got obtain leaves leaving results resulting comes totals totaling totalling simplifies "
-    "evaluates becomes produces that's it's"
+    "evaluates becomes produces that's it's brings bringing takes gets puts"
 )
 PRONOUNS = _words("which that this it that's it's")
 LINK_FILLERS = _words(
     "us me we i you to in out will would should must just simply exactly indeed also still again actually "
-    "then hmm um uh well okay ok let let's see think a of"
+    "at up down back then hmm um uh well okay ok let let's see think a of"
 )
 RESULT_NOUNS = _words("result answer total sum product difference quotient value")
 LOOSE_FILLERS = _words("so and the our final now therefore thus have")
@@ -139,6 +156,7 @@ TWISTS = _words(
 """Elsewhere in a question, these may change what is asked."""
 GATHERING = _words("add adding added sum summing total together altogether combined combining")
 BEFORE_SPLIT = _words("so and since because as then that now write rewrite split decompose note but")
+RETRACTING = CHECKING | _words("no wrong actually hmm sorry slip error")
 URGING = CHECKING | _words("continue sure again wrong incorrect")
 """A user's turn with one of these asks for more work on the same problem."""
 AFTERWORD = _words("check checking verify verifying verification confirm confirms know hope")

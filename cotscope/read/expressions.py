@@ -38,7 +38,7 @@ class Parser:
         token, after = self.tokens[at], self.tokens[at + 1]
         if token.kind is _NUMBER and after.kind in _STOPPING:
             self.at = at + 1
-            return _number(token)
+            return number(token)
         self.at = at
         return self.sum(0)
 
@@ -95,7 +95,7 @@ class Parser:
             if token.text in _PHRASE_STARTS:
                 at += 1
                 sign = cues.OPERATOR_PHRASES.get((token.text, tokens[at].text), "")
-            if sign == "*" and token.text == "x" and tokens[at + 1].kind is not _NUMBER:
+            if token.text in ("x", "less") and tokens[at + 1].kind is not _NUMBER:
                 sign = ""
             self.worded |= bool(sign) and token.text != "x"
         if not sign:
@@ -126,12 +126,21 @@ class Parser:
             return divisor
         self.at += 2
         below = self.tokens[self.at - 1]
-        return branch("product", [divisor, _number(below)], "*/", divisor.first, below)
+        return branch("product", [divisor, number(below)], "*/", divisor.first, below)
 
     def is_fraction(self, at: int) -> bool:
         above, bar, below = self.tokens[at : at + 3]
         whole_numbers = above.text.isdigit() and below.text.isdigit()
         return bar.text == "/" and whole_numbers and below.start - above.end == 1
+
+    def is_plain_frac(self, at: int) -> bool:
+        first = self.tokens[at]
+        if first.kind is not _OPEN or not self.text.startswith("\\", first.start):
+            return False
+        return (
+            "".join("n" if token.text.isdigit() else token.text for token in self.tokens[at : at + 9])
+            == "((n)/(n))"
+        )
 
     def signed(self, depth: int) -> Node | None:
         if depth > MAX_DEPTH:
@@ -139,7 +148,7 @@ class Parser:
         sign, after = self.tokens[self.at], self.tokens[self.at + 1]
         if sign.kind is _NUMBER and (after.kind in _STOPPING or after.text in ("+", "-", "*")):
             self.at += 1
-            return _number(sign)
+            return number(sign)
         if not (sign.text in ("negative", "positive") or (sign.kind is _OPERATOR and sign.text in "+-")):
             return self.power(depth)
         self.at += 1
@@ -185,7 +194,11 @@ class Parser:
             return None
         if token.value is not None:
             self.at += 1
-            return Node("number", token, token, token.value, text=str(token.value))
+            node = Node("number", token, token, token.value, text=str(token.value))
+            if self.tokens[self.at].text != "percent":
+                return node
+            self.at += 1
+            return branch("percent", [node], "%", token, self.tokens[self.at - 1])
         return self.name() if len(token.text) == 1 else None
 
     def name(self) -> Node | None:
@@ -202,7 +215,7 @@ class Parser:
     def quantity(self) -> Node:
         """A number with whatever belongs to it: dots, a fraction, a per cent sign, a unit or a remark."""
         tokens, token = self.tokens, self.tokens[self.at]
-        node = _number(token)
+        node = number(token)
         self.at += 1
         after = tokens[self.at]
         if after.kind is Kind.ELLIPSIS and after.start == token.end and "." in token.text:
@@ -213,6 +226,12 @@ class Parser:
                 self.at += 3
                 part = Node("number", above, below, Fraction(above.value, below.value), text=above.text)
                 return branch("sum", [node, part], "++", token, below)
+        elif token.text.isdigit() and self.is_plain_frac(self.at):
+            # A whole number before a proper \frac is a mixed number.
+            back, part = self.at, self.operand(0)
+            if part and part.value and 0 < part.value < 1:
+                return branch("sum", [node, part], "++", token, tokens[self.at - 1])
+            self.at = back
         elif after.text == "percent" or (after.text == "%" and tokens[self.at + 1].kind is not _NUMBER):
             self.at += 1
             node = branch("percent", [node], "%", token, after)
@@ -258,5 +277,5 @@ class Parser:
         return token.text in ("=", "≈")
 
 
-def _number(token: Token) -> Node:
+def number(token: Token) -> Node:
     return Node("number", token, token, token.value, text=token.text)

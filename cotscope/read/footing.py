@@ -14,7 +14,7 @@ def footing(left: Clause, tie: Tie, right: Clause) -> Footing:
         return Footing.UNSURE
     # Said aloud, a longer mix of operators can be grouped in too many ways.
     is_mixed = left.worded and any(len(part.parts) > 1 for part in left.node.parts)
-    inside = Footing.LOOSE if is_mixed and len(left.node.leaves()) > 3 else Footing.FIRM
+    inside = Footing.LOOSE if left.loose or (is_mixed and len(left.node.leaves()) > 3) else Footing.FIRM
     return min(tie.footing, inside, left_edge(left), right_edge(right, tie.worded))
 
 
@@ -90,6 +90,10 @@ def _before_word(clause: Clause, word: Token, later: Token | None, worded: bool)
         word.text in cues.SCALES
         or word.text in cues.FUNCTIONS
         or word.text in ("or", "multiplied", "divided")
+    ):
+        return Footing.UNSURE
+    if word.text in ("point", "something", "odd", "ish") or (
+        word.text == "and" and later and later.text in ("a", "some", "change")
     ):
         return Footing.UNSURE
     if word.text in cues.COMPARATIVES and (worded or word.text in ("followed", "shifted")):

@@ -1,10 +1,11 @@
 """Arithmetic told with a verb: `subtract 5 from 12`, `the sum of 3, 4 and 5`, `multiply this by 7`."""
 
 from cotscope.read import cues
-from cotscope.read.expressions import Parser
+from cotscope.read.expressions import Parser, number
 from cotscope.read.tokens import Kind
 from cotscope.read.tree import Form, Node, branch
 
+_ADDING_UP = frozenset({"is", "makes", "make", "gives", "give"})
 _LONGEST_LEAD = 7
 _LEAD = cues.BEFORE_OPERAND | cues.PREVIOUS | {":"}
 
@@ -12,6 +13,8 @@ _LEAD = cues.BEFORE_OPERAND | cues.PREVIOUS | {":"}
 def read_phrase(parser: Parser, at: int) -> Node | None:
     """The phrase that starts with the verb at this index."""
     tokens, verb = parser.tokens, parser.tokens[at]
+    if verb.text in cues.SHARES:
+        return _share(parser, at)
     sign = cues.VERBS[verb.text]
     start = _past_lead(parser, at + 1)
     previous = Node("previous", verb, verb)
@@ -22,6 +25,10 @@ def read_phrase(parser: Parser, at: int) -> Node | None:
         operands, joiner = _operands(parser, start, sign)
         if len(operands) == 1 and _acts_on_previous(parser, verb.text, operands[0]):
             operands, joiner = [previous, *operands], ""
+    if verb.text in ("take", "taking") and not {"from", "off", "away"} & {
+        token.text for token in tokens[at : parser.at + 1]
+    }:
+        return None
     if len(operands) < 2 or (sign in "-/" and len(operands) > 2):
         return None
     if sign == "-" and joiner == "from":
@@ -31,6 +38,47 @@ def read_phrase(parser: Parser, at: int) -> Node | None:
     form: Form = "sum" if sign in "+-" else "product"
     signs = ["+" if form == "sum" else "*", *[sign] * (len(operands) - 1)]
     return branch(form, operands, signs, verb, tokens[parser.at - 1])
+
+
+def read_loose_sum(parser: Parser, at: int) -> Node | None:
+    """`438 and 531 is 969`, and `420 more is 1389`."""
+    before, (first, word, second, after) = parser.tokens[at - 1], parser.tokens[at : at + 4]
+    if (
+        word.text not in ("and", "more")
+        or before.kind in (Kind.RELATION, Kind.OPERATOR)
+        or first.value is None
+    ):
+        return None
+    if before.text in cues.RESULT_VERBS or before.text in cues.GOVERNING or before.text == "between":
+        return None
+    if word.text == "more" and second.text in _ADDING_UP:
+        parser.at = at + 2
+        return branch("sum", [Node("previous", first, first), number(first)], "++", first, word)
+    if word.text == "and" and second.kind is Kind.NUMBER and after.text in _ADDING_UP:
+        parser.at = at + 3
+        return branch("sum", [number(first), number(second)], "++", first, second)
+    return None
+
+
+def _share(parser: Parser, at: int) -> Node | None:
+    """`half of 91108`, `twice 47`."""
+    word, before = parser.tokens[at], parser.tokens[at - 1]
+    operand = parser.parse(at + 1 + (parser.tokens[at + 1].text == "of"))
+    if (
+        operand is None
+        or operand.form != "number"
+        or operand.last.kind is not Kind.NUMBER
+        or before.text == "a"
+    ):
+        return None
+    sign, factor = cues.SHARES[word.text]
+    return branch(
+        "product",
+        [operand, Node("number", word, word, factor, text=str(factor))],
+        f"*{sign}",
+        word,
+        operand.last,
+    )
 
 
 def _past_lead(parser: Parser, at: int, lead: frozenset[str] = _LEAD) -> int:
@@ -79,4 +127,5 @@ def _acts_on_previous(parser: Parser, verb: str, operand: Node) -> bool:
 
 
 def starts_phrase(parser: Parser, at: int) -> bool:
-    return parser.tokens[at].text in cues.VERBS and parser.tokens[at + 1].kind is not Kind.NEWLINE
+    word = parser.tokens[at].text
+    return (word in cues.VERBS or word in cues.SHARES) and parser.tokens[at + 1].kind is not Kind.NEWLINE

@@ -103,7 +103,3 @@ class Passage:
 
     def raw(self, token: Token) -> str:
         return self.text[token.start : token.end]
-
-    def digit_offsets(self, token: Token) -> list[int]:
-        """Where each digit of a number stands in `text`."""
-        return [at for at in range(token.start, token.end) if self.text[at].isdigit()]
