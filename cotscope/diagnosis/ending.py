@@ -52,7 +52,7 @@ def read_ending(trace: Trace, work: Work, target: Target, ledger: Ledger, unveri
     outcome: Outcome = "unknown" if target.text is None else "correct" if target.accepts(answer) else "wrong"
     if unverifiable and outcome != "correct":
         outcome = "unverifiable"
-    return Ending(outcome, target, answer, _value_of(ledger, answer))
+    return Ending(outcome, target, answer, _value_of(ledger, answer) or _joined(ledger, answer))
 
 
 def _value_of(ledger: Ledger, answer: Answer) -> Value | None:
@@ -65,3 +65,11 @@ def _value_of(ledger: Ledger, answer: Answer) -> Value | None:
         and size in (None, magnitude(value.written))
     ]
     return max(found, key=lambda value: (value.tainted, bool(value.inputs)), default=None)
+
+
+def _joined(ledger: Ledger, answer: Answer) -> Value | None:
+    """An answer set in blocks was entered block by block, so it is entered again whole."""
+    if answer.value is None or not answer.text.isdigit() or ledger.report.answer:
+        return None
+    sources = [result for result in ledger.results if result.written == answer.value][-1:]
+    return ledger.add(Value("copy" if sources else "loose", answer.span, answer.value, answer.text, sources))

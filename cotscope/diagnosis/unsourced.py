@@ -1,5 +1,7 @@
 """Numbers that come from nowhere: an answer that is not the last result, an invented tool result, a loop."""
 
+from itertools import takewhile
+
 from rapidfuzz.distance import OSA
 
 from cotscope.diagnosis.align import RUNAWAY, align, is_near
@@ -33,7 +35,9 @@ def check_answer_copy(
     origin = answer if origin.role == "implied" else origin
     if origin.fault or origin.role not in ("loose", "copy") or origin.opaque or claimed.holds(origin.span):
         return
-    earlier = ledger.values[: origin.index]
+    earlier = list(
+        takewhile(lambda value: not value.span.overlaps(origin.span), ledger.values[: origin.index])
+    )
     last = next(
         (value for value in reversed(earlier) if value.role in ("result", "tool", "expression")), None
     )

@@ -182,3 +182,12 @@ def test_a_faithful_copy_of_a_corrupt_result_is_no_second_fault():
     sent = "77777777727777777"
     diagnosis = diagnosed("Repeat these digits exactly: 7777777727777777", *called(sent, sent), sent)
     assert (kinds(diagnosis), diagnosis.root.mends_answer) == ([("miscopy", "tool call")], True)
+
+
+@pytest.mark.parametrize("separator", [" ", ","])
+@pytest.mark.parametrize(("sent", "stage"), [(A, "answer"), (CHANGED, "tool call")])
+def test_an_answer_set_in_blocks_is_followed_like_any_other(separator, sent, stage):
+    answer = separator.join(str(CHANGED + B)[at : at + 5] for at in range(0, 31, 5)).strip(separator)
+    diagnosis = diagnosed(SUM, *called(f"{sent} + {B}", str(sent + B)), f"Answer: {answer}")
+    assert kinds(diagnosis) == [("miscopy", stage)]
+    assert diagnosis.root is diagnosis.findings[0]
