@@ -82,10 +82,10 @@ def _is_near_miss(ledger: Ledger, claim: Claim, result: Node) -> bool:
     if result.parts:
         return _one_leaf_differs(left, result)
     written = result.value or 0
-    if left.form == "sum" and left.parts[0].form == "previous" and claim.source.inputs:
-        # Any running value is near the next, so the miss must be small beside the step, or of one digit.
+    if left.parts[0].form == "previous" and not is_one_slip(claim.computed, result.digits):
+        # One running value is near the next, so a wrong guess at the operand also makes a near miss.
         step = magnitude(claim.computed - claim.source.inputs[0].written)
-        if magnitude(written - claim.computed) * 2 > step and not is_one_slip(claim.computed, result.digits):
+        if magnitude(written - claim.computed) * (2 if left.form == "sum" else 10_000) > step:
             return False
     return is_near_miss(claim.computed, written, result.text) and not ledger.knows(written)
 

@@ -72,7 +72,12 @@ def find_original(ledger: Ledger, leaf: Node, taken: set[Value], in_company: boo
         return None
     given, results = ledger.given[:_MOST_CANDIDATES], ledger.results[-_RECENT:]
     if size >= LONG and (in_company or "." not in leaf.digits):
-        candidates = [*given, *results]
+        older = ledger.results[-_MOST_CANDIDATES:-_RECENT]
+        candidates = [
+            *given,
+            *(value for value in older if is_one_slip(value.written, leaf.digits)),
+            *results,
+        ]
     elif in_company:
         waiting = [value for value in (*given, *results) if not value.used]
         # One more or less is a common trick in mental arithmetic, and short results are alike by chance.

@@ -16,10 +16,12 @@ from cotscope.diagnosis.readings import UNTIED, honest_reading
 from cotscope.diagnosis.remainders import check_remainder
 from cotscope.diagnosis.seam import Fault
 from cotscope.diagnosis.totals import check_total
+from cotscope.diagnosis.unsaid import unsaid_operand
 from cotscope.exact import Exact
 from cotscope.finding import Step
+from cotscope.read import cues
 from cotscope.read.clauses import Clause, Footing, Tie
-from cotscope.read.footing import footing
+from cotscope.read.footing import footing, is_plain_mention
 from cotscope.read.tokens import Kind
 from cotscope.read.tree import Node
 from cotscope.trace import Span
@@ -31,14 +33,13 @@ _COMPARISONS: dict[str, Callable[[Exact, Exact], bool]] = {
     "≥": operator.ge,
     "≠": operator.ne,
 }
-_RECENT = 4
 
 
 class Equations:
     def __init__(self, ledger: Ledger, claimed: Claimed) -> None:
         self.ledger = ledger
         self.claimed = claimed
-        self.in_other_base = any(token.text == "base" for token in ledger.question.passage.tokens)
+        self.in_other_base = any(token.text in cues.BASE for token in ledger.question.passage.tokens)
         self.previous: Value | None = None
         """What `then add 5` would add to."""
         self.definitions: dict[str, Clause] = {}
@@ -98,38 +99,20 @@ class Equations:
                 if ledger.was_written(node.value or 0)
                 else gather(ledger, clause, accusing and not clause.passage.cut)
             )
-            return gathered or trace_number(ledger, clause.passage, node, accusing and not is_result)
+            is_restated = accusing and not is_result and len(node.digits) > 4 and is_plain_mention(clause)
+            return gathered or trace_number(ledger, clause.passage, node, is_restated)
         accusing = accusing and not (is_result and clause.passage.cut)
         previous = None
         if node.value is None:
             if all(leaf.form == "name" for leaf in node.leaves()):
                 self.plans.setdefault(node.spelling(), clause.span)
-            previous = self.unsaid_operand(node, following)
+            if any(leaf.form == "previous" for leaf in node.leaves()):
+                result = following.node.value if following and following.tie else None
+                previous = unsaid_operand(ledger, node, self.previous, result)
         value = trace_expression(ledger, clause.passage, node, previous=previous, accusing=accusing)
         if value and clause.dashed:
             value.dashed = clause.dashed.value
         return value
-
-    def unsaid_operand(self, node: Node, following: Clause | None) -> Value | None:
-        """The running value, unless another recent one brings the step nearer to its result."""
-        ledger, result = self.ledger, following.node.value if following and following.tie else None
-        if result is None or (self.previous and resolve(ledger, node, self.previous) == result):
-            return self.previous
-        last = ledger.values[: -_RECENT - 1 : -1]
-        mentioned = [
-            value.inputs[0] if value.role == "expression" and value.inputs else value for value in last
-        ]
-        if self.previous and self.previous.inputs:
-            mentioned += self.previous.inputs[0].inputs[:2]  # `8 × 8 is 64, times 9 is 72`
-        candidates = [self.previous, *ledger.results[: -_RECENT - 1 : -1], *mentioned, *ledger.given[:2]]
-        errors = {
-            value: magnitude(due - result)
-            for value in candidates
-            if value and (due := resolve(ledger, node, value)) is not None
-        }
-        nearest = min(errors, key=errors.__getitem__, default=None)
-        is_clearer = nearest and (self.previous not in errors or errors[nearest] * 10 < errors[self.previous])
-        return nearest if is_clearer else self.previous
 
     def redefine(self, name: str, clause: Clause) -> Value | None:
         """`A = …`. If A was set out before and not yet worked out, this must be the same A."""

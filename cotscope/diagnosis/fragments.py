@@ -33,7 +33,8 @@ def aside(claim: Claim) -> bool:
     node = claim.left.node
     if node.form == "sum" and node.parts[0].form == "previous" and len(node.parts) > 2:
         return evaluate(node, lambda leaf: 0 if leaf.form == "previous" else leaf.value) == claim.written
-    return claim.tie.worded and bool(claim.right.node.parts) and node.leaves()[-1].value == claim.written
+    is_told = claim.tie.worded or node.first.kind is Kind.WORD
+    return is_told and bool(claim.right.node.parts) and node.leaves()[-1].value == claim.written
 
 
 def continued(claim: Claim) -> bool:

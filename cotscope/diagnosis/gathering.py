@@ -24,7 +24,7 @@ from cotscope.read.tree import Node, branch
 _MOST_GATHERED = 12
 _MOST_BACK = 40
 _LEAD = 10
-_STATING = cues.RESULT_VERBS | cues.CONCLUDING | {"=", ":", "us", "total", "sum"}
+_STATING = cues.RESULT_VERBS | cues.CONCLUDING | {"=", ":", "us", "to", "total", "sum"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,21 +43,28 @@ def gather(ledger: Ledger, clause: Clause, accusing: bool) -> Value | None:
     if len(node.digits) < 2 or not ledger.results:
         return None
     words = list(takewhile(".".__ne__, (token.text for token in clause.before(_LEAD))))
-    is_total = not cues.GATHERING.isdisjoint(words)
-    if not is_total and len(node.digits) < 3:
+    is_total, is_rest = not cues.GATHERING.isdisjoint(words), not cues.LEAVING.isdisjoint(words[:3])
+    if not (is_total or is_rest) and len(node.digits) < 3:
         return None
-    totals = _totals(ledger)
-    for derivation in (*totals, *_single_steps(ledger), *_shifts(ledger, clause)):
+    totals, rests = _totals(ledger), _rests(ledger) if is_rest else []
+    for derivation in (*rests, *totals, *_single_steps(ledger), *_shifts(ledger, clause)):
         if derivation.due == written:
             value = _enter(ledger, clause, derivation)
             ledger.steps.append((Step(value.span, "right", node.text, node.text), value))
             return value
-    is_stated = words and words[0] in _STATING and cues.ESTIMATE.isdisjoint(words)
+    is_stated = words and (words[0] in _STATING or is_rest) and cues.ESTIMATE.isdisjoint(words)
     if not (accusing and is_stated) or ledger.knows(written) or right_edge(clause, True) < Footing.FIRM:
         return None
-    # Short numbers are a digit from some total of some results by chance.
-    guesses = (*_open_steps(ledger), *(totals if len(node.digits.strip("0")) > 4 else ()))
-    slips = [guess for guess in guesses if _is_slip(ledger, guess, node)]
+    open_steps = _open_steps(ledger)
+    goals = {step.due for step in open_steps}
+    # The fewer the signs that a derivation was meant, the more digits it takes to rule out chance.
+    guesses = [
+        *((total, 3) for total in totals if total.due in goals),
+        *((rest, 4) for rest in rests),
+        *((step, 4) for step in open_steps),
+        *((total, 5) for total in totals),
+    ]
+    slips = [guess for guess, fewest in guesses if _is_slip(ledger, guess, node, fewest)]
     slips += [total for total in totals if is_total and _is_bad_total(ledger, total, node)]
     return _accuse(ledger, clause, slips[0]) if slips else None
 
@@ -82,6 +89,17 @@ def _single_steps(ledger: Ledger) -> list[_Derivation]:
     return steps
 
 
+def _rests(ledger: Ledger) -> list[_Derivation]:
+    """`65536 fits, leaving 28317`: what is left of a recent value when the number written last is taken."""
+    taken = next((value for value in ledger.values[:-4:-1] if value.digits), None)
+    wholes = [
+        value
+        for value in (*ledger.results[:-5:-1], *ledger.given[:2])
+        if taken and value.written > taken.written
+    ]
+    return [_Derivation(whole.written - taken.written, [whole, taken], "+-") for whole in wholes if taken]
+
+
 def _shifts(ledger: Ledger, clause: Clause) -> list[_Derivation]:
     """`8763 × 7 = 61,341, so 613,410`. At the end of the work, such a number has lost or gained a zero."""
     written = clause.node.value or 0
@@ -101,14 +119,17 @@ def _open_steps(ledger: Ledger) -> list[_Derivation]:
     ]
 
 
-def _is_slip(ledger: Ledger, derivation: _Derivation, node: Node) -> bool:
-    """One digit out in four or more, and not because a part is still to be added or is itself wrong."""
-    if len(node.digits.replace(".", "").strip("0")) < 4 or not is_one_slip(derivation.due, node.digits):
+def _is_slip(ledger: Ledger, derivation: _Derivation, node: Node, fewest_digits: int) -> bool:
+    """One digit out, and not because a part is still to be added or is itself wrong."""
+    if len(node.digits.replace(".", "").strip("0")) < fewest_digits or not is_one_slip(
+        derivation.due, node.digits
+    ):
         return False
-    gap = magnitude(derivation.due) - magnitude(node.value or 0)
-    if magnitude(gap) * 10 > magnitude(derivation.due):
+    gap = magnitude(magnitude(derivation.due) - magnitude(node.value or 0))
+    if gap * 10 > magnitude(derivation.due) or any(value.tainted for value in ledger.results[-3:]):
         return False
-    return not ledger.knows(gap) and not any(value.tainted for value in ledger.results[-3:])
+    recent = [source for value in ledger.values[-_LEAD:] for source in (value, *value.inputs[:4])]
+    return all(magnitude(value.written) != gap for value in recent)
 
 
 def _is_bad_total(ledger: Ledger, total: _Derivation, node: Node) -> bool:
@@ -124,7 +145,7 @@ def _accuse(ledger: Ledger, clause: Clause, derivation: _Derivation) -> Value:
     value = _enter(ledger, clause, derivation)
     value.flipped = (derivation.due < 0) != (value.written < 0)
     correct = shown_like(-derivation.due if value.flipped else derivation.due, written)
-    count = len(derivation.inputs)
+    count = len(derivation.inputs) if "-" not in derivation.signs else 1
     subject = f"the last {count} results add up to" if count > 1 else "the step being worked out comes to"
     sentence = f"{subject} {quoted(correct)}, not {quoted(written)}"
     ledger.accuse(

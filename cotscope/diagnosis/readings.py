@@ -123,7 +123,7 @@ def _magnitude(claim: Claim) -> bool:
 
 def _other_base(claim: Claim) -> bool:
     """`101 + 11 = 1000`, in binary."""
-    if not claim.in_other_base and "base" not in claim.words and cues.BASE.isdisjoint(claim.paragraph):
+    if not claim.in_other_base and cues.BASE.isdisjoint(claim.paragraph):
         return False
     return any(_holds_in(claim, base) for base in (*range(2, 10), 11, 12, 16))
 

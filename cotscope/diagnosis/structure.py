@@ -163,6 +163,7 @@ def _check_omission(ledger: Ledger, asked: Node, answer: Value, ancestry: list[V
         ledger.covers[node] for node in asked.branches()[:-1] if ledger.covers[node] & missing == missing
     ]
     skipping += [value for value in steps if value.cover | missing in brackets]
+    skipping.sort(key=lambda value: value.index)
     sent = [value for value in ancestry if ledger.tool_at(value.span) and value.role != "tool"]
     stops_early = missing > answer.cover and not _gaps(answer.cover)
     value = [*skipping, *sent[-1:], *([] if stops_early else steps[-1:]), answer][0]

@@ -132,6 +132,8 @@ def _subtracts(parser: Parser, at: int) -> bool:
 def _from_operator(parser: Parser, at: int) -> Node | None:
     before, token, after = parser.tokens[at - 1], parser.tokens[at], parser.tokens[at + 1]
     follows_relation = before.kind in (Kind.RELATION, Kind.NOTE) or before.text in cues.RESULT_VERBS
+    if before.text in ",;" and token.end < after.start and _subtracts(parser, at):
+        return parser.continuation(at)
     if token.text == "-":
         is_sign = follows_relation or (token.end == after.start and before.end != token.start)
         return (
@@ -200,7 +202,7 @@ def _worded_tie(left: Clause, right: Clause, gap: list[Token], marks: list[Token
         return None if right.node.parts else _distant_tie(marks)
     words = [token.text for token in marks if token.kind is Kind.WORD]
     if not words:
-        is_listed = any(token.kind is Kind.BULLET or token.text in ",;" for token in gap)
+        is_listed = any(token.kind is Kind.BULLET or token.text == ";" for token in gap)
         return None if right.node.parts or is_listed else Tie("=", Footing.LOOSE, worded=True)
     if cues.RESULT_VERBS.isdisjoint(words):
         is_answer = words[-1] in cues.RESULT_NOUNS and marks[-1].text == ":" and not right.node.parts

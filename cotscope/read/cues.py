@@ -37,7 +37,10 @@ SHARES = {
     "half": ("/", 2),
     "halve": ("/", 2),
     "halving": ("/", 2),
+    "quarter": ("/", 4),
     "twice": ("*", 2),
+    "triple": ("*", 3),
+    "tripling": ("*", 3),
     "double": ("*", 2),
     "doubling": ("*", 2),
 }
@@ -128,7 +131,7 @@ INCLUDING = _words("with including plus after")
 SHIFT = _words(
     "tens hundreds thousands shift shifted shifting zero zeros zeroes append place position decimal"
 )
-BASE = _words("binary octal hex hexadecimal ternary xor")
+BASE = _words("base binary bit bits octal hex hexadecimal ternary xor")
 MODULAR = _words("mod modulo modulus congruent nines ends ending last root remainder remainders")
 MAGNITUDE = _words(
     "difference absolute magnitude negate negating negated negation opposite negative loss owes"
@@ -155,6 +158,7 @@ TWISTS = _words(
 )
 """Elsewhere in a question, these may change what is asked."""
 GATHERING = _words("add adding added sum summing total together altogether combined combining")
+LEAVING = _words("leaves leaving remainder rest remains remaining left")
 BEFORE_SPLIT = _words("so and since because as then that now write rewrite split decompose note but")
 RETRACTING = CHECKING | _words("no wrong actually hmm sorry slip error")
 URGING = CHECKING | _words("continue sure again wrong incorrect")

@@ -228,9 +228,9 @@ class Parser:
                 return branch("sum", [node, part], "++", token, below)
         elif token.text.isdigit() and self.is_plain_frac(self.at):
             # A whole number before a proper \frac is a mixed number.
-            back, part = self.at, self.operand(0)
-            if part and part.value and 0 < part.value < 1:
-                return branch("sum", [node, part], "++", token, tokens[self.at - 1])
+            back, frac = self.at, self.operand(0)
+            if frac and frac.value and 0 < frac.value < 1:
+                return branch("sum", [node, frac], "++", token, tokens[self.at - 1])
             self.at = back
         elif after.text == "percent" or (after.text == "%" and tokens[self.at + 1].kind is not _NUMBER):
             self.at += 1

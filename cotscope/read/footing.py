@@ -6,6 +6,8 @@ from cotscope.read import cues
 from cotscope.read.clauses import Clause, Footing, Tie
 from cotscope.read.tokens import Kind, Token
 
+_STEP_WORDS = frozenset(cues.VERBS) - cues.VERB_NOUNS | frozenset(cues.OPERATOR_WORDS) | cues.LEAVING
+_NOT_PLAIN = _STEP_WORDS | cues.SUPPOSING | cues.ESTIMATE | {"say", "would", "more", "try"}
 _UNREAD_KINDS = (Kind.SYMBOL, Kind.SUBSCRIPT, Kind.NUMBER)
 
 
@@ -25,6 +27,12 @@ def _is_cut(clause: Clause) -> bool:
         return False
     rest = tokens[clause.stop :]
     return all(token.kind in (Kind.OPERATOR, Kind.OPEN, Kind.NUMBER) or token.text in ",." for token in rest)
+
+
+def is_plain_mention(clause: Clause) -> bool:
+    """A lone number that is not supposed, nor led up to as in `take off two million: 4,482,913`."""
+    words = [token.text for token in takewhile(lambda token: token.text != ".", clause.before(8))]
+    return _NOT_PLAIN.isdisjoint(words)
 
 
 def is_listed(right: Clause, following: Clause | None) -> bool:

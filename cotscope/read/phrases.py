@@ -61,24 +61,25 @@ def read_loose_sum(parser: Parser, at: int) -> Node | None:
 
 
 def _share(parser: Parser, at: int) -> Node | None:
-    """`half of 91108`, `twice 47`."""
-    word, before = parser.tokens[at], parser.tokens[at - 1]
-    operand = parser.parse(at + 1 + (parser.tokens[at + 1].text == "of"))
+    """`half of 91108`, `twice 47`, `doubling again`."""
+    tokens, word = parser.tokens, parser.tokens[at]
+    sign, factor = cues.SHARES[word.text]
+    if tokens[at - 2].text in ("and", "plus") or (tokens[at - 1].value is not None and sign == "/"):
+        return None  # `and a half`, `three quarter`
+    if word.text.endswith("ing") and tokens[at + 1].kind is not Kind.NUMBER:
+        parser.at = at + 1 + (tokens[at + 1].text in ("it", "that", "this", "once", "again"))
+        operand: Node | None = Node("previous", word, word)
+    else:
+        operand = parser.parse(at + 1 + (tokens[at + 1].text == "of"))
     if (
         operand is None
-        or operand.form != "number"
-        or operand.last.kind is not Kind.NUMBER
-        or before.text == "a"
+        or operand.parts
+        or operand.form == "name"
+        or (operand.value and operand.last.kind is Kind.WORD)
     ):
         return None
-    sign, factor = cues.SHARES[word.text]
-    return branch(
-        "product",
-        [operand, Node("number", word, word, factor, text=str(factor))],
-        f"*{sign}",
-        word,
-        operand.last,
-    )
+    parts = [operand, Node("number", word, word, factor, text=str(factor))]
+    return branch("product", parts, f"*{sign}", word, tokens[parser.at - 1])
 
 
 def _past_lead(parser: Parser, at: int, lead: frozenset[str] = _LEAD) -> int:

@@ -34,6 +34,21 @@ STEPS = [
     ("So 23 = ⟦20 + 4⟧.", "23"),
     ("So -7 minus 5 times 9 is ⟦-50⟧.", "-52"),
     ("3 minus -6 is 9, minus -2 is ⟦7⟧.", "11"),
+    ("Half of 91108 is ⟦45544⟧, remainder 0.", "45554"),
+    ("Eight percent of 1150 is ⟦82⟧.", "92"),
+    ("Taking 262,144 from 387,437 leaves ⟦126,293⟧.", "125293"),
+    ("144600 + 28920 = 173520. Adding the remaining 3374 brings it to ⟦176794⟧.", "176894"),
+    ("438 and 531 is 969, and 420 more is ⟦1399⟧.", "1389"),
+    ("Now 6,294,722 × 517. Times 10 is 62,947,220. Times 7 comes to ⟦44,053,054⟧.", "44063054"),
+    ("| Day | km |\n|---|---|\n| Mon | 210 |\n| Tue | 112 |\n| Wed | 78 |\n| **Total** | **⟦390⟧** |", "400"),
+    (
+        "131072 fits: 224925 - 131072 = 93853. 65536 fits, leaving ⟦28417⟧. Then 28417 - 16384 = 12033.",
+        "28317",
+    ),
+    ("28 times 34. 28 times 30 is 840, 28 times 4 is 112, so ⟦962⟧ seats. There are 962.", "952"),
+    ("A quarter of 1776 is ⟦454⟧.", "444"),
+    ("48273 * 2 = 96,546, doubling again gives ⟦193,192⟧.", "193092"),
+    ("1,749,510 - 58,000 = 1,691,510, - 317 = ⟦1,691,293⟧.", "1691193"),
     ("47 times 3 is ⟦131⟧.", "141"),
     ("Seven times eight is ⟦fifty-four⟧.", "56"),
     ("Then 47 * 3, which is ⟦131⟧.", "141"),
@@ -100,6 +115,11 @@ FLOWS = [
         "rewrite",
     ),
     ("What is -(1234 + 5678)?", "-(⟦1284⟧ + 5678) = -6962\nAnswer: -6962", "miscopy"),
+    (
+        "Tom sells 73 at 6, 87 at 4 and 59 at 9, and finds 308. How much has he?",
+        "73 * 6 = 438\n87 * 4 = 348\n59 * 9 = 531\n⟦438 + 531⟧ = 969\n969 + 308 = 1277\nAnswer: 1277",
+        "omission",
+    ),
     ("What is 340 - 683?", "683 - 340 = 343\nAnswer: ⟦343⟧", "sign"),
     ("What is 95 - 6 * 7?", "That is 95 - ⟦48⟧ = 47.\nAnswer: 47", "arithmetic"),
     ("What is 90 - 6 * 7 + 11?", "6 * 7 = 42\nThis leaves 90 - 42 + 11\nAnswer: ⟦69⟧", "arithmetic"),
@@ -146,6 +166,20 @@ def test_a_false_step_is_found(reply, correct):
 def test_a_fault_between_steps_is_the_root(question, reply, kind):
     finding = first_finding(question, reply, expected="1625" if "Tom" in question else None)
     assert (finding.kind, finding.root) == (kind, True)
+
+
+def test_a_guess_that_nothing_bears_out_is_a_doubt():
+    reply = "83 * 759: 63097\nAnswer: 62997"
+    diagnosis = diagnosed("What is 83 * 759?", reply)
+    assert (diagnosis.findings, [step.verdict for step in diagnosis.steps]) == ((), ["doubt"])
+    assert [doubt.span.start for doubt in diagnosis.doubts] == [10]
+    retracted = diagnosed("What is 83 * 759?", reply.replace("\n", ". Wait, no, 62997.\n"))
+    assert [finding.corrected for finding in retracted.findings] == [True]
+
+
+def test_a_supposed_rewrite_is_no_fault():
+    reply = "If the minus took everything, -(618 + 275 - 198 - 40) = -655. It does not.\nAnswer: -581"
+    assert not diagnosed("What is -618 + 275 - 198 - 40?", reply).findings
 
 
 def test_true_steps_that_solve_another_problem_are_wrong_but_not_located():

@@ -182,6 +182,12 @@ If I had 393 * 2738 = 1,075,034 the check would fail.
 29066 - 17490 = 0.11576 in decimal terms.
 We borrow, so 0 - 4 becomes 9 - 4 = 5.
 48 × 25 = 12 dollars.
+87 * 64 = 5568. Next, we multiply by 39 = 40 - 1.
+2^25 would be 33 and a half million.
+473 / 160 = 2\\tfrac{153}{160}
+78 * 9 = 702 and 6 * 97 = 582. So I get 7284 with a remainder of 8.
+Take 5 to the next column, which gives 12.
+The sum is between 438 and 531 is what I expect.
 47 times 20 plus 3 is 1081.
 8 times 8 is 64, times 9 is 72.
 68602086 * 7098 should be close to 480,214,602,000 but a bit more.
@@ -200,3 +206,16 @@ def _rows(table):
 @pytest.mark.parametrize("reply", _rows(SHORTHAND) + _rows(THINKING))
 def test_draws_no_finding(reply):
     assert [finding.sentence for finding in diagnosed(WORD_PROBLEM, reply).findings] == []
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Take off two million: 4,482,913. Then 4,482,913 - 759,468 = 3,723,445.",
+        "So it is 6,482,913 and not 6,428,913. With 6,428,913 it would differ.",
+        "6,482,913 - 2,759,468 is the same as 6,482,945 - 2,759,500, which is 3,723,445.",
+        "6,482,900 - 2,759,468 = 3,723,432, and 13 more is 3,723,445.",
+    ],
+)
+def test_a_number_near_an_operand_need_not_be_a_copy_of_it(reply):
+    assert not diagnosed("What is 6482913 - 2759468?", f"{reply}\nAnswer: 3723445").findings
