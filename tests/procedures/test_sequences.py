@@ -40,7 +40,12 @@ CASES = {
     "copied in groups": (COPY, "correct", None, "The 15 digits are 00777 77777 12345."),
     "leading zeros lost": (COPY, "wrong", "miscopy", "Answer: ⟦7777777712345⟧"),
     "run shortened": (COPY, "wrong", "miscopy", "They are ⟦00777777712345⟧.\nAnswer: 00777777712345"),
-    "slip mended": (COPY, "correct", "miscopy", "⟦00777777712345⟧? No.\nAnswer: 007777777712345"),
+    "slip mended": (
+        COPY,
+        "correct",
+        "miscopy",
+        "⟦00777777712345⟧. Oops, a 7 short.\nAnswer: 007777777712345",
+    ),
     "not a copy at all": (COPY, "wrong", None, "Answer: 15"),
     "recalled": (RECALL, "correct", None, "The 9th digit is 3."),
     "wrong with no working": (RECALL, "wrong", None, "Answer: 7"),

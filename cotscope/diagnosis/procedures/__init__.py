@@ -11,6 +11,7 @@ from cotscope.diagnosis.procedures.place_values import check_place_values
 from cotscope.diagnosis.procedures.questions import recover_question
 from cotscope.diagnosis.procedures.repeating import check_copy, check_recall
 from cotscope.diagnosis.procedures.stacks import check_stacks
+from cotscope.diagnosis.procedures.table_totals import check_table_totals
 from cotscope.diagnosis.seam import Report, Work
 
 __all__ = ["CHECKERS", "recover_question"]
@@ -19,6 +20,7 @@ CHECKERS: tuple[Callable[[Work, Report], None], ...] = (
     check_columns,
     check_place_values,
     check_stacks,
+    check_table_totals,
     check_partials,
     check_conversions,
     check_counting,

@@ -6,7 +6,9 @@ from functools import cached_property
 
 from cotscope.diagnosis.align import is_near
 from cotscope.diagnosis.procedures.layouts import Layout
-from cotscope.exact import Exact, from_digits, simplest, to_text
+from cotscope.diagnosis.procedures.witness import Witness
+from cotscope.diagnosis.seam import Fault
+from cotscope.exact import from_digits, simplest, to_text
 from cotscope.read.procedures.offers import Offer, read_offers
 from cotscope.read.tokens import Passage
 from cotscope.trace import Span
@@ -21,6 +23,8 @@ class Assembled:
     """In units of the layout's last column."""
     text: str
     span: Span
+    joins: bool
+    """Its sentence speaks of putting the columns together."""
 
 
 def unscaled(value: int, layout: Layout) -> str:
@@ -32,7 +36,7 @@ class Assembly:
     layout: Layout
     written: int
     """What the columns make as the model worked them."""
-    answer: Exact | None
+    witness: Witness
 
     @cached_property
     def likely(self) -> tuple[str, str]:
@@ -43,16 +47,34 @@ class Assembly:
         return self.layout.asked and self.layout.operator != "*"
 
     def is_answer(self, text: str) -> bool:
-        return self.is_whole_question and from_digits(text) == self.answer
+        answer = self.witness.work.answer
+        return self.is_whole_question and answer is not None and from_digits(text) == answer.value
 
     def find(self, passage: Passage, start: int, end: int) -> Assembled | None:
         """The first number between two token indexes that is offered as the whole result."""
-        size = min(map(len, self.likely))
+        size, found = min(map(len, self.likely)), []
         for offer in read_offers(passage, start, end, shortest=size - 1 - size // 6):
             value = self.in_units(offer.text)
             if value is not None and (self.is_listed(offer) if offer.spelt else self.is_result(offer, value)):
-                return Assembled(value, offer.text, offer.span)
-        return None
+                found.append((offer, value))
+                if to_text(value) in self.likely:
+                    break
+        superseded = bool(found) and to_text(found[-1][1]) in self.likely
+        meant = (each for each in found if self.is_meant(*each, superseded))
+        return next((Assembled(value, offer.text, offer.span, offer.joins) for offer, value in meant), None)
+
+    def is_meant(self, offer: Offer, value: int, superseded: bool) -> bool:
+        """A number that the columns do not make may be an estimate, or the start of other work."""
+        if to_text(value) in self.likely or self.is_answer(offer.text):
+            return True
+        witness, digits = self.witness, to_text(value)
+        alike = any(is_near(each, digits) or sorted(each) == sorted(digits) for each in self.likely)
+        if superseded or witness.ends_right:
+            plain = offer.joins and not witness.rambles
+        else:
+            plain = alike or not witness.rambles
+        suspect = Fault("assembly", offer.span, "", offer.text, self.likely[1])
+        return witness.upholds(suspect, plain or (alike and witness.is_retracted(suspect, flows=True)))
 
     def in_units(self, text: str) -> int | None:
         if self.layout.operator != "*":

@@ -1,8 +1,10 @@
 """Conversions to another base, and later copies of the converted number."""
 
 from cotscope.diagnosis.align import is_near
+from cotscope.diagnosis.procedures.chains import check_chains
 from cotscope.diagnosis.procedures.verdicts import accept, accuse
 from cotscope.diagnosis.procedures.versions import Version
+from cotscope.diagnosis.procedures.witness import Witness
 from cotscope.diagnosis.seam import Fault, Report, Work
 from cotscope.exact import from_digits, to_text
 from cotscope.read.procedures.conversions import (
@@ -24,24 +26,29 @@ def check_conversions(work: Work, report: Report) -> None:
     """Conversions that name their base and their number, whatever the question."""
     if work.question.family == "count-bits":
         return
+    witness = Witness(work, report)
     for passage in work.passages:
         if not passage.words.isdisjoint(BASE_CUES) or any(
             mark in passage.text for mark in ("_2", "_{2}", "₂")
         ):
             for numeral in read_numerals(passage):
                 if numeral.named and numeral.decimal:
-                    _check_stated(passage, numeral, report)
+                    _check_stated(passage, numeral, witness)
 
 
-def _check_stated(passage: Passage, numeral: Numeral, report: Report) -> Fault | None:
-    decimal = numeral.decimal
+def _check_stated(passage: Passage, numeral: Numeral, witness: Witness) -> Fault | None:
+    decimal, report = numeral.decimal, witness.report
     if decimal is None or not isinstance(decimal.value, int):
         return None
     correct = format(decimal.value, _FORMATS[numeral.base])
     if numeral.value == decimal.value:
         accept(report, numeral.span, numeral.digits)
     elif _is_of_a_size(numeral.digits, correct) and not _is_other_base(decimal.text, numeral.value):
-        return accuse(report, _conversion(numeral, decimal.text, correct, passage.span(decimal)))
+        fault = _conversion(numeral, decimal.text, correct, passage.span(decimal))
+        piece = numeral.digits in correct and len(numeral.digits) < len(correct) - 1
+        backwards = numeral.digits[::-1].lstrip("0") == correct
+        if witness.upholds(fault, plain=not (witness.ends_right and (piece or backwards))):
+            return accuse(report, fault)
     return None
 
 
@@ -63,8 +70,8 @@ def _is_of_a_size(written: str, correct: str) -> bool:
 def check_binary(work: Work, report: Report) -> list[Version]:
     """Each form that the question's number takes in binary, for a question that asks about its bits."""
     checker = _Binary(work, report)
-    for passage in work.passages:
-        checker.read(passage)
+    for passage, numerals in zip(work.passages, checker.numerals, strict=True):
+        checker.read(passage, numerals)
     return checker.versions
 
 
@@ -78,8 +85,13 @@ class _Binary:
         self.known: dict[str, tuple[Fault, ...]] = {}
         """Each string already accounted for, without leading zeros, with the faults that it holds."""
         self.latest = ""
+        self.witness = Witness(work, report)
+        self.answer = work.answer.value if work.answer else None
+        self.numerals = [read_numerals(passage) for passage in work.passages]
+        self.has_truth = any(each.value == self.number for found in self.numerals for each in found)
+        """The model writes the number rightly somewhere."""
 
-    def read(self, passage: Passage) -> None:
+    def read(self, passage: Passage, numerals: list[Numeral]) -> None:
         chains = [
             (bits, token) for bits, token in read_remainders(passage) if _is_of_a_size(bits, self.truth)
         ]
@@ -88,14 +100,18 @@ class _Binary:
         self.known |= {bits.lstrip("0"): () for bits, _ in chains}
         worked_from = min((token.start for _, token in chains), default=len(passage.text))
         mentioned = {token.value for token in passage.tokens} - {self.number}
-        numerals = read_numerals(passage)
         self.nibbles(passage)
+        for version in check_chains(passage, self.number, self.report):
+            self.known[version.characters] = version.faults
+            self.versions.append(version)
+            for fault in version.faults:
+                fault.corrected = self.has_truth and self.witness.ends_right
         for numeral in numerals:
             if numeral.decimal and numeral.decimal.value != self.number:
                 self.report.claimed.append(numeral.span)
                 # A question about bits is cue enough, unless the number is small enough to be a label.
                 if numeral.named or (len(numeral.decimal.text) > 1 and len(numeral.digits) > 4):
-                    _check_stated(passage, numeral, self.report)
+                    _check_stated(passage, numeral, self.witness)
             elif numeral.base != 2:
                 self.other_base(passage, numeral)
             elif numeral.value not in mentioned and self.is_whole(numeral, numeral is numerals[-1]):
@@ -105,14 +121,22 @@ class _Binary:
 
     def other_base(self, passage: Passage, numeral: Numeral) -> None:
         bits = f"{numeral.value:b}"
-        fault = None if bits in self.known else _check_stated(passage, numeral, self.report)
+        fault = None if bits in self.known else _check_stated(passage, numeral, self.witness)
         correct = format(self.number, _FORMATS[numeral.base])
         unnamed = numeral.decimal is None and bits not in self.known and len(numeral.digits) == len(correct)
-        if unnamed and is_near(correct, numeral.digits):
+        if unnamed and is_near(correct, numeral.digits) and self.is_meant(numeral):
             fault = accuse(self.report, _conversion(numeral, to_text(self.number), correct, self.source))
         if fault or numeral.value == self.number:
             self.known.setdefault(bits, (fault,) if fault else ())
             self.versions.append(Version(bits, numeral.span, self.known[bits]))
+
+    def is_meant(self, numeral: Numeral) -> bool:
+        """As against a round number in the same base, which the question's is compared with."""
+        counted = numeral.value.bit_count() == self.answer
+        suspect = _conversion(
+            numeral, to_text(self.number), format(self.number, _FORMATS[numeral.base]), None
+        )
+        return counted or self.witness.is_retracted(suspect, flows=not numeral.digits.endswith("0"))
 
     def is_whole(self, numeral: Numeral, last: bool) -> bool:
         """Whether a string is meant as the whole number, not as a part, a stage or a tally of ones."""
@@ -146,6 +170,9 @@ class _Binary:
             digits = seen
         else:
             fault = self.fault(numeral, worked)
+            if not self.is_borne_out(fault, numeral, worked):
+                self.report.claimed.append(numeral.span)
+                return
             earlier = self.known.get(self.latest, ()) if fault.kind == "miscopy" else ()
             self.known[digits] = (*earlier, accuse(self.report, fault))
         if digits == self.truth:
@@ -153,6 +180,21 @@ class _Binary:
                 fault.corrected = True
         self.latest = digits
         self.versions.append(Version(digits, numeral.span, self.known.get(digits, ())))
+
+    def is_borne_out(self, fault: Fault, numeral: Numeral, worked: bool) -> bool:
+        """Beside the right string, another may be a mask, a neighbour, a stage or an example."""
+        witness, digits = self.witness, numeral.digits.lstrip("0")
+        counted = digits.count("1") == self.answer
+        if self.has_truth:
+            plain = numeral.decimal is not None or not (witness.ends_right or witness.rambles)
+        elif witness.ends_right:
+            plain = (
+                numeral.decimal is not None or counted + (numeral.named or worked) + (not witness.rambles) > 1
+            )
+        else:
+            plain = numeral.decimal is not None or numeral.named or not witness.rambles
+        alike = is_near(self.truth, digits) or is_near(self.latest, digits)
+        return witness.upholds(fault, plain, flows=alike, decisive=counted and not witness.ends_right)
 
     def fault(self, numeral: Numeral, worked: bool) -> Fault:
         span, written = numeral.span, numeral.digits
@@ -189,9 +231,11 @@ class _Binary:
                 continue
             correct = f"{int(digit, 16):04b}"
             sentence = f"the hexadecimal digit {digit.upper()} is {correct} in binary, not {token.text}"
-            faults.append(
-                accuse(self.report, Fault("conversion", passage.span(token), sentence, token.text, correct))
-            )
+            fault = Fault("conversion", passage.span(token), sentence, token.text, correct)
+            if self.witness.upholds(
+                fault, not (self.witness.ends_right and self.witness.rambles), flows=True
+            ):
+                faults.append(accuse(self.report, fault))
         if faults:
             bits = "".join(token.text for _, token in pairs).lstrip("0")
             self.known[bits] = tuple(faults)

@@ -124,6 +124,8 @@ def arithmetic_fault(worked: Worked) -> Fault | None:
         readings = {made, made + pending * unspoken}
         if part.announces_carry or made < 0:
             readings |= {reading % worked.layout.base for reading in readings}
+        if worked.layout.operator == "*":
+            readings.add(made * 10**worked.column.position)
         if part.result and part.result.value not in readings:
             sentence = f"in {worked.name}, {_expression(part.terms)} is {made}, not {part.result.text}"
             return worked.fault("arithmetic", part.result, made, sentence)

@@ -7,6 +7,7 @@ from cotscope.diagnosis.procedures.copies import check_spelt_operands
 from cotscope.diagnosis.procedures.placement import find_runs
 from cotscope.diagnosis.procedures.runs import Run
 from cotscope.diagnosis.procedures.verdicts import accept, accuse
+from cotscope.diagnosis.procedures.witness import Witness
 from cotscope.diagnosis.procedures.worked import Worked, as_written, work_through
 from cotscope.diagnosis.seam import Fault, Report, Result, Work
 from cotscope.exact import from_digits, to_text
@@ -19,34 +20,39 @@ def check_columns(work: Work, report: Report) -> None:
     if names_another_base(work.question.passage.tokens):
         return
     misspelt = check_spelt_operands(work, report)
-    passes = []
+    witness, passes = Witness(work, report), []
     for passage in work.passages:
         runs = find_runs(passage, work.question)
         ends = [run.columns[0].parts[0].end for run in runs[1:]] + [len(passage.tokens)]
-        passes += [_Pass(work, passage, run, end, report) for run, end in zip(runs, ends, strict=False)]
+        passes += [_Pass(witness, passage, run, end) for run, end in zip(runs, ends, strict=False)]
     known: dict[tuple[object, ...], Fault] = {}
+    _find_reworked(passes)
     for each in passes:
         each.judge(known, misspelt)
-    _mark_reworked(passes)
+    for fault in (fault for each in passes if each.reworked for fault in each.faults):
+        fault.corrected, fault.reaches_answer = True, False
 
 
 class _Pass:
     """One run of columns, judged in the order in which it was written."""
 
-    def __init__(self, work: Work, passage: Passage, run: Run, end: int, report: Report) -> None:
+    def __init__(self, witness: Witness, passage: Passage, run: Run, end: int) -> None:
+        self.witness = witness
         self.passage = passage
         self.run = run
         self.layout = run.layout
-        self.report = report
+        self.report = witness.report
         self.worked, self.standing = work_through(passage, run)
         self.faults: dict[Fault, Worked | None] = {}
         """With the column that each is in."""
         self.deferred: set[int] = set()
         """Positions whose carry may yet be added when the columns are joined."""
         self.joined_wrongly = False
-        self.assembly = Assembly(
-            run.layout, as_written(run, self.standing, set()), work.answer.value if work.answer else None
-        )
+        self.reworked = False
+        """A later pass over the same operands, the last, ends right."""
+        self.misfits = [each for each in self.worked if each.carry_used is None]
+        """The columns that do not hold their own digits."""
+        self.assembly = Assembly(run.layout, as_written(run, self.standing, set()), witness)
         self.assembled = self.assembly.find(passage, run.columns[-1].parts[-1].end, end)
 
     @property
@@ -59,8 +65,16 @@ class _Pass:
         paired = sorted(map(len, self.layout.rows))[-2:][0] - max(self.run.columns[-1].offsets, default=0)
         return not self.run.lost and all(at in self.standing for at in range(0, paired, self.layout.width))
 
+    @property
+    def is_adrift(self) -> bool:
+        """Nothing but their order says that some sums are columns, and the result does not follow them."""
+        followed = self.assembled is not None and self.assembled.value == self.assembly.written
+        return not followed and any(not each.is_labelled for each in self.misfits)
+
     def judge(self, known: dict[tuple[object, ...], Fault], misspelt: list[Fault]) -> None:
         """A fault that another pass already made, or that a misspelt operand explains, is no new one."""
+        if 2 * len(self.misfits) >= len(self.worked) and self.is_adrift:
+            return
         for index, worked in enumerate(self.worked):
             fault = column_faults.reading_fault(worked)
             earlier = [each for each in misspelt if reading_order(each.span) < reading_order(worked.span)]
@@ -68,7 +82,7 @@ class _Pass:
             fault = fault or self.working_fault(index)
             if fault is None:
                 self.accept_column(worked)
-            elif self.is_proved(worked):
+            elif self.is_proved(worked) and (cause or self.is_borne_out(fault, worked)):
                 key = (
                     self.layout.rows,
                     self.layout.multiplier,
@@ -82,6 +96,9 @@ class _Pass:
                 else:
                     known[key] = accuse(self.report, fault, worked.span)
                     self.faults[fault] = worked
+            elif self.is_proved(worked):
+                # What this column writes is not known, so the joined number cannot be held against it.
+                self.joined_wrongly = True
             self.check_so_far(index)
         if self.assembled and not (self.deferred and self.layout.operator == "*"):
             self.check_assembled(self.assembled)
@@ -91,6 +108,29 @@ class _Pass:
         if worked.column.certain or self.ends_right:
             return worked.column.certain
         return worked.column.slipped or (self.assembled is not None and self.run.finished)
+
+    def is_borne_out(self, fault: Fault, worked: Worked) -> bool:
+        """Columns that lead on purpose to another number, or that leave no mark, are some other work."""
+        witness, joined = self.witness, self.assembled
+        flows = (
+            joined is not None
+            and not self.ends_right
+            and (joined.value == self.assembly.written or self.digit_of(joined.value, worked) == worked.digit)
+        )
+        if fault.kind == "arithmetic" or (
+            self.standing[worked.column.position] is not worked and witness.hesitates_after(worked.span)
+        ):
+            plain = True
+        elif witness.ends_right and flows and joined:
+            lone = len(self.misfits) + sum(each.drops_carry for each in self.worked) <= 1
+            plain = (joined.joins and not witness.rambles) or (lone and self.reworked)
+        elif joined and not (flows or witness.ends_right or self.ends_right):
+            plain = not (witness.rambles or worked.drops_carry)
+        elif witness.ends_right or self.ends_right:
+            plain = not (witness.rambles or worked.column.slipped or worked.drops_carry)
+        else:
+            plain = not witness.rambles or self.complete
+        return witness.upholds(fault, plain, flows, decisive=flows and not witness.ends_right)
 
     def working_fault(self, index: int) -> Fault | None:
         worked = self.worked[index]
@@ -142,10 +182,12 @@ class _Pass:
                 to_text(worked.total),
             ):
                 sentence = f"the columns so far give {due}, not {string.digits}"
-                self.faults[
-                    accuse(self.report, Fault("assembly", string.span, sentence, string.digits, due))
-                ] = None
-                self.joined_wrongly = True
+                fault = Fault("assembly", string.span, sentence, string.digits, due)
+                flows = self.assembled is not None and self.assembled.text.endswith(string.digits)
+                plain = not (self.witness.ends_right or self.ends_right or self.witness.rambles)
+                if self.witness.upholds(fault, plain or flows):
+                    self.faults[accuse(self.report, fault)] = None
+                    self.joined_wrongly = True
 
     def check_assembled(self, assembled: Assembled) -> None:
         layout, written = self.layout, as_written(self.run, self.standing, self.deferred)
@@ -191,8 +233,7 @@ class _Pass:
         return None
 
 
-def _mark_reworked(passes: list[_Pass]) -> None:
-    """A fault is corrected when the last pass over the same operands ends right."""
+def _find_reworked(passes: list[_Pass]) -> None:
     last = {(each.layout.rows, each.layout.multiplier): each for each in passes if each.assembled}
     for each in passes:
         final = last.get((each.layout.rows, each.layout.multiplier))
@@ -201,5 +242,4 @@ def _mark_reworked(passes: list[_Pass]) -> None:
             and final.ends_right
             and reading_order(final.worked[0].span) > reading_order(each.worked[0].span)
         ):
-            for fault in each.faults:
-                fault.corrected, fault.reaches_answer = True, False
+            each.reworked = True

@@ -1,10 +1,14 @@
 """Copies of a string of digits from the question: written out again, or listed one to a line."""
 
 from collections.abc import Sequence
+from functools import partial
+
+from rapidfuzz.distance import Levenshtein
 
 from cotscope.diagnosis.align import align, is_near
 from cotscope.diagnosis.procedures.verdicts import accept, accuse
 from cotscope.diagnosis.procedures.versions import Version
+from cotscope.diagnosis.procedures.witness import Witness
 from cotscope.diagnosis.seam import Fault, Report, Work
 from cotscope.exact import MAX_DIGITS
 from cotscope.read.procedures.digit_strings import DigitString, read_digit_strings, read_numbered_digits
@@ -12,13 +16,14 @@ from cotscope.read.tokens import Passage
 from cotscope.trace import Span
 
 _SHORTEST_COPY = 6
+_MOST_SLIPS = 20
 
 
 def check_copies(work: Work, report: Report, answer: DigitString | None = None) -> list[Version]:
     """Each copy of the question's sequence. A piece of it is no copy, unless it is the answer."""
     sequence, source = work.question.operands[0], next(iter(work.question.spans), None)
     known: dict[str, tuple[Fault, ...]] = {sequence: (), sequence[::-1]: ()}
-    versions = []
+    witness, versions = Witness(work, report), list[Version]()
     for passage in work.passages:
         for string in read_digit_strings(passage):
             digits, long = string.digits, len(string.digits) >= _SHORTEST_COPY
@@ -28,13 +33,39 @@ def check_copies(work: Work, report: Report, answer: DigitString | None = None) 
                 _is_miscopied_answer(sequence, digits)
                 if string == answer
                 else _is_miscopy(sequence, string, passage)
+                and _is_borne_out(witness, sequence, string, answer)
             ):
-                known[digits] = (accuse(report, _miscopy(string, sequence, source)),)
+                last = versions[-1] if versions else None
+                if last and last.faults and _is_nearer(last.characters, sequence, digits):
+                    known[digits] = (
+                        *last.faults,
+                        accuse(report, _miscopy(string, last.characters, last.span)),
+                    )
+                else:
+                    known[digits] = (accuse(report, _miscopy(string, sequence, source)),)
             else:
                 report.claimed += [string.span] * long
                 continue
             versions.append(Version(digits, string.span, known[digits]))
     return versions
+
+
+def _is_nearer(copy: str, sequence: str, digits: str) -> bool:
+    """Whether the digits keep the slips of the model's last copy, and add to them."""
+    distance = partial(Levenshtein.distance, score_cutoff=_MOST_SLIPS)
+    return distance(sequence, digits) == distance(sequence, copy) + distance(copy, digits) <= _MOST_SLIPS
+
+
+def _is_borne_out(witness: Witness, sequence: str, string: DigitString, answer: DigitString | None) -> bool:
+    """Most of the sequence, unchanged, may be a piece of it or a listing that was broken off."""
+    digits, given = string.digits, witness.work.answer
+    right = witness.ends_right or (answer is not None and answer.digits == sequence)
+    piece = digits in sequence or digits in sequence[::-1] or digits.strip("0") == sequence.strip("0")
+    counted = given is not None and digits.count("1") == given.value
+    decisive = not right and (counted or (answer is not None and answer.digits == digits))
+    plain = not (witness.rambles or piece) if right else not (witness.rambles and piece)
+    suspect = Fault("miscopy", string.span, "this differs from the sequence", digits, sequence)
+    return witness.upholds(suspect, plain, flows=not piece, decisive=decisive)
 
 
 def _is_miscopied_answer(sequence: str, digits: str) -> bool:
@@ -89,7 +120,12 @@ def check_spelt_operands(work: Work, report: Report) -> list[Fault]:
         faults |= {
             str(fault.span): fault for fault in numbered_faults(passage, question.operands, question.truth)
         }
-    return [accuse(report, fault) for fault in faults.values()]
+    witness = Witness(work, report)
+    return [
+        accuse(report, fault)
+        for fault in faults.values()
+        if witness.upholds(fault, plain=not witness.ends_right)
+    ]
 
 
 def numbered_faults(passage: Passage, originals: Sequence[str], other: str | None = None) -> list[Fault]:

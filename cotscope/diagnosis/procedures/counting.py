@@ -12,6 +12,7 @@ from cotscope.diagnosis.procedures.tallies import TallyChecker
 from cotscope.diagnosis.procedures.texts import check_text_copies
 from cotscope.diagnosis.procedures.verdicts import accept, accuse
 from cotscope.diagnosis.procedures.versions import Version
+from cotscope.diagnosis.procedures.witness import Witness
 from cotscope.diagnosis.seam import Fault, Report, Work
 from cotscope.read.procedures.counts import Total
 from cotscope.read.procedures.digit_strings import read_marks
@@ -60,7 +61,8 @@ class _Counting:
         self.work = work
         self.report = report
         self.subject = subject
-        self.checker = TallyChecker(subject, report)
+        self.witness = Witness(work, report)
+        self.checker = TallyChecker(subject, self.witness)
         self.answer = work.answer.value if work.answer and not work.passages[-1].cut else None
         self.truth = int(work.question.truth or subject.weight(original.split()))
         self.original = original
@@ -78,8 +80,11 @@ class _Counting:
         return self.subject.weight(self.original.split()) if self.original else self.truth
 
     def run(self, versions: list[Version]) -> None:
-        for passage in self.work.passages:
-            for _, event in sorted(self.events(passage, versions), key=lambda pair: pair[0]):
+        read = [sorted(self.events(each, versions), key=lambda pair: pair[0]) for each in self.work.passages]
+        totals = (event for events in read for _, event in events if isinstance(event, Total))
+        self.checker.totals = {total.value - self.truth for total in totals}
+        for passage, events in zip(self.work.passages, read, strict=True):
+            for _, event in events:
                 if isinstance(event, Version):
                     self.take_version(event)
                 elif isinstance(event, Tally):
@@ -127,17 +132,30 @@ class _Counting:
     def check_tally(self, tally: Tally) -> None:
         letters = self.original.replace(" ", "")
         whole = not unlisted(self.subject, tally) if tally.of_words else covers(tally, letters)
+        self.checker.excess = 0 if self.witness.ends_right else int(self.answer or 0) - self.due
         self.checker.check(tally, from_nothing=whole or not self.tallied)
         self.tallied = True
         if not tally.of_words and len(tally.entries) > 1 and not self.subject.by_word:
             only_hits = set(tally.characters) == {self.subject.target} != set(letters)
             fault = listing_fault(tally, letters, must_be_whole=tally.total == self.answer != self.due)
-            if fault and not only_hits and not any(fault.span == each.span for each in self.carried):
+            is_new = fault and not only_hits and not any(fault.span == each.span for each in self.carried)
+            if fault and is_new and self.is_mislisted(fault, tally):
                 if fault.sentence not in self.mislisted:
                     self.mislisted[fault.sentence] = accuse(self.report, fault)
                 tally.faults.append(self.mislisted[fault.sentence])
+        # A second look at some of the items does not replace the count that the answer comes from.
+        stands = self.evidence is not None and self.evidence.tally and self.evidence.total == self.answer
+        if stands and self.answer != self.truth and (not whole or (self.evidence and self.evidence.faults)):
+            return
         if whole or len(tally.entries) > 1 or self.evidence is None or tally.total == self.answer:
             self.evidence = _Evidence(tally.total, [*self.carried, *tally.faults], whole, tally)
+
+    def is_mislisted(self, fault: Fault, tally: Tally) -> bool:
+        """A listing that the answer does not follow may be partial, padded or of something else."""
+        witness = self.witness
+        flows = tally.total != self.due and tally.total - self.truth in self.checker.totals
+        plain = not (witness.ends_right or witness.rambles)
+        return witness.upholds(fault, plain, flows, decisive=tally.total == self.answer != self.truth)
 
     def take_total(self, passage: Passage, total: Total) -> None:
         evidence, span = self.evidence, passage.span(total.token)
@@ -151,9 +169,16 @@ class _Counting:
             self.settle(passage, total, evidence)
         elif total.plain and near and evidence.whole and not evidence.totalled:
             evidence.totalled = True
-            if total.value not in (evidence.total, self.truth):
-                fault = accuse(self.report, self.miscount(span, total.value, evidence))
-                fault.corrected = self.answer == self.truth
+            fault = self.miscount(span, total.value, evidence)
+            plain = not (self.witness.ends_right or self.witness.rambles)
+            if total.value not in (evidence.total, self.truth) and self.witness.upholds(
+                fault, plain, flows=True
+            ):
+                accuse(self.report, fault).corrected = self.answer == self.truth
+        elif total.named and near and evidence.whole and not evidence.totalled and self.witness.ends_right:
+            fault = self.miscount(span, total.value, evidence)
+            if total.value != evidence.total and self.witness.upholds(fault):
+                accuse(self.report, fault).corrected = evidence.totalled = True
 
     def settle(self, passage: Passage, total: Total, evidence: _Evidence) -> None:
         """The first statement of the final answer, against what the model had counted by then."""

@@ -12,6 +12,8 @@ from cotscope.diagnosis.procedures.subjects import Subject
 from cotscope.diagnosis.seam import Fault
 from cotscope.read.procedures.words import Text
 
+_NEARBY = 120
+
 
 def unlisted(subject: Subject, tally: Tally) -> Counter[str]:
     """The words that hold the target, and that the tally names less often than the text does."""
@@ -22,12 +24,17 @@ def word_fault(subject: Subject, text: Text, tally: Tally) -> Fault | None:
     """The first entry at which a tally of words parts from the text in a way that changes the count."""
     missing, left = unlisted(subject, tally), Counter(text.words)
     in_order = len(tally.places) == len(tally.entries)
-    cursor = 0
+    cursor = done = 0
     for entry in tally.entries:
         span, name = tally.passage.span(entry.first, entry.last), " ".join(entry.items)
         if in_order:
             passed, cursor = text.words[cursor : tally.places[entry]], tally.places[entry] + len(entry.items)
-            if skipped := next((word for word in passed if word in missing), None):
+            # A word that is quoted just before was dealt with, in a wording that was not read.
+            before = tally.passage.text[max(done, span.start - _NEARBY) : span.start].lower()
+            done = span.end
+            if skipped := next(
+                (word for word in passed if word in missing and f'"{word}"' not in before), None
+            ):
                 holds = (
                     ""
                     if subject.by_word

@@ -8,9 +8,12 @@ from dataclasses import dataclass
 
 from cotscope.diagnosis.procedures.verdicts import accuse
 from cotscope.diagnosis.seam import Fault, Report, Result, Work
-from cotscope.exact import to_text
+from cotscope.exact import Exact, from_digits, to_text
+from cotscope.read.procedures.cues import at, lead_in
 from cotscope.read.procedures.products import Multiplication, Partial, read_multiplications
 from cotscope.read.tokens import Passage, Token
+
+_PLUS = ("+", "plus")
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +36,39 @@ def check_partials(work: Work, report: Report) -> None:
             result = stated if stated is not None else answer if multiplication.asked else None
             if isinstance(result, int) and result != multiplication.factor * multiplication.multiplier:
                 _explain(passage, multiplication, result, report)
+    if len(asked) == 2 and work.answer and not report.faults and all(map(str.isdigit, asked)):
+        for passage in work.passages:
+            if _check_left_out(passage, asked, work.answer.value, report):
+                return
+
+
+def _check_left_out(passage: Passage, asked: tuple[str, ...], answer: Exact | None, report: Report) -> bool:
+    """However the partial products were reached: one is never added, and the answer is short by just that."""
+    tokens = passage.tokens
+    index = next((index for index, token in enumerate(tokens) if token.value == answer), None)
+    if index is None or answer is None or not any(token.text in _PLUS for token in lead_in(tokens, index)):
+        return False
+    written = {token.value for token in tokens[:index]}
+    added = {
+        at(tokens, place + side).value
+        for place in range(index)
+        if tokens[place].text in _PLUS
+        for side in (-1, 1)
+    }
+    for first, second in (asked, asked[::-1]):
+        factor, truth = int(from_digits(first)), from_digits(first) * from_digits(second)
+        part, rest = divmod(truth - answer, factor or 1)
+        digits = to_text(part)
+        is_part = not rest and 0 < len(digits) <= len(second) and len(digits.rstrip("0")) == 1
+        if is_part and second[-len(digits)] == digits[0] and part * factor in written - added:
+            sentence = f"the partial product for {digits} was left out"
+            fault = Fault(
+                "omission", passage.span(tokens[index]), sentence, tokens[index].text, to_text(truth)
+            )
+            report.results.append(Result(fault.span, answer, (accuse(report, fault),)))
+            report.claimed += [passage.span(token) for token in tokens if token.value == answer]
+            return True
+    return False
 
 
 def _explain(passage: Passage, multiplication: Multiplication, result: int, report: Report) -> None:

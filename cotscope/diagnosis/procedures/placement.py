@@ -104,7 +104,7 @@ class _Placer:
         unfinished = before is None and 2 < len(layout.rows) >= len(terms) - 1
         if step.operator == layout.operator and run.fits(step.terms, run.next_position):
             return not last.parts[-1].written and (
-                unfinished or (completes and self.followed_by(run, index, 0))
+                unfinished or (completes and (before is None or self.followed_by(run, index, 0)))
             )
         carry_sized = (
             layout.operator == "*" and len(step.terms) == 2 and terms[-1].value < max(10, layout.multiplier)

@@ -44,6 +44,8 @@ def _check_total(rows: list[Row], total: Row, report: Report) -> None:
         for value in (total.value, -total.value)
     ):
         accept(report, total.span, total.text)
+    elif _is_long_division(rows, total):
+        return
     elif _is_of_a_size(total, readings[0], rows) and not to_text(readings[0]).endswith(total.text):
         name = {"*": "product", "-": "difference"}.get(rows[-1].sign if len(rows) == 2 else "", "total")
         sentence = f"the {name} of the rows above is {to_text(readings[0])}, not {to_text(total.signed)}"
@@ -76,6 +78,21 @@ def _totals(rows: list[Row]) -> Iterator[Exact]:
             yield sum(row.value * 10**place for place, row in enumerate(order))
     if all(row.text.strip("01") == "" for row in rows):
         yield from_digits(f"{abs(sum(int(row.text, 2) * (-1 if row.sign == '-' else 1) for row in rows)):b}")
+
+
+def _is_long_division(rows: list[Row], total: Row) -> bool:
+    """The next digits are brought down beside a difference, or the lower row stands further left."""
+    if len(rows) != 2 or rows[1].sign not in ("", "-") or "." in rows[0].text + rows[1].text:
+        return False
+    top, taken = rows[0].text, rows[1].value
+    for size in (len(rows[1].text), len(rows[1].text) + 1):
+        left = from_digits(top[:size]) - taken
+        stem = to_text(left).lstrip("0")
+        rest = total.text.lstrip("0").removeprefix(stem)
+        brought = top[size:].startswith(rest) if top[size:] else len(rest) == 1
+        if left >= 0 and rest and total.text.lstrip("0").startswith(stem) and brought:
+            return True
+    return False
 
 
 def _is_carry_row(row: Row, rows: int) -> bool:

@@ -1,11 +1,13 @@
 """The counts in one tally: the one given for each item, and the running count."""
 
 from collections import Counter, defaultdict
+from dataclasses import replace
 
 from cotscope.diagnosis.procedures.gathering import Tally
 from cotscope.diagnosis.procedures.subjects import Subject
 from cotscope.diagnosis.procedures.verdicts import accept, accuse
-from cotscope.diagnosis.seam import Fault, Report
+from cotscope.diagnosis.procedures.witness import Witness
+from cotscope.diagnosis.seam import Fault
 from cotscope.read.procedures.counts import Count, Role, amount
 from cotscope.read.procedures.items import Entry
 
@@ -13,9 +15,16 @@ _LONGEST_CONVERTED = 16
 
 
 class TallyChecker:
-    def __init__(self, subject: Subject, report: Report) -> None:
+    def __init__(self, subject: Subject, witness: Witness) -> None:
         self.subject = subject
-        self.report = report
+        self.witness = witness
+        self.report = witness.report
+        self.excess = 0
+        """By how much the answer is more than the count of what the model is going through."""
+        self.totals: set[int] = set()
+        """The same for every total that the model gives."""
+        self.sound = 0
+        """How many running counts in a row have been right."""
         self.miscounted: dict[tuple[str, ...], dict[int, Fault]] = defaultdict(dict)
         """By item and count. A wrong count that is merely repeated is no new fault."""
 
@@ -23,8 +32,12 @@ class TallyChecker:
         """A tally that takes up where another stopped may start its running count anywhere."""
         bare, split = self.bare_role(tally), self.split_items(tally)
         hits_only = self.lists_only_hits(tally)
-        start, subtotal = 0 if from_nothing else None, 0
+        start, subtotal, self.sound = 0 if from_nothing else None, 0, 0
         for entry in tally.entries:
+            if entry.group_counts:
+                for group, count in zip(entry.groups, entry.group_counts, strict=True):
+                    tally.total += self.check_own(tally, replace(entry, items=(group,)), [count], False)
+                continue
             roles = [self.role(count, entry, bare, tally.total + (start or 0)) for count in entry.counts]
             own, running = (
                 [count for count, role in zip(entry.counts, roles, strict=True) if role in wanted]
@@ -107,11 +120,33 @@ class TallyChecker:
         if first.value in known:
             accept(self.report, tally.passage.span(first.token), str(first.value), str(weight))
         else:
-            known[first.value] = accuse(self.report, self.miscount(tally, entry, first))
+            fault = self.miscount(tally, entry, first)
+            plain, alone = self.is_plain(tally, entry, first), len(tally.entries) == 1
+            if not self.is_borne_out(fault, first.value - weight, plain, alone):
+                return weight
+            known[first.value] = accuse(self.report, fault)
         known[first.value].corrected = fitting is not None
         if fitting is None:
             tally.faults.append(known[first.value])
         return (fitting or first).value
+
+    def is_plain(self, tally: Tally, entry: Entry, count: Count) -> bool:
+        """In a terse reply that goes wrong, every count is taken at its word."""
+        if not self.witness.rambles and (self.excess or count.role == "present"):
+            return True
+        possible = count.value <= sum(map(len, entry.items))
+        leaves_mark = bool(self.excess) or count.value - self.subject.weight(entry.items) in self.totals
+        return (
+            count.direct
+            and possible
+            and (not self.witness.rambles or (len(tally.entries) > 2 and leaves_mark))
+        )
+
+    def is_borne_out(self, fault: Fault, excess: int, plain: bool, alone: bool = False) -> bool:
+        """A count that is out by one may be one of several, which together account for the answer."""
+        decisive = excess == self.excess != 0
+        plain = plain or (abs(excess) == 1 and excess * self.excess > 0)
+        return self.witness.upholds(fault, plain, flows=alone or excess in self.totals, decisive=decisive)
 
     def miscount(self, tally: Tally, entry: Entry, count: Count) -> Fault:
         item, weight, span = " ".join(entry.items), self.subject.weight(entry.items), tally.passage.span
@@ -142,6 +177,7 @@ class TallyChecker:
         for count in reversed(counts):
             if count.value in (due, true) or count.value == subtotal > 1:
                 accept(self.report, span(count.token), str(count.value))
+                self.sound += 1
                 return true - tally.total if count.value == true != due and true is not None else start
         count = counts[-1]
         # The last running count may be the total of more than this tally.
@@ -157,6 +193,10 @@ class TallyChecker:
                 str(due),
                 span(entry.first, entry.last),
             )
+            plain = not self.witness.rambles and (self.sound > 1 or bool(self.excess))
+            if not self.is_borne_out(fault, count.value - due, plain):
+                # Unless the count was well under way, it may have started again.
+                return start if self.sound > 1 else count.value - tally.total
             tally.faults.append(accuse(self.report, fault))
             tally.total += count.value - due
         return start

@@ -8,8 +8,8 @@ from cotscope.diagnosis.align import is_near
 from cotscope.diagnosis.procedures.subjects import Subject
 from cotscope.diagnosis.procedures.verdicts import accept, accuse
 from cotscope.diagnosis.procedures.versions import Version
+from cotscope.diagnosis.procedures.witness import Witness
 from cotscope.diagnosis.seam import Fault, Report, Work
-from cotscope.exact import Exact
 from cotscope.read.procedures.spelling import Spelling, read_quotations, read_spellings
 from cotscope.read.procedures.words import Text, glued
 from cotscope.read.tokens import Passage
@@ -19,16 +19,17 @@ _WORD_LETTERS = "ai"
 
 
 def check_text_copies(work: Work, subject: Subject, text: Text, report: Report) -> list[Version]:
-    copies = _Copies(subject, text, report, work.answer.value if work.answer else None)
+    copies = _Copies(subject, text, Witness(work, report))
     return [version for passage in work.passages for version in copies.read(passage)]
 
 
 class _Copies:
-    def __init__(self, subject: Subject, text: Text, report: Report, answer: Exact | None) -> None:
+    def __init__(self, subject: Subject, text: Text, witness: Witness) -> None:
         self.subject = subject
-        self.answer = answer
+        self.witness = witness
+        self.answer = witness.work.answer.value if witness.work.answer else None
         self.text = text
-        self.report = report
+        self.report = witness.report
         self.whole = " ".join(text.words)
         self.letters = "".join(text.words)
         self.accused: dict[str, Fault] = {}
@@ -41,9 +42,9 @@ class _Copies:
             if words == self.text.words:
                 yield self.marked(passage, version)
             elif version.characters not in self.whole and self.changes_the_count(words):
-                yield self.miscopied(
-                    version, "the text changed when it was quoted", version.characters, self.whole
-                )
+                sentence = "the text changed when it was quoted"
+                if quotation := self.miscopied(version, sentence, version.characters, self.whole):
+                    yield quotation
         for spelling in () if self.subject.by_word else read_spellings(tokens):
             if spelt := self.spelt(passage, spelling):
                 yield spelt
@@ -95,9 +96,13 @@ class _Copies:
         if letters[-1] in strays and letters[-1] != letters[-2]:
             yield letters[:-1]
 
-    def miscopied(self, version: Version, sentence: str, written: str, correct: str) -> Version:
+    def miscopied(self, version: Version, sentence: str, written: str, correct: str) -> Version | None:
+        """A word may be changed on purpose: its stem, or what is left without the letter."""
         if written not in self.accused:
-            self.accused[written] = accuse(
-                self.report, Fault("miscopy", version.span, sentence, written, correct)
-            )
+            witness, fault = self.witness, Fault("miscopy", version.span, sentence, written, correct)
+            count, due = self.subject.weight(version.characters.split()), self.subject.before[-1]
+            plain = not witness.rambles and (count == due or not witness.ends_right)
+            if not witness.upholds(fault, plain, flows=count != due, decisive=self.answer == count != due):
+                return None
+            self.accused[written] = accuse(self.report, fault)
         return Version(version.characters, version.span, (self.accused[written],), version.quoted)

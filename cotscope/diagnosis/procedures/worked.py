@@ -9,6 +9,7 @@ from cotscope.diagnosis.seam import Fault
 from cotscope.exact import to_text
 from cotscope.read.procedures.columns import ColumnStep
 from cotscope.read.procedures.cues import whole
+from cotscope.read.procedures.places import NO_LABEL
 from cotscope.read.procedures.small_sums import value_of
 from cotscope.read.tokens import Passage, Token
 from cotscope.trace import Span
@@ -50,6 +51,10 @@ class Worked:
             return f"the chunk of digits {position + 1}-{position + width} from the right"
         place = _PLACE_NAMES.get(position - self.layout.scale)
         return f"the {place} column" if place else f"column {position + 1} from the right"
+
+    @property
+    def is_labelled(self) -> bool:
+        return self.column.parts[0].label != NO_LABEL
 
     @property
     def noun(self) -> str:

@@ -1,5 +1,6 @@
-"""Column work laid out as a Markdown table, one row a column."""
+"""Column work laid out as a Markdown table, one row a column, and the totals under any table."""
 
+from collections.abc import Iterator
 from itertools import groupby
 
 from cotscope.read.procedures.columns import ColumnStep
@@ -34,6 +35,29 @@ def read_column_tables(tokens: list[Token]) -> list[ColumnStep]:
         elif len(cells) == len(roles) and (step := _row(roles, cells, end)):
             steps.append(step)
     return steps
+
+
+def read_table_totals(lines: list[list[Token]]) -> Iterator[tuple[list[Token], Token]]:
+    """Each column of plain numbers, with the number under it in a row that is headed `Total`."""
+    rows: list[_Cells] = []
+    for line in lines:
+        cells = _cells(line)
+        if len(cells) < 2 or any(token.kind is Kind.RULE for token in line):
+            rows = []
+        elif not any(token.text in ("total", "sum") for token in cells[0]):
+            rows.append(cells)
+        else:
+            for place in range(1, len(cells)) if all(len(row) == len(cells) for row in rows) else ():
+                column = [number for row in (*rows, cells) if (number := _lone_number(row[place]))]
+                if len(column) == len(rows) + 1 > 2:
+                    yield column[:-1], column[-1]
+            rows = []
+
+
+def _lone_number(cell: list[Token]) -> Token | None:
+    numbers = [token for token in cell if token.kind is Kind.NUMBER and token.value is not None]
+    plain = all(token.kind not in (Kind.OPERATOR, Kind.RELATION, Kind.OPEN) for token in cell)
+    return numbers[0] if plain and len(numbers) == 1 else None
 
 
 def _cells(line: list[Token]) -> _Cells:

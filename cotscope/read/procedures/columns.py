@@ -9,6 +9,7 @@ from cotscope.read.procedures.small_sums import (
     RESULT_VERBS,
     Term,
     find_result,
+    read_listed_terms,
     read_terms,
     value_of,
 )
@@ -31,8 +32,10 @@ _ADDING = cues("add adding")
 _GIVING = cues("gives give giving get makes yields")
 _BEFORE_CARRY_WORD = cues(", ( with and a")
 _PASSIVE = cues("is gets be")
+_WIDEST_VERB = 24
 _MOST_LINES_AFTER = 4
-_NOT_WRITING = cues("next final first last top bottom previous remaining leading other")
+_MOST_TOKENS_AFTER = 60
+_NOT_WRITING = cues("next final first last top bottom previous remaining leading other a")
 
 
 @dataclass(slots=True, eq=False)
@@ -58,6 +61,11 @@ class ColumnStep:
     def operator(self) -> str:
         operators = {term.operator for term in self.terms}
         return "*" if "*" in operators else "-" if "-" in operators else "+"
+
+    @property
+    def is_equation(self) -> bool:
+        """The result follows the terms at once."""
+        return self.result is not None and self.result.start - self.terms[-1].token.end <= _WIDEST_VERB
 
     @property
     def last(self) -> Token:
@@ -91,7 +99,9 @@ class _Reader:
         token = self.tokens[index]
         if token.kind is Kind.NUMBER:
             return self.number(index)
-        if self.open and token.line > self.open.last.line + _MOST_LINES_AFTER:
+        if self.open and (
+            token.line > self.open.last.line + _MOST_LINES_AFTER or index > self.open.end + _MOST_TOKENS_AFTER
+        ):
             self.open = None
         word = token.text
         if word in SENTENCE_ENDS or word == ";":
@@ -146,9 +156,8 @@ class _Reader:
         """`the tens digits, which are 3 and 6`, or `Column 2: A = 3, B = 6`."""
         tokens = self.tokens
         opened = self.label != NO_LABEL and at(tokens, index - 1).text in _PAIR_OPENERS
-        if opened and at(tokens, end).text == "and":
-            rest, after = read_terms(tokens, end + 1)
-            return [first, *rest], after
+        if opened and (listed := read_listed_terms(tokens, first, end)):
+            return listed
         names = [at(tokens, place).text for place in (index - 2, end + 1)]
         if names == ["a", "b"] and at(tokens, end + 2).text in ("=", ":") and self.label != NO_LABEL:
             rest, after = read_terms(tokens, end + 3)
@@ -263,7 +272,7 @@ class _Reader:
     def carry(self, index: int) -> int | None:
         tokens, step = self.tokens, self.open
         before = {token.text for token in tokens[max(0, index - 3) : index]}
-        if before & _NEGATIONS:
+        if before & _NEGATIONS or (step and step.operator != "-" and tokens[index].text == "borrow"):
             return None
         number = skip(tokens, index + 1, _BEFORE_CARRY)
         plain = whole(at(tokens, number)) is not None and at(tokens, number + 1).text not in ("/", "%")

@@ -22,6 +22,12 @@ _LINKS = cues(
 _VERBS = cues("is = → : equals gives yields becomes get")
 _BEFORE_REMAINDER = cues(", ( with a and ...")
 _AFTER_REMAINDER = cues("= : of is")
+_WHOLE_FORMS = cues(
+    "representation form equivalent value conversion expansion version notation string digits"
+)
+_WHOLE_FORMS |= frozenset(_BASES)
+"""As against `the low byte of` or `the complement of`."""
+_BEFORE_POSITION = cues("to through group nibble chunk block step byte")
 _LONGEST = 4_000
 
 
@@ -98,7 +104,8 @@ def _decimal_before(tokens: list[Token], index: int) -> Token | None:
     ):
         return None
     labelled = before.text in ("step", "base", "by", "group", "byte", "bit", "position") or links == [":"]
-    return None if labelled or not number.text.strip("01") else number
+    qualified = before.text == "of" and at(tokens, start - 2).text not in _WHOLE_FORMS
+    return None if labelled or qualified or not number.text.strip("01") else number
 
 
 def read_remainders(passage: Passage) -> list[tuple[str, Token]]:
@@ -148,6 +155,7 @@ def read_nibbles(passage: Passage) -> list[tuple[str, Token]]:
         if token.kind is Kind.NUMBER and len(token.text) == 4 and not token.text.strip("01")
         if at(tokens, index - 1).text in ("=", "→", "(", ":", "is", "-")
         and at(tokens, index - 3).kind is not Kind.OPERATOR
+        and at(tokens, index - 3).text not in _BEFORE_POSITION
         if len(digit := at(tokens, index - 2).text) == 1 and digit in "0123456789abcdef"
     ]
 

@@ -1,6 +1,7 @@
 """What is said about how many: `2 t's`, `no`, `twice`, `(3)`, `total so far: 7`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import Literal
 
 from cotscope.read.procedures.cues import at, cues, lead_in, skip, whole
@@ -31,11 +32,19 @@ _BEFORE_TARGET = QUOTES | cues("letter lowercase uppercase capital")
 _WITHIN_PLACES = cues(", and : ( - # number")
 _BEFORE_VERDICT = cues(". ? — - →")
 _AFTER_BARE = cues("\n ) , . ( | ; →")
+_BEFORE_LONE = cues(". , so that's makes making still to")
+_RESULTING = cues("makes making giving")
 _ARTICLES = cues("a an any the")
 _DENIALS = cues("no none nope nothing zero ✗ ❌")
 _NOT = cues("not doesn't without")
 _HAVING = cues("has have contain contains includes with")
 _TICKS = cues("yes ✓ ✔ ✅ found")
+_QUALIFIERS = cues(
+    "each another both together plus more then start beginning middle end so making makes giving as"
+)
+_BUILT_WITHIN = 16
+_QUALIFIED_WITHIN = 10
+_MOST_WORDS_BETWEEN = 2
 
 Role = Literal["own", "running", "bare", "either", "present"]
 """`own` counts the item alone, `running` counts all so far, and `present` is at least one.
@@ -49,6 +58,8 @@ class Count:
     value: int
     token: Token
     role: Role
+    direct: bool = False
+    """It is the first thing said of its item, and nothing qualifies it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +71,8 @@ class Total:
     plain: bool
     """It is called the total in so many words."""
     running: bool
+    named: bool = False
+    """It says what it counts, and nothing marks it as the count of a part."""
 
 
 def amount(token: Token) -> int | None:
@@ -94,13 +107,25 @@ def read_counts(tokens: list[Token], start: int, end: int, target: str) -> list[
         else:
             count = None if placing else _number(tokens, index, head, target, counts[-1] if counts else None)
         if count:
-            counts.append(count)
+            counts.append(replace(count, direct=not counts and _is_direct(tokens, start, index, end)))
     if counts and amount(counts[0].token) is None and counts[0].role != "running":
         # A number says more than `has a t`, and a `no` among letters is not said of the word.
         ticked = not counts[0].value and any(token.text in _TICKS for token in tokens[start:end])
         if ticked or any(count.role != "running" and count.value for count in counts[1:]):
             return counts[1:]
     return counts
+
+
+def _is_direct(tokens: list[Token], start: int, index: int, end: int) -> bool:
+    between, after = tokens[start:index], tokens[index + 1 : min(end, index + _QUALIFIED_WITHIN)]
+    # The letters of a word that is spelt out first do not part it from its count.
+    words = [token for token in between if token.kind is Kind.WORD and len(token.text) > 1]
+    return (
+        len(words) <= _MOST_WORDS_BETWEEN
+        and all(amount(token) is None and token.text not in _QUALIFIERS for token in between)
+        and not (words and any(token.text == "." for token in between))
+        and all(token.text not in _QUALIFIERS for token in after)
+    )
 
 
 def _number(tokens: list[Token], index: int, head: int, target: str, last: Count | None) -> Count | None:
@@ -140,6 +165,8 @@ def _role(tokens: list[Token], index: int, head: int, target: str) -> Role | Non
     trailing = [each.text for each in tokens[index + 1 : index + 6]]
     if trailing[:1] == ["total"] or trailing[:2] == ["so", "far"] or (named and "far" in trailing):
         return "running"
+    if "each" in trailing[: 1 + 3 * named] or "both" in trailing[: 2 + 3 * named]:
+        return None
     if index != head:
         if before.text == "-" and at(tokens, index - 2).kind is Kind.NUMBER:
             return None
@@ -152,12 +179,25 @@ def _role(tokens: list[Token], index: int, head: int, target: str) -> Role | Non
         if cue == "count" or (before.text == "=" and at(tokens, index - 3).text == "+"):
             return "either"
     if named or after.text in _HITS or token.text in _TIMES:
+        return "either" if before.text in _RESULTING else "present" if _is_built_up(tokens, index) else "own"
+    if before.text in _HAVING and index == head and token.kind is Kind.WORD and after.text in (",", "."):
         return "own"
+    if index != head and before.text in _BEFORE_LONE and after.text in (".", "\n"):
+        # In `letters 2, 5.` and `twenty, five.` a number ends a list.
+        return None if before.text == "," and amount(at(tokens, index - 2)) is not None else "either"
     if after.text not in _AFTER_BARE or token.kind is not Kind.NUMBER:
         return None
     if index == head or before.text in ("→", "|") or (before.text, after.text) == ("(", ")"):
         return "bare"
     return "either" if before.text in ("that's", "so") else None
+
+
+def _is_built_up(tokens: list[Token], index: int) -> bool:
+    """As in `one e after the b, and another at the end`."""
+    rest = list(takewhile(lambda token: token.text != "\n", tokens[index + 1 : index + _BUILT_WITHIN]))
+    words = [token.text for token in rest]
+    further = "another" in words or ("and" in words and "one" in words[words.index("and") :][:4])
+    return further and bool(amount(tokens[index]))
 
 
 def read_total(tokens: list[Token], index: int, target: str) -> Total | None:
@@ -176,4 +216,6 @@ def read_total(tokens: list[Token], index: int, target: str) -> Total | None:
     asked = at(tokens, index + 1 + named).text == "?"
     counted = named or after.text in _HITS or ("total" in lead and after.kind is not Kind.WORD)
     plain = counted and bool(lead & {"total", "there", "appears", "altogether"}) and not lead & _PARTIAL
-    return Total(value, token, plain and not asked, running=bool(lead & {"far", "running"}))
+    return Total(
+        value, token, plain and not asked, bool(lead & {"far", "running"}), named and not lead & _PARTIAL
+    )

@@ -10,7 +10,9 @@ from cotscope.read.tokens import Kind, Token
 
 _VERBS = cues("has contains does doesn't have contributes")
 _RECURRING = cues("appears occurs appeared")
-_INTRODUCING = cues("the word in next then is now finally last and also looking at for : , ...")
+_INTRODUCING = cues(
+    "the word in next then is now finally last and also looking at for starting start with : , ..."
+)
 _LABELS = cues("word letter position pos character char index digit bit group sentence")
 _AFTER_LABEL = cues(": - | . →")
 _HEADINGS = cues(
@@ -37,6 +39,10 @@ class Entry:
     counts: list[Count] = field(default_factory=list)
     summary: bool = False
     """The count comes before the item, as in `2 (from "that")`."""
+    groups: tuple[str, ...] = ()
+    """The groups in which bits were written."""
+    group_counts: list[Count] = field(default_factory=list)
+    """One for each group, from a list such as `3, 1, 4` that follows them all."""
 
 
 def _heads_line(tokens: list[Token], index: int) -> bool:
@@ -115,7 +121,11 @@ def _quoted(tokens: list[Token], index: int, target: str, text: Text) -> Entry |
     if count := _count_before(tokens, index, target):
         entry.counts, entry.summary = [count], after.text not in SEPARATORS
         return entry
-    counted = after.text in _VERBS or (after.text in SEPARATORS and amount(at(tokens, close + 2)) is not None)
+    counted = (
+        after.text in _VERBS
+        or after.text == ":"
+        or (after.text in SEPARATORS and amount(at(tokens, close + 2)) is not None)
+    )
     return entry if counted or _heads_clause(tokens, index) or _is_in_a_list(tokens, index, close) else None
 
 
@@ -175,7 +185,7 @@ def bits_at(tokens: list[Token], index: int) -> Entry | None:
             "ones",
             "remainder",
         )
-    return Entry((bits,), "characters", first, tokens[end - 1], end) if named else None
+    return Entry((bits,), "characters", first, tokens[end - 1], end, groups=tuple(groups)) if named else None
 
 
 def _is_numbered_item(tokens: list[Token], index: int) -> bool:

@@ -45,7 +45,10 @@ def _equated(tokens: list[Token], start: int, end: int) -> Token | None:
     """A lone number on either side."""
     if (after := find_result(tokens, end)) is not None:
         following = at(tokens, after + 1)
-        return None if following.kind is Kind.OPERATOR or following.text in PLACES else tokens[after]
+        counts = following.kind is Kind.WORD and following.text.endswith("s")
+        return (
+            None if following.kind is Kind.OPERATOR or following.text in PLACES or counts else tokens[after]
+        )
     opens_line = at(tokens, start - 3).kind in (Kind.NEWLINE, Kind.BULLET)
     closes = at(tokens, end).text in ("\n", ".")
     stated = opens_line and closes and at(tokens, start - 1).text == "=" and whole(at(tokens, start - 2))

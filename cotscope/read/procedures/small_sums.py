@@ -10,7 +10,8 @@ from cotscope.read.tokens import Kind, Token
 
 CARRY_WORDS = CARRY | cues("borrows regrouped")
 RESULT_VERBS = cues(
-    "= → is equals equal gives give giving makes make making get gets yields becomes totals results"
+    "= → is equals equal gives give giving makes make making get gets yields becomes totals results "
+    "that's it's"
 )
 
 _BEFORE_RESULT = cues("us to in a total of equal : (")
@@ -63,6 +64,20 @@ def read_terms(tokens: Sequence[Token], index: int) -> tuple[list[Term], int]:
         if at(tokens, index).text != "-":
             index = skip(tokens, index, _BEFORE_TERM)
     return terms, end
+
+
+def read_listed_terms(tokens: Sequence[Token], first: Term, end: int) -> tuple[list[Term], int] | None:
+    """`3 and 6`, or three or more single digits such as `6, 1, 9`, given the first and the index after it."""
+    terms = [first]
+    while at(tokens, end).text == "," and len(terms) < MOST_TERMS:
+        if (digit := whole(at(tokens, end + 1), 1)) is None or at(tokens, end + 2).kind is Kind.OPERATOR:
+            break
+        terms.append(Term(tokens[end + 1], digit))
+        end += 2
+    if at(tokens, end).text == "and":
+        rest, after = read_terms(tokens, end + 1)
+        return [*terms, *rest], after
+    return (terms, end) if len(terms) > 2 else None
 
 
 def _past_remarks(tokens: Sequence[Token], index: int) -> int:

@@ -1,0 +1,77 @@
+"""A number brought down step by step, however that is set out: in prose, with arrows or in a table."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from cotscope.read.procedures.cues import at, whole
+from cotscope.read.tokens import Token
+
+
+@dataclass(frozen=True, slots=True)
+class Method:
+    step: Callable[[int], int]
+    is_slip: Callable[[int, int], bool]
+    """Given a number, whether another could be a faulty step from it."""
+    reach: int
+    """How many other numbers may stand between one link and the next."""
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    number: int
+    written: int
+    token: Token
+    remainder: Token | None
+    """The 0 or 1 that follows on the same line."""
+    equation: bool
+    """It is the result in a plain equation, and so is checked as any other."""
+
+
+def read_chains(tokens: list[Token], number: int, method: Method) -> Iterator[list[Link]]:
+    """Each chain that starts from the number. A wrong link belongs to it only if two more follow from it."""
+    reader, place = _Reader(tokens, method), 0
+    while place < len(reader.values):
+        chain: list[Link] = []
+        while (chain or reader.values[place] == number) and (ahead := reader.next(place)) is not None:
+            chain.append(reader.link(place, ahead))
+            place = ahead
+        if len(chain) > 3:
+            yield chain
+        place += 1
+
+
+class _Reader:
+    def __init__(self, tokens: list[Token], method: Method) -> None:
+        self.tokens = tokens
+        self.method = method
+        self.indexes = [index for index, token in enumerate(tokens) if whole(token) is not None]
+        self.values = [whole(tokens[index]) or 0 for index in self.indexes]
+
+    def ahead(self, place: int) -> range:
+        return range(place + 1, min(place + 1 + self.method.reach, len(self.values)))
+
+    def sound(self, place: int | None) -> int | None:
+        if place is None or self.values[place] < 2:
+            return None
+        due = self.method.step(self.values[place])
+        return next((each for each in self.ahead(place) if self.values[each] == due), None)
+
+    def next(self, place: int) -> int | None:
+        if (found := self.sound(place)) is not None:
+            return found
+        slips = (
+            each for each in self.ahead(place) if self.method.is_slip(self.values[place], self.values[each])
+        )
+        return next((each for each in slips if self.sound(self.sound(each)) is not None), None)
+
+    def link(self, place: int, ahead: int) -> Link:
+        tokens, index = self.tokens, self.indexes[ahead]
+        following = tokens[self.indexes[ahead + 1]] if ahead + 1 < len(self.indexes) else None
+        is_remainder = following and following.line == tokens[index].line and following.text in ("0", "1")
+        equation = at(tokens, index - 1).text in ("=", "is") and at(tokens, index - 3).text in (
+            "/",
+            "by",
+            "-",
+        )
+        remainder = following if is_remainder else None
+        return Link(self.values[place], self.values[ahead], tokens[index], remainder, equation)
