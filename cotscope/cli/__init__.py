@@ -1,5 +1,7 @@
 """The command line. Commands import their machinery when they run, which keeps --help quick."""
 
+import atexit
+import gc
 import sys
 from collections.abc import Callable
 from typing import Annotated
@@ -61,6 +63,10 @@ def cotscope(
 
 
 def main() -> None:
+    # Most of what a command allocates is imports, which stay alive. Scanning them for garbage, as they
+    # load and again at exit, took a tenth or more of its time.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     try:
         app(prog_name="cotscope")
     except CotscopeError as error:

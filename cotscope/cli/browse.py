@@ -1,6 +1,5 @@
 """`cotscope browse`."""
 
-import gc
 import sys
 from typing import Annotated
 
@@ -22,8 +21,6 @@ def browse_command(
     """Explore stored traces in a full-screen browser."""
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise CotscopeError("browse needs a terminal. Use `cotscope list` and `cotscope show ID` instead.")
-    # Python's default collects hundreds of times while the screen is built, for a tenth of the wait.
-    gc.set_threshold(50_000)
     with common.database(db) as store:
         opening = store.resolve(trace_id) if trace_id else None
         where = filters.resolve(store)

@@ -1,7 +1,6 @@
 """Carry out a run for a command: record it, show its progress, and say how it ended."""
 
 import atexit
-import gc
 import os
 import shlex
 import sys
@@ -54,9 +53,6 @@ def side_run(
 
 @contextmanager
 def _runner(store: Store, run: str, pace: Pace, progress: Progress) -> Iterator[Runner]:
-    # An SDK's imports and the requests in flight are live, and scanning them took a tenth of a run's CPU.
-    gc.set_threshold(30_000)
-    atexit.register(gc.freeze)
     runner = Runner(store, run, pace, progress)
     try:
         with runner:
