@@ -13,6 +13,7 @@ _POINT_STYLE = re.compile(r"(?:[0-9]+|[1-9][0-9]{0,2}(?:,[0-9]{2,3})*,[0-9]{3})(
 _COMMA_STYLE = re.compile(r"(?:[0-9]+|[1-9][0-9]{0,2}(?:\.[0-9]{3})+)(?:,[0-9]+)?")
 # A spreadsheet keeps 15 significant digits and fills the rest with zeros.
 _ROUNDED = re.compile(r"[1-9][0-9]{12,13}[1-9]0{3,}")
+_SPREADSHEET_ERROR = re.compile(r"#(?:N/A|[A-Z/0]+[!?]|#+)")
 _FULL_WIDTH = str.maketrans("０１２３４５６７８９", "0123456789")
 _FORMAT_AS_TEXT = "Format the column as text, and enter it again"
 
@@ -27,8 +28,7 @@ def read_operands(kind: OperandKind, cell: str, decimal_commas: bool) -> tuple[s
         case "number":
             return (read_number(cell, decimal_commas),)
         case "numbers":
-            terms = re.split(r"\s*[;+]\s*|,?\s+", cell.strip("[] "))
-            return tuple(read_number(term, decimal_commas) for term in terms if term)
+            return tuple(read_number(term, decimal_commas) for term in _terms(cell, decimal_commas) if term)
         case "whole":
             return (_matching("[0-9]{1,9}", read_number(cell, decimal_commas), "a whole number"),)
         case "digits":
@@ -44,8 +44,25 @@ def read_operands(kind: OperandKind, cell: str, decimal_commas: bool) -> tuple[s
     return (cell,)
 
 
+def _terms(cell: str, decimal_commas: bool) -> list[str]:
+    """Parted by the surest mark that the cell has, since a space or a comma may also group digits."""
+    text = cell.strip("[] ")
+    if re.search(r"[0-9)]\s*[;+]|,\s", text):
+        return re.split(r"\s*[;+]\s*|,\s+", text)
+    terms = text.split()
+    if any(re.match("0[0-9]{2}", term) for term in terms[1:]):
+        raise ValueError("has spaces that could group digits or part terms. Put ; between the terms")
+    if len(terms) > 1 or "," not in text:
+        return terms
+    if cell.startswith("[") or not (decimal_commas or _POINT_STYLE.fullmatch(text.lstrip("-"))):
+        return text.split(",")
+    raise ValueError("could be one number or several. Put ; between the terms")
+
+
 def read_expected(cell: str, decimal_commas: bool) -> str:
     """A number without its separators, or else the text as it stands."""
+    if _SPREADSHEET_ERROR.fullmatch(cell):
+        raise ValueError("is a spreadsheet's error, not an answer. Mend it or leave it empty")
     try:
         return read_number(cell, decimal_commas)
     except NotANumber:
@@ -56,6 +73,7 @@ def read_number(cell: str, decimal_commas: bool) -> str:
     text = _NEUTRAL_GROUPING.sub("", _intact(cell)).replace("−", "-")
     if len(text) > 2 * MAX_DIGITS:
         raise ValueError(f"is longer than {MAX_DIGITS:,} digits")
+    text = re.sub("^([$€£])-", r"-\1", text)
     negative = text.startswith("-") or (text.startswith("(") and text.endswith(")"))
     text = text[1:-1] if negative and text[0] == "(" else re.sub("^[-+]", "", text)
     text = text.strip("$€£ \N{NO-BREAK SPACE}")

@@ -27,6 +27,7 @@ _ALIASES = {
     **dict.fromkeys(("prompt", "problem", "input"), "question"),
     **dict.fromkeys(("answer", "target", "expectedanswer", "correctanswer"), "expected"),
 }
+_FOOTER = re.compile(r"(?:grand |sub-?)?totals?:?|(?:sum|average|mean|count):?", re.IGNORECASE)
 _LAYOUTS = [{"question"}, *(set(task.operands) for task in TASKS.values())]
 _COLUMNS = {"task", "expected"}.union(*_LAYOUTS)
 _NEEDED = (
@@ -74,12 +75,16 @@ def _pose_row(row: _Row, default_task: str | None, options: Options, file_name: 
     name = row.cells.get("task", default_task or "").lower()
     task = _task_for(row, name)
     if task is None:
+        if _FOOTER.fullmatch(row.cells["question"]):
+            raise ValueError(
+                f"'{row.cells['question']}' is a spreadsheet's summary, not a question. Remove the row"
+            )
         expected = row.read("expected", read_expected) if "expected" in row.cells else None
         return Posed(Problem(row.cells.get("task", name or file_name), row.cells["question"]), expected)
     operands = tuple(
         operand for column, kind in task.operands.items() for operand in row.read(column, read_operands, kind)
     )
-    if not operands or task.measure(operands) > task.sizes[-1]:
+    if not operands or not 0 < task.measure(operands) <= task.sizes[-1]:
         raise ValueError(f"{task.name} takes from 1 to {task.sizes[-1]:,} {task.size_unit}")
     problem, expected = pose(task, operands, options)
     if "expected" in row.cells and not _agrees(row, expected or ""):
@@ -133,10 +138,12 @@ def _read_text(path: Path) -> str:
 
 def _csv_rows(path: Path, text: str) -> Iterator[_Row]:
     delimiter, skipped, header = _find_header(path, text)
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     if header == ["question"]:
         # With one column there is nothing to separate, so a comma is part of the question.
-        reader = csv.reader(io.StringIO(text), delimiter="\0")
+        delimiter = "\0"
+    # Without `strict`, a quotation mark that is never closed would swallow the rows after it.
+    lines = (line.rstrip(" \n") + "\n" for line in io.StringIO(text))
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     width = max(place for place, column in enumerate(header, 1) if column)
     try:
         for cells in islice(reader, skipped + 1, None):
@@ -144,11 +151,13 @@ def _csv_rows(path: Path, text: str) -> Iterator[_Row]:
                 raise _at(
                     path, reader.line_num, f"there are more values than columns. Quote any with '{delimiter}'"
                 )
-            if any(map(str.strip, cells)) and list(map(_column, cells)) != header:
+            if any(cell.strip().strip("-:") for cell in cells) and list(map(_column, cells)) != header:
                 known = _known(path, reader.line_num, list(zip(header, cells, strict=False)))
                 yield _Row(reader.line_num, known, decimal_commas=delimiter == ";")
     except csv.Error as error:
-        raise _at(path, reader.line_num, f"this is not readable as CSV ({error})") from None
+        raise _at(
+            path, reader.line_num, f"this is not readable as CSV ({error}). Check its quotation marks"
+        ) from None
 
 
 def _find_header(path: Path, text: str) -> tuple[str, int, list[str]]:
