@@ -115,7 +115,7 @@ def _one_leaf_differs(left: Node, right: Node) -> bool:
 
 
 def _false_split(claim: Claim) -> Fault:
-    """`8908 = 8000 + 900 + 80`."""
+    """`6704 = 6000 + 700 + 40`."""
     passage, node = claim.right.passage, claim.right.node
     written, correct = shown_like(claim.written), claim.left.node.text
     sentence = f"{quoted(correct)} is rewritten as something worth {quoted(written)}"

@@ -81,8 +81,10 @@ def find_original(ledger: Ledger, leaf: Node, taken: set[Value], in_company: boo
     elif in_company:
         waiting = [value for value in (*given, *results) if not value.used]
         # One more or less is a common trick in mental arithmetic, and short results are alike by chance.
-        same_ending = [value for value in waiting if value.role == "given" and value.digits[-1] == digits[-1]]
-        candidates = waiting if size > _TELLING else same_ending if ledger.question.expression else []
+        operands = [
+            value for value in waiting if value.role == "given" and value.digits[:-1] != leaf.digits[:-1]
+        ]
+        candidates = waiting if size > _TELLING else operands if ledger.question.expression else []
     else:
         candidates = [value for value in given if is_one_slip(value.written, leaf.digits)]
     near = [value for value in candidates if value not in taken and is_alike(value.digits, leaf.digits)]

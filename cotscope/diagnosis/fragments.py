@@ -29,7 +29,7 @@ def label(claim: Claim) -> bool:
 
 
 def aside(claim: Claim) -> bool:
-    """`223 × 919, which is 900 + 19` explains the last operand, and `+ 5 + 3 = 8` is an item in a list."""
+    """`314 × 827, which is 800 + 27` explains the last operand, and `+ 5 + 3 = 8` is an item in a list."""
     node = claim.left.node
     if node.form == "sum" and node.parts[0].form == "previous" and len(node.parts) > 2:
         return evaluate(node, lambda leaf: 0 if leaf.form == "previous" else leaf.value) == claim.written
@@ -72,13 +72,13 @@ def under_way(claim: Claim) -> bool:
 
 
 def tail(claim: Claim) -> bool:
-    """`606,428 + 91,705 = 486,937,698,133`: only the end of a long number is worked on."""
+    """`606,428 + 73,205 = 512,937,679,633`: only the end of a long number is worked on."""
     digits, worked = claim.right.node.digits, shown_like(magnitude(claim.computed))
     return len(worked) > 2 and len(digits) > len(worked) + 2 and digits.endswith(worked)
 
 
 def first_move(claim: Claim) -> bool:
-    """`393 × 38 = 393 × 40 = 15,720 - 786`: an operand is rounded, and the rest is made up later."""
+    """`412 × 38 = 412 × 40 = 16,480 - 824`: an operand is rounded, and the rest is made up later."""
     left, right = claim.left.node, claim.right.node
     if len(left.parts) != 2 or left.shape() != right.shape():
         return False

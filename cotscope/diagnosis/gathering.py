@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import takewhile
+from itertools import combinations, takewhile
 
 from cotscope.diagnosis.ledger import Ledger, Value
 from cotscope.diagnosis.numbers import (
@@ -22,6 +22,7 @@ from cotscope.read.footing import right_edge
 from cotscope.read.tree import Node, branch
 
 _MOST_GATHERED = 12
+_MOST_PAIRED = 5
 _MOST_BACK = 40
 _LEAD = 10
 _STATING = cues.RESULT_VERBS | cues.CONCLUDING | {"=", ":", "us", "to", "total", "sum"}
@@ -46,7 +47,7 @@ def gather(ledger: Ledger, clause: Clause, accusing: bool) -> Value | None:
     is_total, is_rest = not cues.GATHERING.isdisjoint(words), not cues.LEAVING.isdisjoint(words[:3])
     if not (is_total or is_rest) and len(node.digits) < 3:
         return None
-    totals, rests = _totals(ledger), _rests(ledger) if is_rest else []
+    totals, rests = _totals(ledger, is_total and len(node.digits) > 5), _rests(ledger) if is_rest else []
     for derivation in (*rests, *totals, *_single_steps(ledger), *_shifts(ledger, clause)):
         if derivation.due == written:
             value = _enter(ledger, clause, derivation)
@@ -69,10 +70,13 @@ def gather(ledger: Ledger, clause: Clause, accusing: bool) -> Value | None:
     return _accuse(ledger, clause, slips[0]) if slips else None
 
 
-def _totals(ledger: Ledger) -> list[_Derivation]:
-    """The sum of the last two, three… results that are still waiting to be used."""
+def _totals(ledger: Ledger, any_pair: bool) -> list[_Derivation]:
+    """The sum of the last two, three… results that are still waiting to be used, or of any two."""
     waiting = [value for value in ledger.results[-_MOST_GATHERED:] if not value.used and value.digits]
-    groups = (waiting[-count:] for count in range(2, len(waiting) + 1))
+    groups = [waiting[-count:] for count in range(2, len(waiting) + 1)]
+    if any_pair:
+        listed = [value for value in ledger.values[-_MOST_PAIRED:] if value.role == "copy" and value.digits]
+        groups += (list(pair) for pool in (waiting[-_MOST_PAIRED:], listed) for pair in combinations(pool, 2))
     return [_Derivation(sum(value.written for value in group), group, "+" * len(group)) for group in groups]
 
 
@@ -101,7 +105,7 @@ def _rests(ledger: Ledger) -> list[_Derivation]:
 
 
 def _shifts(ledger: Ledger, clause: Clause) -> list[_Derivation]:
-    """`8763 × 7 = 61,341, so 613,410`. At the end of the work, such a number has lost or gained a zero."""
+    """`5917 × 7 = 41,419, so 414,190`. At the end of the work, such a number has lost or gained a zero."""
     written = clause.node.value or 0
     if clause.node.last.line == clause.passage.tokens[-1].line and not ledger.knows(written):
         return []
@@ -146,7 +150,9 @@ def _accuse(ledger: Ledger, clause: Clause, derivation: _Derivation) -> Value:
     value.flipped = (derivation.due < 0) != (value.written < 0)
     correct = shown_like(-derivation.due if value.flipped else derivation.due, written)
     count = len(derivation.inputs) if "-" not in derivation.signs else 1
-    subject = f"the last {count} results add up to" if count > 1 else "the step being worked out comes to"
+    subject = (
+        f"the {count} results being gathered add up to" if count > 1 else "the step being worked out comes to"
+    )
     sentence = f"{subject} {quoted(correct)}, not {quoted(written)}"
     ledger.accuse(
         value,

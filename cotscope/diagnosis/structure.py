@@ -29,9 +29,7 @@ def check_structure(ledger: Ledger, answer: Value, plans: dict[str, Span]) -> No
         reaches = value.grounded and (value.cover, value.written) in reaching
         # A rewrite is often only displayed, and then worked piece by piece. One that the answer does not
         # bear out may be a supposition.
-        is_followed = _is_rewrite(ledger, value) and (
-            value.ideal == answer.ideal or not (value.used or answer.grounded)
-        )
+        is_followed = _is_rewrite(ledger, value) and value.ideal in (answer.ideal, answer.written)
         if (reaches or is_followed) and _check_step(ledger, asked, value, reaches, plans):
             return
     if answer.ideal is None or not any(value.role in ("result", "tool") for value in ancestry):
@@ -78,18 +76,15 @@ def _check_step(ledger: Ledger, asked: Node, value: Value, reaches: bool, plans:
         fault = Fault("rewrite", plan, "this outline is not the expression that the question asks for")
     elif leaf := _reversed_leaf(value, worth):
         fault = _sign_fault(value, leaf)
-    elif is_whole or reaches:
-        fault = Fault("rewrite", value.span, "this is not the calculation that the question asks for")
     else:
-        return False
+        fault = Fault("rewrite", value.span, "this is not the calculation that the question asks for")
     if fault.kind == "rewrite":
         fault.source = ledger.question.passage.span(asked.first, asked.last)
         ours, theirs = shown_like(value.ideal), shown_like(worth)
         if quoted(ours + theirs) == ours + theirs:
             fault.sentence += f": it comes to {ours}, not {theirs}"
     _record(ledger, value, fault, worth)
-    if not reaches:
-        fault.reaches_answer = any(other.ideal == value.written for other in ledger.results) or None
+    fault.reaches_answer = True
     return True
 
 

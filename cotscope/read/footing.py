@@ -82,6 +82,8 @@ def right_edge(clause: Clause, worded: bool = False) -> Footing:
         return Footing.FIRM if is_rate else Footing.UNSURE
     if token.kind in _UNREAD_KINDS or token.text == "?" or (touches and _splits_number(later, token)):
         return Footing.UNSURE
+    if token.text == "," and later and later.kind is Kind.ELLIPSIS:
+        return Footing.UNSURE  # `2,251,...` breaks off.
     if token.kind is Kind.ELLIPSIS or (token.kind is Kind.ORDINAL and last.kind is Kind.WORD):
         return Footing.UNSURE if clause.node.parts or touches else Footing.LOOSE
     if token.kind is Kind.WORD:

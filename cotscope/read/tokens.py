@@ -1,43 +1,50 @@
 """Tokens, and the passage of a trace that they came from."""
 
 from dataclasses import dataclass
-from enum import Enum, auto
 from functools import cached_property
+from typing import ClassVar
 
 from cotscope.exact import Exact
 from cotscope.trace import Span
 
 
-class Kind(Enum):
-    NUMBER = auto()
+@dataclass(frozen=True, eq=False)
+class Kind:
+    """Not an Enum, whose members take six times as long to reach in Python 3.11."""
+
+    name: str
+
+    NUMBER: ClassVar["Kind"]
     """Unsigned. `text` has no separators, and keeps leading and trailing zeros."""
-    WORD = auto()
+    WORD: ClassVar["Kind"]
     """In lower case. A number word such as `twenty-one` has a value."""
-    ORDINAL = auto()
+    ORDINAL: ClassVar["Kind"]
     """`3rd` or `third`, with its value."""
-    OPERATOR = auto()
+    OPERATOR: ClassVar["Kind"]
     """`+ - * / ^ %`, however it was spelt."""
-    RELATION = auto()
+    RELATION: ClassVar["Kind"]
     """`= ≈ ≠ < > ≤ ≥ →`, however it was spelt."""
-    OPEN = auto()
-    CLOSE = auto()
-    BULLET = auto()
+    OPEN: ClassVar["Kind"]
+    CLOSE: ClassVar["Kind"]
+    BULLET: ClassVar["Kind"]
     """A list marker that opens a line: `-`, `+`, `*`, `#`, or `1.` with its value. `-` may be a minus."""
-    RULE = auto()
+    RULE: ClassVar["Kind"]
     """A drawn line, such as `-----` or `\\hline`."""
-    SUBSCRIPT = auto()
+    SUBSCRIPT: ClassVar["Kind"]
     """`_2` or `₂`, with its value."""
-    ELLIPSIS = auto()
-    NOTE = auto()
+    ELLIPSIS: ClassVar["Kind"]
+    NOTE: ClassVar["Kind"]
     """`<<` or `>>`, around an inline calculator note."""
-    TAG = auto()
+    TAG: ClassVar["Kind"]
     """Such as `<answer>`."""
-    PUNCTUATION = auto()
-    NEWLINE = auto()
-    SYMBOL = auto()
+    PUNCTUATION: ClassVar["Kind"]
+    NEWLINE: ClassVar["Kind"]
+    SYMBOL: ClassVar["Kind"]
     """Maths that is not read, such as `√`, `\\sum` or `0x1F`. Whatever touches it is left unchecked."""
 
-    __hash__ = object.__hash__  # Enum's own is written in Python, and kinds are looked up for every token.
+
+for _name in Kind.__annotations__.keys() - {"name"}:
+    setattr(Kind, _name, Kind(_name))
 
 
 @dataclass(slots=True, eq=False)

@@ -34,7 +34,7 @@ In the tens place, 4 × 3 = 120
 10 / 3 = 3.33
 2 / 3 = 0.66
 2 / 3 = 0.667
-100 / 1.5 = 66 cards
+50 / 1.5 = 33 tickets
 0.1 + 0.2 = 0.30000000000000004
 10 / 3 = 3.33, and 3.33 * 300 = 1000
 0.333... * 3000 = 1000
@@ -71,7 +71,7 @@ In binary, 101 + 11 = 1000
 101_2 + 11_2 = 8
 Subtract 5 from 12 = 7
 Negating -5 = 5
-The difference is 340 - 683 = 343
+The difference is 270 - 613 = 343
 Half of 10 + 2 = 7
 3/5 of 90 = 54
 20% of 50 = 10
@@ -90,7 +90,7 @@ Half of 10 + 2 = 7
 5 - 8 = <<5-8=-3>>3
 1/4 = <<1/4=0.25>>25%
 10+5/3 = <<(10+5)/3=5>>5
-37438920 >> 1 = 18719460
+52816 >> 1 = 26408
 1 << 4 = 16
 6 & 3 = 2
 12 & 4 + 1 = 4
@@ -117,7 +117,7 @@ The number of digits in 123 * 456 is 5.
 4932 * 9597. That is 4932 * 9600, then subtract 4932 * 3.
 4932 * 9597 = 4932 * 9600, minus 4932 * 3.
 47347200 minus 4932 * 3, which is 14796.
-So 223 * 919, which is 900 + 19.
+So 314 * 827, which is 800 + 27.
 12 plus 5 is 17, plus 3 is 20, plus 8 is 28.
 5 times 3 is 15 plus 2 is 17.
 8 times 8 is 64, plus the carry of 5 is 69.
@@ -137,16 +137,16 @@ Take 1000 - 1, that is, three nines.
 47 * 3 is one of the partial products.
 9597 is 9600 - 3, so 4932 * 9600 = 47,347,200.
 4932 * 96 = 473,472, then times 100 is 47,347,200.
-Hmm, 13473 * 91705. Let me do 13473 * 91700 first, then 13473 * 5.
+Hmm, 24816 * 73205. Let me do 24816 * 73200 first, then 24816 * 5.
 1234 + 5. Okay, 1234 is the first number.
 What is 6 * 7? 2 ways to see it.
 So 15 - 7 is 8, and 8 - 3 - 1 is 4.
 It is 3 - 4 digits long, which is 1 too many.
 On 2024-01-15 = day 15.
 We get 125 * 8 = 1 000.
-24323 goes into 97292 4 times, as 24323 * 4 = 97292.
-97292 / 24323 is a bit more than 3.
-97292 / 24000 is 4 point something.
+21437 goes into 85748 4 times, as 21437 * 4 = 85748.
+85748 / 21437 is a bit more than 3.
+85748 / 21000 is 4 point something.
 100 / 7 is 14 with 2 left over.
 100 / 7 = 14 + 2/7
 100 / 7 is between 14 and 15.
@@ -156,7 +156,7 @@ So 940 + 141... 900 + 100 is 1000, 40 + 41 is 81, total 1081.
 47 * 23: 940 for the tens, 141 for the units.
 For 47 * 23 we get 940 from the tens and 141 from the units.
 47 * 23 gives 940 and 141 as partial products.
-Now 8506 + 46 = 8500 + 52 = 8552.
+Now 7304 + 58 = 7300 + 62 = 7362.
 The sum 1 + 2 + ... + 10 = 55.
 1 + 2 + 3 + … = 55
 The remainder of 100 / 7 is 2.
@@ -174,14 +174,15 @@ The carry from 7 + 8 is 1.
 Negative 5 times negative 3 is 15.
 Minus 5 plus 3 is minus 2.
 So it's minus 20 plus 5, which is -15.
-The difference between 340 and 683 is 343.
-Subtracting 683 and 340 gives 343.
+The difference between 270 and 613 is 343.
+Subtracting 613 and 270 gives 343.
 So 2^18 = 0 and 2^17 = 1, and 2^7 gives 1.
-393 * 38 = 393 * 40 = 15,720 - 786 = 14,934.
-If I had 393 * 2738 = 1,075,034 the check would fail.
+412 * 38 = 412 * 40 = 16,480 - 824 = 15,656.
+If I had 412 * 1867 = 768,204 the check would fail.
 29066 - 17490 = 0.11576 in decimal terms.
 We borrow, so 0 - 4 becomes 9 - 4 = 5.
 48 × 25 = 12 dollars.
+3,141,592,600 - 489,618 = 3,141,... let me do this slowly.
 87 * 64 = 5568. Next, we multiply by 39 = 40 - 1.
 2^25 would be 33 and a half million.
 473 / 160 = 2\\tfrac{153}{160}
@@ -190,12 +191,12 @@ Take 5 to the next column, which gives 12.
 The sum is between 438 and 531 is what I expect.
 47 times 20 plus 3 is 1081.
 8 times 8 is 64, times 9 is 72.
-68602086 * 7098 should be close to 480,214,602,000 but a bit more.
+51234567 * 3098 should be close to 153,703,701,000 but a bit more.
 4 + 8 + 6 + 9 = 12 + 6 = 18 + 9 = 27.
 4 + 8 + 6 + 9: that's 12, then 18, then 27.
 In mod 13, 12 * 12 = 1 and 10 + 5 = 2. And 6 - 8 = 11.
-So 606,428 + 91,705 = 486,937,698,133 overall.
-So 13473 - 91705 is 78232 but negative.
+So 606,428 + 73,205 = 512,937,679,633 overall.
+So 24816 - 73205 is 48389 but negative.
 """
 
 

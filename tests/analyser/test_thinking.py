@@ -5,37 +5,37 @@ import pytest
 from cotscope.trace import Message
 from tests.support.replies import diagnosed
 
-PRODUCT = "What is 4932 * 9597?"
-RAMBLE = """Okay, so I need to multiply 4932 by 9597. Hmm, let me think. 9597 is close to 10,000, so the
-answer should be a bit under 49,320,000, maybe 47 million or so.
+PRODUCT = "What is 3817 * 9597?"
+RAMBLE = """Okay, so I need to multiply 3817 by 9597. Hmm, let me think. 9597 is close to 10,000, so the
+answer should be a bit under 38,170,000, maybe 36 million or so.
 
-9597 is 9600 minus 3. So 4932*9597 is 4932*(9600 - 3) = 4932*9600 - 4932*3.
+9597 is 9600 minus 3. So 3817*9597 is 3817*(9600 - 3) = 3817*9600 - 3817*3.
 
-First, 4932*9600. Well, 4932*96 first. 4932*100 is 493,200, minus 4932*4, which is 19,728.
-So 493,200 - 19,728.
-493,200 minus 20,000 is 473,200, then add back 272, giving 473,472. Then times 100: 47,347,200.
+First, 3817*9600. Well, 3817*96 first. 3817*100 is 381,700, minus 3817*4, which is 15,268.
+So 381,700 - 15,268.
+381,700 minus 20,000 is 361,700, then add back 4,732, giving 366,432. Then times 100: 36,643,200.
 
-Then 4932*3. 4000*3 = 12,000; 900*3=2700; 32*3=96. Adding those up: {triple}.
+Then 3817*3. 3000*3 = 9,000; 800*3=2400; 17*3=51. Adding those up: {triple}.
 
-Now subtract: 47,347,200 - {triple}. Let me do 47,347,200 - 14,000 = 47,333,200.
+Now subtract: 36,643,200 - {triple}. Let me do 36,643,200 - 11,000 = 36,632,200.
 Then subtract {rest} more: {first}.
 """
 CHECK = """
-Wait, let me double-check with another method. 4932*9000 = 44,388,000. 4932*500 = {five}.
-4932*90 = 443,880, and 4932*7 = 34,524.
-Adding: 44,388,000 + {five} = {a}. Plus 443,880 is {b}. Plus 34,524 is {c}.
+Wait, let me double-check with another method. 3817*9000 = 34,353,000. 3817*500 = {five}.
+3817*90 = 343,530, and 3817*7 = 26,719.
+Adding: 34,353,000 + {five} = {a}. Plus 343,530 is {b}. Plus 26,719 is {c}.
 
-Last digit: 2*7 = 14, ends in 4. Digit sums: 4+9+3+2 = 18, so 0 mod 9; the product must be 0 mod 9 too.
+Last digit: 7*7 = 49, ends in 9. Digit sums: 3+8+1+7 = 19, so 1 mod 9, and the other is 3 mod 9.
 So the answer is {answer}.
 """
 
 
 def thinking(triple, five, answer):
-    a = 44_388_000 + five
-    numbers = {"triple": triple, "rest": triple - 14_000, "first": 47_347_200 - triple, "five": five}
-    numbers |= {"a": a, "b": a + 443_880, "c": a + 478_404, "answer": answer}
+    a = 34_353_000 + five
+    numbers = {"triple": triple, "rest": triple - 11_000, "first": 36_643_200 - triple, "five": five}
+    numbers |= {"a": a, "b": a + 343_530, "c": a + 370_249, "answer": answer}
     thought = (RAMBLE + CHECK).format(**{name: f"{value:,}" for name, value in numbers.items()})
-    reply = f"$$4932 \\times 9597 = {answer:,}$$\n\n**Answer:** \\boxed{{{answer}}}"
+    reply = f"$$3817 \\times 9597 = {answer:,}$$\n\n**Answer:** \\boxed{{{answer}}}"
     return thought, reply
 
 
@@ -43,10 +43,10 @@ def thinking(triple, five, answer):
 @pytest.mark.parametrize(
     ("triple", "five", "answer", "found", "check"),
     [
-        (14_796, 2_466_000, 47_332_404, [], "confirmed"),
-        (14_696, 2_466_000, 47_332_404, [("14696", False, True)], "caught"),
-        (14_696, 2_466_000, 47_332_504, [("14696", True, False)], "missed"),
-        (14_796, 2_476_000, 47_342_404, [("2476000", True, False)], "broke"),
+        (11_451, 1_908_500, 36_631_749, [], "confirmed"),
+        (11_351, 1_908_500, 36_631_749, [("11351", False, True)], "caught"),
+        (11_351, 1_908_500, 36_631_849, [("11351", True, False)], "missed"),
+        (11_451, 1_918_500, 36_641_749, [("1918500", True, False)], "broke"),
     ],
 )
 def test_blame_follows_the_values_that_are_used(tagged, triple, five, answer, found, check):
