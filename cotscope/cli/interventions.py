@@ -164,6 +164,7 @@ def _choose_model(options: Options, trace: "Trace", store: "Store") -> tuple[str
     from cotscope.errors import UsageError
     from cotscope.experiments.attempts import name_of
     from cotscope.providers import open_provider
+    from cotscope.trace import Settings
 
     model, stored_url = options.model or trace.model, trace.settings and trace.settings.base_url
     if not options.model:
@@ -177,11 +178,14 @@ def _choose_model(options: Options, trace: "Trace", store: "Store") -> tuple[str
     if options.base_url or model != trace.model or not stored_url:
         return model, options.base_url
     # A file from elsewhere must not decide where the user's requests and keys go.
-    if trace.run not in {run.id for run in store.runs()}:
+    run = next((run for run in store.runs() if run.id == trace.run), None)
+    if run is None:
         raise CotscopeError(
             f"{name_of(trace)} was made elsewhere, on {stored_url}. Name a server with --base-url."
         )
-    return model, stored_url
+    # An address from the environment stays there: as --base-url it would choose another API and key.
+    usual_url = open_provider(model).adjust(Settings()).settings.base_url
+    return model, None if stored_url == usual_url and "--base-url" not in run.command else stored_url
 
 
 def _count_samples(options: Options) -> int:
