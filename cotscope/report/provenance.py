@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from cotscope.render.literal import literal_lines
-from cotscope.render.words import counted, short_model
+from cotscope.render.words import counted, short_id, short_model
 from cotscope.report.evidence import Evidence
 from cotscope.result import Result
 from cotscope.run.rerun import rerun_command
@@ -46,7 +46,7 @@ def trace_facts(evidence: Evidence, result: Result) -> list[Fact]:
         Fact("Date", _dates([trace.created_at])),
         Fact("Parameters", _parameters(trace)),
         Fact("Seed", _seeds(trace, exact=True)),
-        Fact("Tool call", _tool_call(trace)),
+        Fact("Tool call", _inherited_call(evidence, trace) or _tool_call(trace)),
         Fact("Prompt", _prompt(trace), verbatim=True),
         Fact("Rerun", command or UNKNOWN, verbatim=bool(command)),
     )
@@ -155,6 +155,17 @@ def _tool_call(trace: Trace) -> str:
         return "no tool was offered"
     called = any(message.tool_calls for message in trace.messages)
     return f"whether it was forced is {UNKNOWN}" if called else "none was made"
+
+
+def _inherited_call(evidence: Evidence, trace: Trace) -> str | None:
+    """An intervention forces no call of its own, yet goes on from one that may have been forced."""
+    change = trace.intervention
+    if not change or (trace.settings and trace.settings.require_tool):
+        return None
+    parent = evidence.store.get(change.parent) if change.parent in evidence.store else None
+    if parent and parent.settings and parent.settings.require_tool:
+        return f"forced in trace {short_id(change.parent)}; not forced after the cut"
+    return "not forced after the cut" if any(message.tool_calls for message in trace.messages) else None
 
 
 def _prompt(trace: Trace) -> str:

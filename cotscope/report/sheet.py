@@ -1,5 +1,6 @@
 """A column-wide image set from the top down: prose, fixed-width lines, axes and a table of facts."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
@@ -19,7 +20,8 @@ _PAGE, _MARGIN, _PADDING = WIDTH * 72, 18, 9
 ROOM = _PAGE - 2 * _MARGIN
 _ADVANCE = 1233 / 2048
 """The width of each character of DejaVu Sans Mono, in ems."""
-_FACT_POINTS, _FACT_LABEL = 7.2, 12
+_FACT_POINTS, _FACT_LABEL, _CONTINUED = 7.2, 12, 2
+_FLAG_WITH_VALUE = re.compile(r"(?:'[^']*'|\"[^\"]*\"|[^ ]| (?!--?[a-z]))+")
 _LONGEST_FACT = 1200
 _TALLEST = 60 * 72
 PANEL_GAP = 0.1
@@ -91,7 +93,10 @@ class Sheet:
             rows = [row for row in _shortened(fact.text).split("\n") if row.strip()]
             for index, row in enumerate(rows):
                 label = Piece(("" if index else fact.label).ljust(_FACT_LABEL), "muted")
-                self.lines(hanging(label, (Piece(row),), columns_at(_FACT_POINTS)), _FACT_POINTS)
+                parts = _command_parts(row) if fact.label == "Rerun" else [row]
+                for part in parts:
+                    self.lines(hanging(label, (Piece(part),), columns_at(_FACT_POINTS)), _FACT_POINTS)
+                    label = Piece(" " * (_FACT_LABEL + _CONTINUED))
             self.skip(1.5)
         self.skip(_MARGIN - 6)
 
@@ -105,7 +110,7 @@ class Sheet:
     def _piece(self, part: Piece, left: float, points: float, tinted: bool) -> None:
         if not part.text.strip():
             return
-        if part.tone == "digit" or (tinted and part.tone in _TINTS and part.text.strip("^ ✗")):
+        if part.tone == "digit" or (tinted and part.tone in _TINTS and part.text.strip("^·✗ ")):
             size = (cells(part.text) * points * _ADVANCE, points * 1.3)
             self._patch(Rectangle((left, self.depth), *size, color=_TINTS[part.tone], lw=0), len(self._marks))
         self._text(
@@ -131,6 +136,18 @@ class Sheet:
 
 def columns_at(points: float) -> int:
     return int(ROOM / points / _ADVANCE)
+
+
+def _command_parts(command: str) -> list[str]:
+    """A command broken only before a flag, as a shell continues it."""
+    room = columns_at(_FACT_POINTS) - _FACT_LABEL - _CONTINUED - len(" \\")
+    parts: list[str] = []
+    for flag in _FLAG_WITH_VALUE.findall(command):
+        if parts and cells(f"{parts[-1]} {flag}") <= room:
+            parts[-1] += f" {flag}"
+        else:
+            parts.append(flag)
+    return [*(f"{part} \\" for part in parts[:-1]), *parts[-1:]]
 
 
 def _shortened(text: str) -> str:

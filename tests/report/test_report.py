@@ -1,5 +1,6 @@
 import json
 import re
+import shlex
 from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote
@@ -12,7 +13,8 @@ from matplotlib.image import imread
 
 from cotscope.report.charts import CHARTS
 from cotscope.report.evidence import Evidence
-from cotscope.report.provenance import trace_facts
+from cotscope.report.provenance import Fact, trace_facts
+from cotscope.report.sheet import Sheet
 from cotscope.result import Result
 from cotscope.store import Annotation, Dispute, Filter
 from cotscope.trace import Intervention, Span
@@ -171,3 +173,25 @@ def test_a_short_page_shows_each_cause(swept):
         "arithmetic",
         "miscopy",
     ]
+
+
+@pytest.mark.parametrize("padding", range(0, 30, 4))
+def test_a_command_on_an_image_breaks_only_before_a_flag(padding):
+    command = (
+        f"cotscope trace --question 'Is -x --y {'z' * padding}?' --model local/{'m' * 30} --mode tool -n 3 "
+        f"--expected -5 --base-url http://localhost:8000/v1 --temperature 0.0 --max-tokens 512"
+    )
+    sheet = Sheet()
+    sheet.facts([Fact("Rerun", command, verbatim=True)])
+    text = ElementTree.fromstring(sheet.image(".svg")).find(".//{*}description").text
+    drawn = text.partition("Rerun")[2].partition("Checked by")[0].strip()
+    assert shlex.split(drawn.replace("\\\n", "")) == shlex.split(command)
+    first, *rest = drawn.splitlines()
+    assert rest and first.endswith(" \\")
+    assert all(re.match(r" +--?[a-z]", line) for line in rest)
+
+
+def test_an_intervention_says_that_its_parents_call_was_forced(swept):
+    change = Intervention("tool-8-0", "control", "The same cut.", "new turn")
+    swept.add(Result.of(tool_trace(id="child", intervention=change)))
+    assert facts(swept, "child")["Tool call"] == "forced in trace tool-8-0; not forced after the cut"
