@@ -7,6 +7,7 @@ import typer
 from cotscope.cli import common
 
 if TYPE_CHECKING:
+    from cotscope.render.lines import Line
     from cotscope.result import Result
     from cotscope.store import Store
 
@@ -27,14 +28,8 @@ def show_command(
     db: common.DbOption = common.DEFAULT_DB,
 ) -> None:
     """Print one trace in full, with its faults marked."""
-    from cotscope.render.compare import comparison_lines
-    from cotscope.render.excerpt import excerpt_of
-    from cotscope.render.layout import caveat_lines, heading_lines
-    from cotscope.render.lines import spaced
     from cotscope.render.page import stored_page
-    from cotscope.render.raw import raw_lines
     from cotscope.render.terminal import make_console, page_width, print_lines
-    from cotscope.render.truth import truth_lines
     from cotscope.result import Result
 
     # The trace is diagnosed afresh, so only a comparison reads the stored diagnoses.
@@ -44,18 +39,30 @@ def show_command(
             common.print_json(_as_json(store, result, truth=truth, raw=raw))
             return
         console = make_console()
-        width = page_width(console)
-        if not (truth or compare or raw):
-            print_lines(console, stored_page(store, result, width, fold=fold).lines)
-            return
-        excerpt = excerpt_of(result)
-        sections = spaced(
-            heading_lines(excerpt, width) + caveat_lines(excerpt, width),
-            truth_lines(result, console.width) if truth else [],
-            comparison_lines(store, result, console.width) if compare else [],
-            raw_lines(result.trace, console.width) if raw else [],
-        )
-        print_lines(console, sections)
+        if truth or compare or raw:
+            lines = _views(store, result, console.width, truth=truth, compare=compare, raw=raw)
+        else:
+            lines = stored_page(store, result, page_width(console), fold=fold).lines
+        print_lines(console, lines)
+
+
+def _views(
+    store: "Store", result: "Result", width: int, *, truth: bool, compare: bool, raw: bool
+) -> "list[Line]":
+    from cotscope.render.compare import comparison_lines
+    from cotscope.render.excerpt import excerpt_of
+    from cotscope.render.layout import caveat_lines, heading_lines
+    from cotscope.render.lines import spaced
+    from cotscope.render.raw import raw_lines
+    from cotscope.render.truth import truth_lines
+
+    excerpt = excerpt_of(result)
+    return spaced(
+        heading_lines(excerpt, width) + caveat_lines(excerpt, width),
+        truth_lines(result, width) if truth else [],
+        comparison_lines(store, result, width) if compare else [],
+        raw_lines(result.trace, width) if raw else [],
+    )
 
 
 def _as_json(store: "Store", result: "Result", *, truth: bool, raw: bool) -> dict[str, Any]:

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain, groupby
+from itertools import chain, groupby, islice
 
+from cotscope.diagnosis.question import read_question
 from cotscope.render.excerpt import excerpt_of
 from cotscope.render.layout import result_lines
 from cotscope.render.lines import Line, Piece, beside, paragraph, piece, rule, spaced, table, underlined
@@ -12,10 +13,13 @@ from cotscope.render.palette import outcome_label, outcome_tone
 from cotscope.render.words import cause, short_id, short_model
 from cotscope.result import Result
 from cotscope.store import Filter, Row, Store
+from cotscope.store.questions import ids_by_wording
 from cotscope.trace import Trace
 
 _USUAL_MODES = ("direct", "cot", "tool")
 _NARROWEST, _FAIR, _LABEL = 36, 46, 15
+_MOST_SIBLINGS = 30_000
+"""SQLite takes 32,766 parameters."""
 _GAP = Piece(" │ ", "muted")
 
 
@@ -25,9 +29,7 @@ def mode_order(row: Row) -> tuple[str, int, str]:
 
 
 def comparison_lines(store: Store, result: Result, width: int) -> list[Line]:
-    if result.trace.problem is None:
-        return paragraph("This trace has no recorded problem by which to find others.", width)
-    rows = _siblings(store, result.trace, result.trace.problem.question)
+    rows = _siblings(store, result)
     if len(rows) < 2:
         return paragraph("No other mode or model has tried this problem.", width)
     results = [Result.of(store.get(row.id)) for row in rows]
@@ -47,7 +49,7 @@ def side_by_side(rows: Sequence[Row], width: int, expected: str | None) -> list[
         [
             piece(row.mode or ""),
             Piece(outcome_label(row.outcome), outcome_tone(row.outcome)),
-            Piece(short_id(row.id), "muted"),
+            Piece(short_id(row.id) + " ↳" * bool(row.parent), "muted"),
             Piece(cause(row)),
         ]
         for row in rows
@@ -79,12 +81,30 @@ def _column(result: Result, width: int) -> list[Line]:
     return spaced(brief, work_lines(result, width))
 
 
-def _siblings(store: Store, trace: Trace, question: str) -> list[Row]:
+def _siblings(store: Store, result: Result) -> list[Row]:
     """One attempt for each model and mode: this one, else one from its run, else the latest."""
-    others = store.rows(Filter(question=question, children=False, demo=trace.demo), "oldest")
+    trace = result.trace
+    same = Filter(question=trace.problem.question) if trace.problem else _same_question(store, result)
+    others = store.rows(replace(same, children=False, demo=trace.demo), "oldest")
     others.sort(key=lambda row: (row.run == trace.run, row.repeat == trace.repeat))
     chosen = {(row.model, row.mode): row for row in chain(others, store.rows(Filter(ids=(trace.id,))))}
     return sorted(chosen.values(), key=mode_order)
+
+
+def _same_question(store: Store, result: Result) -> Filter:
+    """For a trace from elsewhere: the same wording, or another in which the same problem is read."""
+    trace, asked = result.trace, _asked(result.trace)
+    same = (
+        ids
+        for ids in ids_by_wording(store, result.diagnosis.expected)
+        if trace.id in ids or (asked and _asked(store.get(ids[0])) == asked)
+    )
+    return Filter(ids=(trace.id, *islice(chain.from_iterable(same), _MOST_SIBLINGS)))
+
+
+def _asked(trace: Trace) -> tuple[str, ...] | None:
+    question = read_question(trace)
+    return (question.family, *question.operands) if question.family and question.operands else None
 
 
 def _answers(rows: Sequence[Row], width: int, expected: str | None) -> list[Line]:

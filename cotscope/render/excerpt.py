@@ -20,6 +20,7 @@ _BLAME = {
     "tool": "This is the tool's fault, not the model's.",
     "harness": "This is the harness's or the server's doing, not the model's.",
 }
+_PLANTED = "The intervention put this here; the model did not write it."
 _VERDICTS: dict[Outcome, str] = {
     "unanswered": "The reply gives no answer.",
     "truncated": "The reply was cut off before it finished, so it counts as neither right nor wrong.",
@@ -39,6 +40,7 @@ _HOPS: dict[bool | None, Piece] = {
 class FindingExcerpt:
     finding: Finding
     kind: str
+    """The finding's, or `planted` for a fault that an intervention put there."""
     sentence: str
     """To follow `kind: `."""
     standing: str
@@ -113,10 +115,12 @@ def finding_excerpt(result: Result, finding: Finding) -> FindingExcerpt:
         source = _place(trace, copied) if copied else "correct"
         written = "written" if finding.stage in ("reasoning", source) else finding.stage
         diff = digit_diff(finding.correct, finding.written, finding.edits, source, written)
-    remarks = (finding.consequence, _BLAME.get(finding.blame), finding_confidence(trace, finding))
+    planted = _is_planted(trace, finding)
+    blame = _PLANTED if planted else _BLAME.get(finding.blame)
+    remarks = (finding.consequence, blame, finding_confidence(trace, finding))
     return FindingExcerpt(
         finding=finding,
-        kind=finding.kind,
+        kind="planted" if planted else finding.kind,
         sentence=literal(finding.sentence),
         standing="root cause" if finding.root else "corrected later" if finding.corrected else "",
         diff=diff,
@@ -126,12 +130,17 @@ def finding_excerpt(result: Result, finding: Finding) -> FindingExcerpt:
     )
 
 
+def _is_planted(trace: Trace, finding: Finding) -> bool:
+    planted = trace.intervention.planted if trace.intervention else ()
+    return finding.blame == "harness" and any(map(finding.span.overlaps, planted))
+
+
 def _caveats(trace: Trace) -> Iterator[str]:
     if trace.demo:
         yield "Demo data: a real trace that comes with cotscope."
     if change := trace.intervention:
         yield (
-            f"An intervention ({change.kind}, by {change.method}) on trace {short_id(change.parent)}: "
+            f"An intervention on trace {short_id(change.parent)} ({change.kind}, {change.method}). "
             f"{change.description.rstrip('.')}."
         )
     if trace.settings and trace.settings.require_tool:

@@ -1,7 +1,10 @@
 """The ground truth's steps, with the model's beside them."""
 
+from collections import Counter
+from collections.abc import Sequence
+
 from cotscope.diagnosis import truth_steps
-from cotscope.finding import TruthStep
+from cotscope.finding import TruthStep, Verdict
 from cotscope.render.lines import Line, Piece, beside, hanging, paragraph, piece, rule, spaced
 from cotscope.render.literal import cells
 from cotscope.render.palette import SIGNS
@@ -12,6 +15,12 @@ from cotscope.trace import Trace
 
 _GAP = Piece(" │ ", "muted")
 _REACH = 70
+_VERDICTS: dict[Verdict, str] = {
+    "right": "right",
+    "fault": "wrong",
+    "inherited": "inheriting a fault",
+    "doubt": "in doubt",
+}
 
 
 def truth_lines(result: Result, width: int) -> list[Line]:
@@ -36,10 +45,15 @@ def truth_lines(result: Result, width: int) -> list[Line]:
                 (Piece(" " * (margin - 2)), *line)
                 for line in _written(result.trace, step, width - margin + 2)
             ]
-    matched = sum(step.step is not None for step in steps)
-    summary = f"The model's work matches up with {matched:,} of {counted(len(steps), 'step')}."
-    other = " It may have taken another route." if matched < len(steps) else ""
-    return spaced(lines, paragraph(summary + other, width, "muted"))
+    return spaced(lines, paragraph(_summary(steps), width, "muted"))
+
+
+def _summary(steps: Sequence[TruthStep]) -> str:
+    verdicts = Counter(truth.step.verdict for truth in steps if truth.step)
+    named = ", ".join(f"{verdicts[each]:,} {name}" for each, name in _VERDICTS.items() if verdicts[each])
+    found = f"Found in the model's work: {verdicts.total():,} of {counted(len(steps), 'step')}"
+    other = " It may have taken another route." if verdicts.total() < len(steps) else ""
+    return f"{found} ({named}).{other}" if named else f"{found}.{other}"
 
 
 def _stated(step: TruthStep) -> str:

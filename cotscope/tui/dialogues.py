@@ -9,6 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Vertical, VerticalScroll
 from textual.content import Content
 from textual.screen import ModalScreen
+from textual.strip import Strip
 from textual.widgets import Button, Input, SelectionList, Static
 
 from cotscope.diagnosis.kinds import KINDS
@@ -74,6 +75,14 @@ class Filters(ModalScreen[Filter | None]):
 
     class Choices(SelectionList[Choice]):
         BINDINGS: ClassVar[list[BindingType]] = [("j", "cursor_down"), ("k", "cursor_up")]
+
+        def render_line(self, y: int) -> Strip:
+            """Textual draws an X in every box and hides it by colour, which NO_COLOR defeats."""
+            line, at = super().render_line(y), y + self.scroll_offset.y
+            if at >= self.option_count or self.get_option_at_index(at).value in self.selected:
+                return line
+            side, tick, *rest = line
+            return Strip([side, tick._replace(text=" "), *rest])
 
     def __init__(self, store: Store, where: Filter) -> None:
         super().__init__()

@@ -1,11 +1,12 @@
 """Real keys and clicks. `UPDATE_SNAPSHOTS=1 pytest tests/terminal` rewrites the screens in snapshots/."""
 
 import json
+import re
 from contextlib import asynccontextmanager
 from pathlib import Path
 
 import pytest
-from textual.events import Key
+from textual.events import Key, MouseScrollDown
 
 from cotscope.result import Result
 from cotscope.store import Annotation, Filter, open_store
@@ -109,6 +110,24 @@ async def test_the_mouse_picks_a_trace_a_finding_and_a_view(stocked):
         assert "ground truth" in session.screen
         await session.click("5 Overview")
         await session.until("4 traces: 3 wrong, 1 correct")
+
+
+@pytest.mark.parametrize(("pane", "at"), [("traces", (5, 2)), ("reader", (5, 15))])
+async def test_the_wheel_scrolls_the_pane_under_the_mouse(stocked, pane, at):
+    stocked.add(*(Result.of(tool_trace(id=f"more{index}")) for index in range(20)))
+    async with browsing() as session:
+        panes = {name: getattr(session.app.screen, name) for name in ("traces", "reader")}
+        before = {name: each.scroll_offset.y for name, each in panes.items()}
+        session.app.post_message(MouseScrollDown(None, *at, 0, 0, 0, False, False, False))
+        await session.pilot.pause()
+        await session.pilot.wait_for_scheduled_animations()
+        assert [name for name, each in panes.items() if each.scroll_offset.y > before[name]] == [pane]
+
+
+async def test_a_tick_does_not_depend_on_colour(stocked):
+    async with browsing() as session:
+        await session.press("f", "j", "space")
+        assert re.findall(r"X. (\w+ +\w+)", session.screen) == ["mode     cot"]
 
 
 async def test_search_and_filters_narrow_the_list(stocked):

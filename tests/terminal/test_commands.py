@@ -1,5 +1,6 @@
 import json
 import re
+from pathlib import Path
 
 import pytest
 
@@ -7,7 +8,7 @@ from cotscope.render.ending import ending_lines
 from cotscope.render.lines import plain_text
 from cotscope.result import Result
 from cotscope.store import Annotation, Dispute
-from cotscope.trace import Intervention, Span
+from cotscope.trace import Intervention, Message, Span, Trace
 from tests.support.traces import FIRST, SECOND, reply_trace, tool_trace
 
 COLOUR = re.compile(r"\x1b\[(\d+;)*[39]\d")
@@ -138,3 +139,34 @@ def test_many_problems_end_with_a_summary_and_one_failure_of_each_sort(store):
     assert "direct  0 of 30   30     0      not located (30)" in ending
     assert "tool    10 of 30  20     0      miscopy in tool call (20)" in ending
     assert ending.count("tool mode · wrong") == ending.count("direct mode · wrong") == 1
+
+
+def imported(id, question, mode):
+    messages = (Message("user", question), Message("assistant", "Answer: 431"))
+    return Result.of(Trace(id, messages, expected="432", mode=mode))
+
+
+@pytest.mark.parametrize(
+    ("shown", "beside"), [("plain", {"plain", "coaxed"}), ("story", {"story", "retold"})]
+)
+def test_imported_traces_of_one_question_are_compared(cli, store, shown, beside):
+    story = "Ann has 147 pens and is given 285 more by Bo. How many has she now?"
+    store.add(
+        imported("plain", "What is 147 + 285?", "direct"),
+        imported("coaxed", "Calculate 147 + 285. Think step by step.", "cot"),
+        imported("same-total", "What is 148 + 284?", "tool"),
+        imported("story", story, "direct"),
+        imported("retold", story, "cot"),
+        imported("other-story", story.replace("pens", "figs"), "tool"),
+    )
+    assert set(re.findall(r"trace (\S+)$", cli("show", shown, "--compare").stdout, re.MULTILINE)) == beside
+
+
+def test_a_planted_fault_is_never_shown_as_the_models(cli, store):
+    change = Intervention("t0", "perturb", "A digit", "prefill", (Span(1, "content", 12, 15),))
+    store.add(Result.of(reply_trace("147 + 285 = 442\nAnswer: 442", "147", "285", intervention=change)))
+    assert cli("report", "t1", "-o", "out.md").returncode == 0
+    for text in (cli("show", "t1").stdout, Path("out.md").read_text(encoding="utf-8")):
+        assert re.search(r"planted\W*: 147", text)
+        assert "the model did not write it" in text
+        assert not re.search(r"arithmetic\W*:", text, re.IGNORECASE)
