@@ -50,6 +50,13 @@ class Assembly:
         answer = self.witness.work.answer
         return self.is_whole_question and answer is not None and from_digits(text) == answer.value
 
+    def may_lead_to_answer(self, text: str) -> bool:
+        """Whether a wrong result could be why the answer is wrong."""
+        witness = self.witness
+        return not witness.ends_right and (
+            not self.is_whole_question or not witness.work.answer or self.is_answer(text)
+        )
+
     def find(self, passage: Passage, start: int, end: int) -> Assembled | None:
         """The first number between two token indexes that is offered as the whole result."""
         size, found = min(map(len, self.likely)), []
@@ -72,9 +79,11 @@ class Assembly:
         if superseded or witness.ends_right:
             plain = offer.joins and not witness.rambles
         else:
-            plain = alike or not witness.rambles
+            plain = alike or (not witness.rambles and (offer.joins or self.layout.asked))
         suspect = Fault("assembly", offer.span, "", offer.text, self.likely[1])
-        return witness.upholds(suspect, plain or (alike and witness.is_retracted(suspect, flows=True)))
+        return not witness.is_aside(offer.span) and (
+            plain or (alike and witness.is_retracted(suspect, flows=True))
+        )
 
     def in_units(self, text: str) -> int | None:
         if self.layout.operator != "*":

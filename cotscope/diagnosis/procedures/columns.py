@@ -52,6 +52,7 @@ class _Pass:
         """A later pass over the same operands, the last, ends right."""
         self.misfits = [each for each in self.worked if each.carry_used is None]
         """The columns that do not hold their own digits."""
+        self.suspects = len(self.misfits) + sum(each.drops_carry for each in self.worked)
         self.assembly = Assembly(run.layout, as_written(run, self.standing, set()), witness)
         self.assembled = self.assembly.find(passage, run.columns[-1].parts[-1].end, end)
 
@@ -111,26 +112,38 @@ class _Pass:
 
     def is_borne_out(self, fault: Fault, worked: Worked) -> bool:
         """Columns that lead on purpose to another number, or that leave no mark, are some other work."""
-        witness, joined = self.witness, self.assembled
+        witness, joined, suspects = self.witness, self.assembled, self.suspects
         flows = (
             joined is not None
             and not self.ends_right
             and (joined.value == self.assembly.written or self.digit_of(joined.value, worked) == worked.digit)
         )
-        if fault.kind == "arithmetic" or (
-            self.standing[worked.column.position] is not worked and witness.hesitates_after(worked.span)
-        ):
+        is_equation = fault.kind == "arithmetic" and any(part.is_equation for part in worked.column.parts)
+        is_amid_sound_work = self.reworked or (
+            self.complete and len(self.worked) > 2 and worked.column.position > 0
+        )
+        if is_equation or self.is_put_right(worked):
             plain = True
         elif witness.ends_right and flows and joined:
-            lone = len(self.misfits) + sum(each.drops_carry for each in self.worked) <= 1
-            plain = (joined.joins and not witness.rambles) or (lone and self.reworked)
+            plain = (joined.joins and not witness.rambles) or (suspects <= 1 and is_amid_sound_work)
         elif joined and not (flows or witness.ends_right or self.ends_right):
             plain = not (witness.rambles or worked.drops_carry)
         elif witness.ends_right or self.ends_right:
             plain = not (witness.rambles or worked.column.slipped or worked.drops_carry)
         else:
-            plain = not witness.rambles or self.complete
-        return witness.upholds(fault, plain, flows, decisive=flows and not witness.ends_right)
+            # Where most carries are left out, they may be added afterwards.
+            plain = not witness.rambles or (self.complete and suspects <= 1)
+        decisive = flows and joined is not None and self.assembly.may_lead_to_answer(joined.text)
+        return witness.upholds(fault, plain, flows, decisive)
+
+    def is_put_right(self, worked: Worked) -> bool:
+        """The model works the column again, at once or after going on from it, and gets another digit."""
+        again = self.standing[worked.column.position]
+        if again is worked or again.carry_used is None:
+            return False
+        following = self.standing.get(worked.column.position + self.layout.width)
+        went_on = following is not None and worked.span < following.span < again.span and self.suspects <= 1
+        return self.witness.hesitates_after(worked.span) or (went_on and again.digit != worked.digit)
 
     def working_fault(self, index: int) -> Fault | None:
         worked = self.worked[index]

@@ -14,7 +14,7 @@ from cotscope.diagnosis.procedures.verdicts import accept, accuse
 from cotscope.diagnosis.procedures.versions import Version
 from cotscope.diagnosis.procedures.witness import Witness
 from cotscope.diagnosis.seam import Fault, Report, Work
-from cotscope.read.procedures.counts import Total
+from cotscope.read.procedures.counts import Count, Total
 from cotscope.read.procedures.digit_strings import read_marks
 from cotscope.read.procedures.entries import read_entries
 from cotscope.read.procedures.words import glued
@@ -23,6 +23,7 @@ from cotscope.trace import Span
 
 _NEAR_MISS = 3
 """A total that is further out than this, and is not the answer, may be the total of something else."""
+_MOST_SUBTOTALS = 30
 _AT_ONCE = 160
 """How many characters after a quotation a total may come, and still be read as a count of it."""
 
@@ -80,14 +81,13 @@ class _Counting:
         return self.subject.weight(self.original.split()) if self.original else self.truth
 
     def run(self, versions: list[Version]) -> None:
-        read = [sorted(self.events(each, versions), key=lambda pair: pair[0]) for each in self.work.passages]
-        totals = (event for events in read for _, event in events if isinstance(event, Total))
-        self.checker.totals = {total.value - self.truth for total in totals}
-        for passage, events in zip(self.work.passages, read, strict=True):
-            for _, event in events:
+        for passage in self.work.passages:
+            events = [event for _, event in sorted(self.events(passage, versions), key=lambda pair: pair[0])]
+            for index, event in enumerate(events, 1):
                 if isinstance(event, Version):
                     self.take_version(event)
                 elif isinstance(event, Tally):
+                    self.checker.totals = self.excess_drawn(event, events[index : index + _MOST_SUBTOTALS])
                     self.take_tally(event)
                 else:
                     self.take_total(passage, event)
@@ -112,6 +112,26 @@ class _Counting:
                 last = each.entries[-1]
                 yield max([last.last.end, *(count.token.end for count in last.counts)]), each
 
+    def excess_drawn(self, tally: Tally, following: list[Version | Tally | Total]) -> set[int]:
+        """How far out the first figure is that closes a tally and is about the size of the whole count."""
+        last = [
+            entry
+            for entry, place in tally.places.items()
+            if self.subject.counts_through(place, entry.items)[0] == self.truth
+        ]
+        figures: list[Count | Total] = [
+            count
+            for entry in last or tally.entries[-1:]
+            for count in entry.counts
+            if count.value > self.subject.weight(entry.items) + 1
+        ]
+        figures += [each for each in following if isinstance(each, Total)]
+        near = (each for each in figures if abs(each.value - self.due) <= _NEAR_MISS)
+        first = next(near, None)
+        if first is None or first.value == self.due or self.witness.is_aside(tally.passage.span(first.token)):
+            return set()
+        return {first.value - self.due}
+
     def take_version(self, version: Version) -> None:
         self.original, self.carried = version.characters, version.faults
         if version.faults or not version.quoted or self.evidence is None or self.evidence.lapses:
@@ -132,6 +152,7 @@ class _Counting:
     def check_tally(self, tally: Tally) -> None:
         letters = self.original.replace(" ", "")
         whole = not unlisted(self.subject, tally) if tally.of_words else covers(tally, letters)
+        self.checker.due = self.due
         self.checker.excess = 0 if self.witness.ends_right else int(self.answer or 0) - self.due
         self.checker.check(tally, from_nothing=whole or not self.tallied)
         self.tallied = True
@@ -153,7 +174,7 @@ class _Counting:
     def is_mislisted(self, fault: Fault, tally: Tally) -> bool:
         """A listing that the answer does not follow may be partial, padded or of something else."""
         witness = self.witness
-        flows = tally.total != self.due and tally.total - self.truth in self.checker.totals
+        flows = tally.total - self.due in self.checker.totals
         plain = not (witness.ends_right or witness.rambles)
         return witness.upholds(fault, plain, flows, decisive=tally.total == self.answer != self.truth)
 
@@ -162,7 +183,9 @@ class _Counting:
         if evidence is None or (evidence.lapses is not None and span.start > evidence.lapses):
             return
         near = abs(total.value - evidence.total) <= min(_NEAR_MISS, total.value - 1)
-        if total.value == self.answer and self.settled:
+        if total.value == self.answer and (
+            self.settled or (total.value != self.truth and self.witness.is_aside(span))
+        ):
             self.report.claimed.append(span)
         elif total.value == self.answer:
             self.settled = evidence.totalled = True
@@ -189,6 +212,9 @@ class _Counting:
                     fault.corrected = True
             return
         parts = [] if self.original else self.misconverted_parts(total.value)
+        if not evidence.whole and self.original and (items := self.miscounted_items(total.value)):
+            faults.clear()
+            parts = [*self.carried, *items]
         faults += parts
         found = None if parts else self.shortfall(passage, total.token, total.value, evidence)
         if found and all(found.span != fault.span for fault in faults):
@@ -205,6 +231,12 @@ class _Counting:
             fault.reaches_answer = not fault.corrected
             fault.mends_answer = len(faults) == 1 and left_out <= (fault.kind == "omission")
             fault.corrupted.append(span)
+
+    def miscounted_items(self, value: int) -> list[Fault]:
+        """The wrong counts so far, if they explain the total although no one tally was read as the whole."""
+        faults = [fault for fault in self.report.faults if fault.kind == "miscount" and not fault.corrected]
+        gained = sum(int(fault.written or 0) - int(fault.correct or 0) for fault in faults)
+        return faults if gained == value - self.due else []
 
     def misconverted_parts(self, value: int) -> list[Fault]:
         """The wrong conversions of bytes or other parts, if the ones gained or lost explain the total."""

@@ -10,6 +10,7 @@ from cotscope.diagnosis.align import is_near
 from cotscope.diagnosis.procedures.gathering import Tally
 from cotscope.diagnosis.procedures.subjects import Subject
 from cotscope.diagnosis.seam import Fault
+from cotscope.read.procedures.items import Entry
 from cotscope.read.procedures.words import Text
 
 _NEARBY = 120
@@ -18,6 +19,25 @@ _NEARBY = 120
 def unlisted(subject: Subject, tally: Tally) -> Counter[str]:
     """The words that hold the target, and that the tally names less often than the text does."""
     return Counter(subject.lower_case_hits) - Counter(word for entry in tally.entries for word in entry.items)
+
+
+def true_counts(subject: Subject, tally: Tally) -> dict[Entry, tuple[int, ...]]:
+    """The running counts that are true after each entry: in lower case too, unless a capital was counted."""
+    both = {entry: subject.counts_through(place, entry.items) for entry, place in tally.places.items()}
+    capitals = any(
+        count.value == true != lower for entry, (true, lower) in both.items() for count in entry.counts
+    )
+    return {entry: counts[:1] if capitals else counts for entry, counts in both.items()}
+
+
+def last_true_count(subject: Subject, true: dict[Entry, tuple[int, ...]]) -> int:
+    offsets = (
+        count.token.start
+        for entry, counts in true.items()
+        for count in entry.counts
+        if count.value in counts and count.value > subject.weight(entry.items) + 1
+    )
+    return max(offsets, default=-1)
 
 
 def word_fault(subject: Subject, text: Text, tally: Tally) -> Fault | None:

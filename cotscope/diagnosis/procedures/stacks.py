@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from cotscope.diagnosis.numbers import is_rounding, places_of
+from cotscope.diagnosis.align import is_near
+from cotscope.diagnosis.numbers import is_rounding, magnitude, places_of
 from cotscope.diagnosis.procedures.verdicts import accept, accuse
 from cotscope.diagnosis.seam import Fault, Report, Result, Work
 from cotscope.exact import Exact, from_digits, simplest, to_text
@@ -28,8 +29,11 @@ def _check_stack(tiers: list[list[Row]], product_asked: bool, report: Report) ->
     top = tiers[0]
     unsigned = product_asked and len(top) == 2 and not top[1].sign and len(tiers[1]) > 1
     if (top[-1].sign == "*" or unsigned) and len(tiers[1]) > 1:
-        _check_long_multiplication(top[-2], top[-1], tiers[1], tiers[2][0] if tiers[2:] else None, report)
-        return
+        # The partial products may be added one at a time, under several rules.
+        in_stages = len(tiers) > 3 and len(tiers[2]) > 1
+        if not in_stages:
+            _check_long_multiplication(top[-2], top[-1], tiers[1], tiers[2][0] if tiers[2:] else None, report)
+            return
     for rows, below in pairwise(tiers):
         # Below a rule, a second row with a sign opens the next sum; one without is a partial sum.
         if len(rows) > 1 and (len(below) == 1 or below[1].sign):
@@ -44,7 +48,7 @@ def _check_total(rows: list[Row], total: Row, report: Report) -> None:
         for value in (total.value, -total.value)
     ):
         accept(report, total.span, total.text)
-    elif _is_long_division(rows, total):
+    elif _is_long_division(rows, total) or _is_unrelated(rows, total, readings):
         return
     elif _is_of_a_size(total, readings[0], rows) and not to_text(readings[0]).endswith(total.text):
         name = {"*": "product", "-": "difference"}.get(rows[-1].sign if len(rows) == 2 else "", "total")
@@ -64,6 +68,8 @@ def _totals(rows: list[Row]) -> Iterator[Exact]:
         yield product
         # Decimals are often multiplied as whole numbers, and the point is placed afterwards.
         yield _digits(rows[-2]) * _digits(rows[-1])
+        # The first partial product may be all that was read, or all that was written.
+        yield _digits(rows[-2]) * int(rows[-1].text[-1].replace(".", "0"))
         return
     if len(rows) > 2 and _is_carry_row(rows[0], len(rows)) and rows[-1].sign and not rows[1].sign:
         yield simplest(sum(row.signed for row in rows[1:]))
@@ -78,6 +84,14 @@ def _totals(rows: list[Row]) -> Iterator[Exact]:
             yield sum(row.value * 10**place for place, row in enumerate(order))
     if all(row.text.strip("01") == "" for row in rows):
         yield from_digits(f"{abs(sum(int(row.text, 2) * (-1 if row.sign == '-' else 1) for row in rows)):b}")
+
+
+def _is_unrelated(rows: list[Row], total: Row, readings: list[Exact]) -> bool:
+    """With no sign, only a total that is nearly right says that the rows were to be added."""
+    signed = any(row.sign for row in rows)
+    return not signed and not any(
+        20 * magnitude(total.value - each) < each or is_near(to_text(each), total.text) for each in readings
+    )
 
 
 def _is_long_division(rows: list[Row], total: Row) -> bool:

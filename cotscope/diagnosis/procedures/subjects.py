@@ -28,6 +28,15 @@ class Subject:
         return [0, *accumulate(self.weight((word,)) for word in (self.text.words if self.text else ()))]
 
     @cached_property
+    def lower_case_before(self) -> list[int]:
+        return [0, *accumulate(self.weight((word,)) for word in (self.text.spelt if self.text else ()))]
+
+    def counts_through(self, place: int, words: Sequence[str]) -> tuple[int, int]:
+        """The true running count after these words, with capitals and without."""
+        end = place + len(words)
+        return self.before[end], self.lower_case_before[end]
+
+    @cached_property
     def lower_case_hits(self) -> list[str]:
         """The words that count even if capitals do not, which is a reading of the question and no slip."""
         return [word.lower() for word in (self.text.spelt if self.text else ()) if self.weight((word,))]

@@ -2,7 +2,9 @@
 
 from collections import Counter, defaultdict
 from dataclasses import replace
+from itertools import zip_longest
 
+from cotscope.diagnosis.procedures.coverage import last_true_count, true_counts
 from cotscope.diagnosis.procedures.gathering import Tally
 from cotscope.diagnosis.procedures.subjects import Subject
 from cotscope.diagnosis.procedures.verdicts import accept, accuse
@@ -12,6 +14,7 @@ from cotscope.read.procedures.counts import Count, Role, amount
 from cotscope.read.procedures.items import Entry
 
 _LONGEST_CONVERTED = 16
+_LIST_GAP = len('", and "')
 
 
 class TallyChecker:
@@ -19,12 +22,21 @@ class TallyChecker:
         self.subject = subject
         self.witness = witness
         self.report = witness.report
+        self.due = 0
+        """The true count in what the model is going through."""
         self.excess = 0
-        """By how much the answer is more than the count of what the model is going through."""
+        """By how much the answer is more than that."""
         self.totals: set[int] = set()
-        """The same for every total that the model gives."""
+        """The same for the total that the model draws from this tally, if it draws one."""
+        self.true: dict[Entry, tuple[int, ...]] = {}
+        self.on_track = -1
+        """The offset of the tally's last true running count. No slip before it lasted."""
+        self.regular = False
+        """The tally gives counts for item after item, and is not a remark on one or two."""
         self.sound = 0
         """How many running counts in a row have been right."""
+        self.counted: set[tuple[str, ...]] = set()
+        """The items that have been given their true count."""
         self.miscounted: dict[tuple[str, ...], dict[int, Fault]] = defaultdict(dict)
         """By item and count. A wrong count that is merely repeated is no new fault."""
 
@@ -33,7 +45,10 @@ class TallyChecker:
         bare, split = self.bare_role(tally), self.split_items(tally)
         hits_only = self.lists_only_hits(tally)
         start, subtotal, self.sound = 0 if from_nothing else None, 0, 0
-        for entry in tally.entries:
+        self.regular = sum(bool(entry.counts or entry.group_counts) for entry in tally.entries) > 2
+        self.true = true_counts(self.subject, tally)
+        self.on_track, uncounted = last_true_count(self.subject, self.true), 0
+        for entry, following in zip_longest(tally.entries, tally.entries[1:]):
             if entry.group_counts:
                 for group, count in zip(entry.groups, entry.group_counts, strict=True):
                     tally.total += self.check_own(tally, replace(entry, items=(group,)), [count], False)
@@ -45,6 +60,15 @@ class TallyChecker:
             )
             if hits_only and not entry.counts:
                 own = [Count(1, entry.first, "present")]
+            # One count may speak for a list of words.
+            weight = self.subject.weight(entry.items)
+            own = [
+                count
+                for count in own
+                if not (entry.counts and uncounted) or count.value != uncounted + weight
+            ]
+            in_list = not entry.counts and following and following.first.start - entry.last.end <= _LIST_GAP
+            uncounted = uncounted + weight if in_list else 0
             gained = self.check_own(tally, entry, own, entry.items in split)
             tally.total += gained
             subtotal += gained
@@ -104,6 +128,8 @@ class TallyChecker:
         if split and weight:
             weight, readings = 1, readings | {1}
         if not counts:
+            if any(count.token.start <= self.on_track for count in entry.counts):
+                self.counted.add(entry.items)
             return weight
         if len(counts) > 1 and sum(count.value for count in counts) == weight > 1:
             return weight
@@ -112,6 +138,7 @@ class TallyChecker:
         # A count may be built up within an entry, so only too high a first one is wrong in itself.
         if fitting and (fitting is first or first.value < weight or first.role == "bare"):
             accept(self.report, tally.passage.span(fitting.token), str(fitting.value))
+            self.counted.add(entry.items)
             if fitting.role == "present":
                 return weight
             for fault in known.values():
@@ -121,8 +148,15 @@ class TallyChecker:
             accept(self.report, tally.passage.span(first.token), str(first.value), str(weight))
         else:
             fault = self.miscount(tally, entry, first)
-            plain, alone = self.is_plain(tally, entry, first), len(tally.entries) == 1
-            if not self.is_borne_out(fault, first.value - weight, plain, alone):
+            excess, whole = first.value - weight, len(tally.entries) == 1 and weight == self.due
+            flows = whole or (first.direct and excess in self.totals)
+            # A loose remark on an item that was counted rightly before is about something else.
+            settled = (
+                self.witness.rambles
+                and not (first.direct or whole)
+                and (entry.items in self.counted or not self.regular)
+            )
+            if settled or not self.is_borne_out(fault, excess, self.is_plain(tally, entry, first), flows):
                 return weight
             known[first.value] = accuse(self.report, fault)
         known[first.value].corrected = fitting is not None
@@ -142,11 +176,13 @@ class TallyChecker:
             and (not self.witness.rambles or (len(tally.entries) > 2 and leaves_mark))
         )
 
-    def is_borne_out(self, fault: Fault, excess: int, plain: bool, alone: bool = False) -> bool:
+    def is_borne_out(self, fault: Fault, excess: int, plain: bool, flows: bool) -> bool:
         """A count that is out by one may be one of several, which together account for the answer."""
-        decisive = excess == self.excess != 0
-        plain = plain or (abs(excess) == 1 and excess * self.excess > 0)
-        return self.witness.upholds(fault, plain, flows=alone or excess in self.totals, decisive=decisive)
+        lasts = fault.span.start > self.on_track
+        decisive = lasts and excess == self.excess != 0
+        adds_up = self.regular and excess in self.totals
+        plain = plain or (lasts and (adds_up or (abs(excess) == 1 and excess * self.excess > 0)))
+        return self.witness.upholds(fault, plain, flows, decisive)
 
     def miscount(self, tally: Tally, entry: Entry, count: Count) -> Fault:
         item, weight, span = " ".join(entry.items), self.subject.weight(entry.items), tally.passage.span
@@ -167,18 +203,14 @@ class TallyChecker:
         self, tally: Tally, entry: Entry, counts: list[Count], start: int, subtotal: int
     ) -> int:
         """What the running count turns out to have started from."""
-        span, place, due = tally.passage.span, tally.places.get(entry), tally.total + start
+        span, due = tally.passage.span, tally.total + start
         empty = not self.subject.weight(entry.items)
-        true = (
-            None
-            if place is None or (empty and counts[-1].role == "bare")
-            else self.subject.before[place + len(entry.items)]
-        )
+        true = () if empty and counts[-1].role == "bare" else self.true.get(entry, ())
         for count in reversed(counts):
-            if count.value in (due, true) or count.value == subtotal > 1:
+            if count.value in (due, *true) or count.value == subtotal > 1:
                 accept(self.report, span(count.token), str(count.value))
                 self.sound += 1
-                return true - tally.total if count.value == true != due and true is not None else start
+                return count.value - tally.total if count.value in true else start
         count = counts[-1]
         # The last running count may be the total of more than this tally.
         if entry is not tally.entries[-1] or count.role == "bare":
@@ -194,7 +226,7 @@ class TallyChecker:
                 span(entry.first, entry.last),
             )
             plain = not self.witness.rambles and (self.sound > 1 or bool(self.excess))
-            if not self.is_borne_out(fault, count.value - due, plain):
+            if not self.is_borne_out(fault, count.value - due, plain, count.value - due in self.totals):
                 # Unless the count was well under way, it may have started again.
                 return start if self.sound > 1 else count.value - tally.total
             tally.faults.append(accuse(self.report, fault))

@@ -15,6 +15,7 @@ _AROUND = 40
 """How many tokens on either side of an admission may name the value that it is about."""
 _AT_ONCE = 100
 """How many characters after a slip a `wait` may come, and still be about it."""
+_TELLING = 4
 
 _Place = tuple[int, int, int]
 
@@ -41,9 +42,10 @@ class Witness:
         `plain`: it can be read in no other way. `flows`: a later value holds it. `decisive`: it accounts for
         a wrong answer.
         """
-        if decisive or self.is_aside(fault.span):
-            return decisive
-        if plain or self.is_retracted(fault, flows):
+        if self.is_aside(fault.span):
+            # A small number matches the answer by chance, where a long one was taken up after all.
+            return decisive and (fault.written or "").isdigit() and len(fault.written or "") >= _TELLING
+        if decisive or plain or self.is_retracted(fault, flows):
             return True
         if flows:
             caveat = "but the answer does not depend on it, and it may be meant otherwise"

@@ -28,6 +28,7 @@ _WHOLE_FORMS = cues(
 _WHOLE_FORMS |= frozenset(_BASES)
 """As against `the low byte of` or `the complement of`."""
 _BEFORE_POSITION = cues("to through group nibble chunk block step byte")
+_BITWISE = cues("mod modulo xor plus minus times")
 _LONGEST = 4_000
 
 
@@ -98,7 +99,8 @@ def _decimal_before(tokens: list[Token], index: int) -> Token | None:
     links = [token.text for token in tokens[start + 1 : index]]
     if (
         whole(number) is None
-        or before.kind is Kind.OPERATOR
+        or before.kind in (Kind.OPERATOR, Kind.NUMBER, Kind.SYMBOL, Kind.NOTE)
+        or before.text in _BITWISE
         or _VERBS.isdisjoint(links)
         or links[0] in (",", ")", "\n")
     ):

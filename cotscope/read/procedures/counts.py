@@ -33,6 +33,8 @@ _WITHIN_PLACES = cues(", and : ( - # number")
 _BEFORE_VERDICT = cues(". ? — - →")
 _AFTER_BARE = cues("\n ) , . ( | ; →")
 _BEFORE_LONE = cues(". , so that's makes making still to")
+_FURTHER = cues("one two")
+_RECURRING = cues("appears occurs")
 _RESULTING = cues("makes making giving")
 _ARTICLES = cues("a an any the")
 _DENIALS = cues("no none nope nothing zero ✗ ❌")
@@ -98,6 +100,10 @@ def read_counts(tokens: list[Token], start: int, end: int, target: str) -> list[
     placing = False
     for index in range(start, end):
         token = tokens[index]
+        if token.text == "each" and index > head:
+            # What follows is said of several items together.
+            end = index
+            break
         if token.text in (".", "?"):
             del counts[sentence if token.text == "?" else len(counts) :]
             sentence = len(counts)
@@ -123,7 +129,7 @@ def _is_direct(tokens: list[Token], start: int, index: int, end: int) -> bool:
     return (
         len(words) <= _MOST_WORDS_BETWEEN
         and all(amount(token) is None and token.text not in _QUALIFIERS for token in between)
-        and not (words and any(token.text == "." for token in between))
+        and not ((words or len(between) < 3) and any(token.text == "." for token in between))
         and all(token.text not in _QUALIFIERS for token in after)
     )
 
@@ -178,6 +184,12 @@ def _role(tokens: list[Token], index: int, head: int, target: str) -> Role | Non
             return "running"
         if cue == "count" or (before.text == "=" and at(tokens, index - 3).text == "+"):
             return "either"
+    recurs = before.text in _RECURRING and not any(
+        names_target(tokens, back, target) for back in range(index - 4, index)
+    )
+    if recurs or (before.text in QUOTES and after.text == "times" and index != head):
+        # How often the word occurs, or some other string does.
+        return None
     if named or after.text in _HITS or token.text in _TIMES:
         return "either" if before.text in _RESULTING else "present" if _is_built_up(tokens, index) else "own"
     if before.text in _HAVING and index == head and token.kind is Kind.WORD and after.text in (",", "."):
@@ -196,7 +208,9 @@ def _is_built_up(tokens: list[Token], index: int) -> bool:
     """As in `one e after the b, and another at the end`."""
     rest = list(takewhile(lambda token: token.text != "\n", tokens[index + 1 : index + _BUILT_WITHIN]))
     words = [token.text for token in rest]
-    further = "another" in words or ("and" in words and "one" in words[words.index("and") :][:4])
+    further = "another" in words or (
+        "and" in words and not _FURTHER.isdisjoint(words[words.index("and") :][:4])
+    )
     return further and bool(amount(tokens[index]))
 
 
@@ -212,6 +226,9 @@ def read_total(tokens: list[Token], index: int, target: str) -> Total | None:
         return None
     lead = {each.text for each in lead_in(tokens, index)}
     if not (named or lead & _TOTALLING or before.text == "=" or before.kind is Kind.TAG or token.boxed):
+        return None
+    if after.text == "," and (at(tokens, index + 2).text == "+" or at(tokens, index + 2).value == value):
+        # The sum goes on from here.
         return None
     asked = at(tokens, index + 1 + named).text == "?"
     counted = named or after.text in _HITS or ("total" in lead and after.kind is not Kind.WORD)

@@ -90,7 +90,7 @@ def _unquoted(tokens: list[Token], index: int, text: Text) -> Entry | None:
         return None if opens_spelling else Entry(words, "characters", first, first, end)
     bulleted, heading = at(tokens, index - 1).kind is Kind.BULLET, first.text in _HEADINGS
     if len(words) == 1 and not (
-        (bulleted or not heading) if text.holds(words) else (bulleted and not heading)
+        (bulleted or not heading or after.text == "(") if text.holds(words) else (bulleted and not heading)
     ):
         return None
     counted = after.text in ("(", ":") and at(tokens, end + 1).kind is Kind.NUMBER and len(text.words) > 1

@@ -19,6 +19,7 @@ _OPERATORS = {"+": "+", "plus": "+", "-": "-", "minus": "-", "*": "*", "times": 
 _BEFORE_TERM = CARRY_WORDS | cues("the a an our previous incoming over of in - ( :")
 _AFTER_TERM = CARRY_WORDS | frozenset(PLACES) | cues("we that over from before earlier the previous step )")
 _BEFORE_VERB = cues(", which that to ) : \n")
+_AFTER_LOOSE_RESULT = cues(". , ; \n in so")
 _NOTHING = cues("nothing none")
 MOST_TERMS = 40
 
@@ -105,4 +106,6 @@ def find_result(tokens: Sequence[Token], index: int, longest: int = LONGEST_STEP
     if at(tokens, verb).text not in RESULT_VERBS:
         return None
     result = skip(tokens, verb + 1, _BEFORE_RESULT)
+    if tokens[verb].text.endswith("'s") and at(tokens, result + 1).text not in _AFTER_LOOSE_RESULT:
+        return None
     return result if whole(at(tokens, result), longest) is not None else None

@@ -63,9 +63,11 @@ def _row(passage: Passage, line: list[Token]) -> Row | None:
     while end < len(line) and line[end].kind is Kind.NUMBER:
         end += 1
     numbers, remark = line[start:end], line[end:]
+    # Crosses may hold the places by which a partial product is shifted.
+    blanks = len(remark.pop(0).text) if remark and not remark[0].text.strip("x_") else 0
     if not numbers or (remark and remark[0].text not in _REMARKS):
         return None
-    text = "".join(token.text for token in numbers)
+    text = "".join(token.text for token in numbers) + "0" * blanks
     if len(text) > MAX_DIGITS or not text.replace(".", "", 1).isdigit():
         return None
     return Row(text, passage.span(numbers[0], numbers[-1]), sign if start else "", tuple(remark))
