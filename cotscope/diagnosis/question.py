@@ -98,6 +98,8 @@ def _asks_only_for(clause: Clause) -> bool:
 def _only_instructs(tokens: list[Token]) -> bool:
     """Whether the rest of the question says no more than how to answer."""
     for at, token in enumerate(tokens):
+        if token.value is None and token.text not in cues.TWISTS and not token.text.startswith("digit"):
+            continue
         around = {other.text for other in tokens[max(0, at - 2) : at + 3]}
         if token.text in cues.TWISTS and around.isdisjoint(cues.INSTRUCTING):
             return False

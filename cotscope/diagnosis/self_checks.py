@@ -19,8 +19,8 @@ def self_checks(
     corrections: Sequence[Span],
     expected: str | None,
 ) -> tuple[SelfCheck, ...]:
-    stretches = [stretch for passage in passages for stretch in _stretches(passage)]
-    if not stretches or not steps:
+    stretches = [stretch for passage in passages if steps for stretch in _stretches(passage)]
+    if not stretches:
         return ()
     places = [reading_order(step.span) for step in steps]
     caught = sorted(corrections, key=reading_order)

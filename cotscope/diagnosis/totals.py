@@ -16,8 +16,8 @@ _MOST_TOKENS = 2_000
 
 def check_total(ledger: Ledger, clause: Clause, accusing: bool) -> Value | None:
     """The lone number as the total of its column, where it stands in such a row."""
-    before = clause.before(12)
-    if not before or before[0].text != "|" or not any(token.text in ("total", "sum") for token in before):
+    before = clause.before(12) if clause.passage.tokens[clause.start - 1].text == "|" else []
+    if not any(token.text in ("total", "sum") for token in before):
         return None
     terms = _column_above(clause, sum(token.text == "|" for token in before))
     node, due = clause.node, sum(terms)

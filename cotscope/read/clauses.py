@@ -16,6 +16,8 @@ _LONGEST_NOTE = 80
 _CONTINUING = frozenset({"plus", "minus", "times", "multiplied", "divided"})
 _STARTING_WORDS = frozenset(cues.VERBS) | frozenset(cues.SHARES) | _CONTINUING | {"negative", "positive"}
 _STARTING_KINDS = frozenset({Kind.NUMBER, Kind.OPEN, Kind.OPERATOR, Kind.BULLET})
+_LAYOUT = (Kind.NEWLINE, Kind.BULLET, Kind.TAG)
+_BEFORE_SYMBOL_TIE = (*_LAYOUT, Kind.RELATION)
 _LINK_WORDS = cues.RESULT_VERBS | cues.PRONOUNS | cues.LINK_FILLERS | cues.ESTIMATE
 _LOOSE_LINK_WORDS = _LINK_WORDS | cues.RESULT_NOUNS | cues.LOOSE_FILLERS
 
@@ -171,7 +173,9 @@ def _tie(left: Clause, right: Clause) -> Tie | None:
         if gap[-1].text == ">>" and not any(token.text == "<<" for token in left.before(_LONGEST_NOTE)):
             return None
         return _NOTE_TIES.get(" ".join(token.text for token in gap))
-    marks = [token for token in gap if token.kind not in (Kind.NEWLINE, Kind.BULLET, Kind.TAG)]
+    if not left.node.parts and gap[-1].kind not in _BEFORE_SYMBOL_TIE:
+        return None
+    marks = [token for token in gap if token.kind not in _LAYOUT]
     if marks and marks[-1].kind is Kind.RELATION:
         return _symbol_tie(left, gap, marks)
     return _worded_tie(left, right, gap, marks) if left.node.parts else None
@@ -227,4 +231,7 @@ def _distant_tie(marks: list[Token]) -> Tie | None:
 
 
 def _to_line_end(tokens: list[Token]) -> list[Token]:
-    return tokens[: next((at for at, token in enumerate(tokens) if token.kind is Kind.NEWLINE), None)]
+    for at, token in enumerate(tokens):
+        if token.kind is Kind.NEWLINE:
+            return tokens[:at]
+    return tokens
