@@ -8,7 +8,7 @@ from cotscope.read.procedures.cues import at, cues, skip
 from cotscope.read.procedures.words import WORDLIKE, Text
 from cotscope.read.tokens import Kind, Token
 
-_VERBS = cues("has contains does doesn't have contributes")
+_VERBS = cues("has contains does doesn't have contributes adds takes take brings")
 _RECURRING = cues("appears occurs appeared")
 _INTRODUCING = cues(
     "the word in next then is now finally last and also looking at for starting start with : , ..."
