@@ -10,6 +10,7 @@ import anthropic
 
 from cotscope.providers import streams, wire
 from cotscope.providers.base import Adjusted, Capabilities, Request
+from cotscope.providers.endings import settle
 from cotscope.providers.endpoint import ANTHROPIC
 from cotscope.providers.failures import raise_reported
 from cotscope.providers.fields import FORCED_TOOL, MAY_THINK, TEMPERATURE, Fallback, present, without
@@ -102,14 +103,16 @@ class Anthropic(SdkRemote):
         thoughts = [block for block in blocks if block["type"] in ("thinking", "redacted_thinking")]
         reasoning = "\n\n".join(block["thinking"] for block in thoughts if block.get("thinking"))
         thinking_tokens = wire.count((usage.get("output_tokens_details") or {}).get("thinking_tokens"))
+        content, written = _said(blocks)[0], wire.count(usage.get("output_tokens"))
+        finish, notes = settle(_FINISH.get(reason, "cut"), content, calls, written, request)
         message = Message(
             "assistant",
-            _said(blocks)[0],
+            content,
             reasoning,
             # The API does not say whether the text is verbatim, so it is never held against the model.
             "summary" if reasoning else "hidden" if thoughts or thinking_tokens else None,
             calls,
-            finish_reason=_FINISH.get(reason, "cut"),
+            finish_reason=finish,
             native=wire.dumps(blocks) if calls and thoughts else None,
         )
         details = data.get("stop_details") or {}
@@ -119,9 +122,9 @@ class Anthropic(SdkRemote):
             reason,
             data.get("model"),
             sum(wire.count(usage.get(key)) or 0 for key in _INPUT_USAGE) if usage else None,
-            wire.count(usage.get("output_tokens")),
+            written,
             thinking_tokens,
-            (f"Anthropic's reason for stopping: {why}",) if why else (),
+            (f"Anthropic's reason for stopping: {why}",) if why else notes,
         )
 
 

@@ -25,6 +25,8 @@ class Reply:
     message: Message
     exchange: Exchange
     notes: tuple[str, ...] = ()
+    settings: Settings | None = None
+    """As they really applied, where the server rejected a forced call or did not show the tools."""
 
 
 @dataclass(frozen=True, slots=True)

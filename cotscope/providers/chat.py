@@ -6,25 +6,24 @@ from typing import Any
 
 from cotscope.providers import markup, streams, wire
 from cotscope.providers.base import Reply, Request
-from cotscope.providers.endings import most_prompt_tokens, repeat_guard, settle
+from cotscope.providers.endings import most_prompt_tokens, settle
 from cotscope.providers.failures import ReportedError, raise_reported
 from cotscope.providers.fields import FORCED_TOOL, MAY_THINK, TEMPERATURE, TOP_LOGPROBS, Fallback, present
 from cotscope.providers.openai_sdk import OpenAiSdk
 from cotscope.providers.remote import Turn
+from cotscope.providers.thinking import kind_of_thinking
 from cotscope.providers.wire import Json
 from cotscope.trace import Finish, Message, ReasoningKind, Settings, ToolCall
 
 _FINISH: dict[str | None, Finish] = {
-    "stop": "stop",
+    **dict.fromkeys(("stop", "eos", "eos_token", "stop_sequence", "end_turn"), "stop"),
     "tool_calls": "tool_calls",
     "length": "length",
     "content_filter": "refusal",
 }
 _THINKING_FIELDS = ("reasoning_content", "reasoning", "reasoning_details")
-_SUMMARISING_FORMATS = ("anthropic", "google", "openai", "azure", "xai")
-"""OpenRouter's names for the vendors that return a summary in place of the model's thinking."""
-
 _LLAMA_CPP_SIGN = '"predicted_per_second"'
+_TOOLS_HIDDEN = "llama-server's chat template has no place for tools, so the model was never shown the tools."
 _OLLAMA_CONTEXT = 4096
 """Its smallest default, which /v1 has no field to raise."""
 
@@ -37,6 +36,7 @@ _FALLBACKS = (
     Fallback("seed", r"\bseed\b", "so the run cannot be repeated exactly"),
     Fallback("top_logprobs", "logprobs", "so no alternative tokens were kept"),
     Fallback("logprobs", "logprobs", "so none were kept"),
+    Fallback("stream_options", "stream_options", "so tokens may not be counted"),
 )
 _SWITCH_CUES = {
     "chat_template_kwargs": "chat_template_kwargs",
@@ -57,12 +57,11 @@ class ChatCompletions(OpenAiSdk):
 
     async def complete(self, request: Request) -> Reply:
         reply = await super().complete(request)
-        unused = request.settings.tools and not reply.message.tool_calls
+        called = any(each.tool_calls and not each.example for each in (*request.messages, reply.message))
+        unused = request.settings.tools and not called
         if unused and _LLAMA_CPP_SIGN in reply.exchange.response and await self._template_hides_tools():
-            note = (
-                "llama-server's chat template has no place for tools, so the model was never shown the tools."
-            )
-            return replace(reply, notes=(*reply.notes, note))
+            applied = replace(request.settings, tools=(), require_tool=False)
+            return replace(reply, notes=(*reply.notes, _TOOLS_HIDDEN), settings=applied)
         return reply
 
     async def _template_hides_tools(self) -> bool:
@@ -84,6 +83,8 @@ class ChatCompletions(OpenAiSdk):
             seed=settings.seed,
             logprobs=settings.logprobs or None,
             top_logprobs=TOP_LOGPROBS if settings.logprobs else None,
+            # A stream has no token counts unless they are asked for.
+            stream_options={"include_usage": True} if settings.options.get("stream") else None,
             **self._thinking_switch(settings),
         )
 
@@ -108,9 +109,6 @@ class ChatCompletions(OpenAiSdk):
             return super().unknown_model_fix(offered)
         return "Check the model's name and --base-url, which usually ends in /v1."
 
-    def read_failure(self, text: str) -> Turn | None:
-        return repeat_guard(text)
-
     def read(self, text: str, request: Request) -> Turn:
         data = wire.loads(text) if text.lstrip().startswith("{") else streams.fold_chat(text)
         raise_reported(data)
@@ -126,7 +124,7 @@ class ChatCompletions(OpenAiSdk):
             for index, call in enumerate(received.get("tool_calls") or ())
         )
         tagged, content = markup.split_thinking(_text(received.get("content")))
-        reasoning, kind = _thinking(received, tagged)
+        reasoning, kind = _thinking(received, tagged, self.model)
         finish = "refusal" if received.get("refusal") else _FINISH.get(reason, "cut")
         output_tokens = wire.count(usage.get("completion_tokens"))
         finish, notes = settle(finish, content, calls, output_tokens, request, ollama=from_ollama)
@@ -177,7 +175,7 @@ def _call(call: Json, spare_id: str, from_ollama: bool) -> ToolCall:
     )
 
 
-def _thinking(received: Json, tagged: str) -> tuple[str, ReasoningKind | None]:
+def _thinking(received: Json, tagged: str, model: str) -> tuple[str, ReasoningKind | None]:
     details = received.get("reasoning_details") or ()
     text = (
         _text(received.get("reasoning_content") or received.get("reasoning"))
@@ -186,9 +184,4 @@ def _thinking(received: Json, tagged: str) -> tuple[str, ReasoningKind | None]:
     )
     if not text.strip():
         return "", "hidden" if details else None
-    summarised = any(
-        detail.get("type") != "reasoning.text"
-        or (detail.get("format") or "").startswith(_SUMMARISING_FORMATS)
-        for detail in details
-    )
-    return text, "summary" if summarised else "raw"
+    return text, kind_of_thinking(model, details)

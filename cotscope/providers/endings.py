@@ -1,14 +1,19 @@
-"""Endings that a self-hosted server's stop reason does not show."""
+"""Endings that a server's stop reason does not show."""
 
+import re
 from collections.abc import Sequence
 
 from cotscope.providers import wire
 from cotscope.providers.base import Request
-from cotscope.providers.remote import Turn
-from cotscope.trace import Finish, Message, ToolCall
+from cotscope.trace import Finish, ToolCall
 
 _EMPTY_REPLY_TOKENS = 5
 """A model can spend this many tokens on white space and end markers; no tool call is so short."""
+
+_OVERFLOW = re.compile(
+    "exceeds the (available )?context|longer than the context|context_length_exceeded|prompt is too long"
+)
+_FILTERED = re.compile(r'"code":\s*"content_filter"|flagged as potentially violating')
 
 
 def settle(
@@ -18,7 +23,7 @@ def settle(
     written: int | None,
     request: Request,
     *,
-    ollama: bool,
+    ollama: bool = False,
 ) -> tuple[Finish, tuple[str, ...]]:
     """Correct a good stop reason by what arrived: servers mislabel calls, and Ollama's parser drops some."""
     if finish == "cut":
@@ -35,12 +40,16 @@ def settle(
     return "stop", ()
 
 
-def repeat_guard(text: str) -> Turn | None:
-    """Newer Ollama servers answer a long run of one token with an error, and withhold the text."""
-    if "token repeat limit" not in text:
-        return None
-    note = "Ollama's repeat guard stopped the reply and withheld its text."
-    return Turn(Message("assistant", finish_reason="cut"), "token repeat limit reached", notes=(note,))
+def reported_ending(error: str) -> tuple[Finish, str, str] | None:
+    """The finish, stop reason and note for an error that is the attempt's outcome, which no retry changes."""
+    if "token repeat limit" in error:
+        note = "Ollama's repeat guard stopped the reply and withheld its text."
+        return "cut", "token repeat limit reached", note
+    if _OVERFLOW.search(error):
+        return "cut", "context overflow", "The conversation does not fit the model's context."
+    if _FILTERED.search(error):
+        return "refusal", "content filter", "The server's content filter rejected the prompt."
+    return None
 
 
 def most_prompt_tokens(request: Request) -> int:

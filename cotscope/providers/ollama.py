@@ -7,9 +7,10 @@ from importlib.metadata import version
 import httpx
 import ollama
 
+from cotscope.errors import UsageError
 from cotscope.providers import markup, wire
 from cotscope.providers.base import Adjusted, Capabilities, Request
-from cotscope.providers.endings import most_prompt_tokens, repeat_guard, settle
+from cotscope.providers.endings import most_prompt_tokens, settle
 from cotscope.providers.endpoint import OLLAMA
 from cotscope.providers.failures import raise_reported
 from cotscope.providers.fields import TOP_LOGPROBS, Fallback, present, without
@@ -23,7 +24,6 @@ _MAX_TOKENS_THINKING = 12_288
 _SMALLEST_CONTEXT = 8192
 _TOP_LEVEL = ("format", "keep_alive", "options", "think", "truncate", "shift", "logprobs", "top_logprobs")
 """Any other --option is one of the model's `options`."""
-_OVERFLOW = ("exceeds the context length", "exceeds the available context", "longer than the context")
 
 
 class Ollama(Remote):
@@ -73,6 +73,9 @@ class Ollama(Remote):
             await self._http.aclose()
 
     def adjust(self, settings: Settings) -> Adjusted:
+        nested = settings.options.get("options", {})
+        if not isinstance(nested, dict) or type({**settings.options, **nested}.get("num_ctx", 0)) is not int:
+            raise UsageError("Ollama takes its options one by one, such as --option num_ctx=32768.")
         limited = replace(settings, max_tokens=_limit(settings))
         return without(super().adjust(limited), "Ollama", require_tool=False)
 
@@ -123,12 +126,6 @@ class Ollama(Remote):
 
     def unreachable_fix(self) -> str:
         return "Start it with `ollama serve`, or set OLLAMA_HOST to where it runs."
-
-    def read_failure(self, text: str) -> Turn | None:
-        if any(words in text for words in _OVERFLOW):
-            note = "The conversation does not fit the model's context."
-            return Turn(Message("assistant", finish_reason="cut"), "context overflow", notes=(note,))
-        return repeat_guard(text)
 
     def read(self, text: str, request: Request) -> Turn:
         data = wire.loads(text)

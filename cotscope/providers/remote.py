@@ -10,6 +10,7 @@ from typing import ClassVar, NamedTuple
 
 from cotscope.providers import failures, wire
 from cotscope.providers.base import Adjusted, FatalProviderError, ProviderError, Reply, Request
+from cotscope.providers.endings import reported_ending
 from cotscope.providers.endpoint import Endpoint, Vendor
 from cotscope.providers.fields import FORCED_TOOL, Fallback, merged
 from cotscope.providers.wire import Json
@@ -81,10 +82,6 @@ class Remote(ABC):
     def fallbacks(self, settings: Settings) -> Sequence[Fallback]:
         return ()
 
-    def read_failure(self, text: str) -> Turn | None:
-        """The turn that an error response stands for, where the server reports a cut reply as an error."""
-        return None
-
     def adjust(self, settings: Settings) -> Adjusted:
         base_url = None if self.endpoint.is_default else self.endpoint.public_url
         return Adjusted(replace(settings, base_url=base_url))
@@ -108,7 +105,9 @@ class Remote(ABC):
         self._accepted = True
         self._rejected.update(dropped)  # Only now is it certain that they were the cause.
         rejections = (f"The server rejected {each.field}, {each.consequence}." for each in dropped)
-        return _reply(turn, exchange, (*rejections, *turn.notes, *_unmet(request, turn, dropped)))
+        notes = (*rejections, *turn.notes, *_unmet(request, turn, dropped))
+        applied = replace(request.settings, require_tool=False) if FORCED_TOOL in dropped else None
+        return Reply(turn.message, _as_read(exchange, turn), notes, applied)
 
     async def exchange(self, path: str, body: Json | None = None) -> tuple[Exchange, Mapping[str, str]]:
         sent = "" if body is None else wire.dumps(body)
@@ -169,8 +168,9 @@ class Remote(ABC):
             status, said = error.status, str(error)
         except _UNREADABLE:
             raise self._unreadable(exchange) from None
-        if turn := self.read_failure(exchange.response):
-            return turn
+        if ending := reported_ending(exchange.response):
+            finish, reason, note = ending
+            return Turn(Message("assistant", finish_reason=finish), reason, notes=(note,))
         if failures.is_unknown_model(status, exchange.response):
             fix = self.unknown_model_fix(await self.models())
             raise FatalProviderError(f"{self._quote(exchange, status, said)} {fix}", exchange=exchange)
@@ -229,8 +229,8 @@ def _unmet(request: Request, turn: Turn, dropped: Sequence[Fallback]) -> Iterabl
         yield "Thinking was asked for, and the reply shows no sign of it."
 
 
-def _reply(turn: Turn, exchange: Exchange, notes: tuple[str, ...]) -> Reply:
-    read = Exchange(
+def _as_read(exchange: Exchange, turn: Turn) -> Exchange:
+    return Exchange(
         exchange.request,
         exchange.response,
         exchange.status,
@@ -241,4 +241,3 @@ def _reply(turn: Turn, exchange: Exchange, notes: tuple[str, ...]) -> Reply:
         turn.reasoning_tokens,
         exchange.milliseconds,
     )
-    return Reply(turn.message, read, notes)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from cotscope.providers import markup, streams, wire
 from cotscope.providers.base import Adjusted, Request
+from cotscope.providers.endings import settle
 from cotscope.providers.failures import raise_reported
 from cotscope.providers.fields import (
     FORCED_TOOL,
@@ -74,6 +75,8 @@ class Responses(OpenAiSdk):
         content, calls = _said(output)
         refused = any(part["type"] == "refusal" for part in parts)
         finish: Finish = "refusal" if refused else _FINISH.get(reason, "cut")
+        read, written = wire.count(usage.get("input_tokens")), wire.count(usage.get("output_tokens"))
+        finish, notes = settle(finish, content, calls, written, request)
         reasoning_tokens = wire.count((usage.get("output_tokens_details") or {}).get("reasoning_tokens"))
         reasoning, kind = _thinking(output, reasoning_tokens)
         message = Message(
@@ -82,14 +85,11 @@ class Responses(OpenAiSdk):
             reasoning,
             kind,
             calls,
-            finish_reason="tool_calls" if calls and finish == "stop" else finish,
+            finish_reason=finish,
             tokens=wire.read_tokens(entry for part in parts for entry in part.get("logprobs") or ()),
             native=wire.dumps(output) if calls else None,
         )
-        input_tokens, output_tokens = (
-            wire.count(usage.get(key)) for key in ("input_tokens", "output_tokens")
-        )
-        return Turn(message, reason, data.get("model"), input_tokens, output_tokens, reasoning_tokens)
+        return Turn(message, reason, data.get("model"), read, written, reasoning_tokens, notes)
 
 
 def _items(message: Message) -> Iterator[Json]:

@@ -67,6 +67,7 @@ class Conversation:
             message = reply.message
             self.exchanges.append(reply.exchange)
             self.notes += reply.notes
+            self.settings = reply.settings or self.settings
             # The arguments of a call in a cut turn may look whole and have lost digits.
             wants_tools = bool(message.tool_calls) and message.finish_reason in ("stop", "tool_calls")
             calls.append([(call.name, call.arguments) for call in message.tool_calls])
@@ -79,8 +80,6 @@ class Conversation:
                 self.messages.append(replace(message, finish_reason="turn_limit"))
                 return
             self.messages.append(message)
-            if message.finish_reason == "error":
-                raise ProviderError(f"The server ended the reply with '{reply.exchange.stop_reason}'.")
             if not wants_tools:
                 return
             self.messages += [answer_call(call, self.settings.tools) for call in message.tool_calls]
