@@ -42,8 +42,6 @@ class Merge:
         self._new_ids.pop(entry.trace.id, None)
         if trace.id != entry.trace.id:
             self._new_ids[entry.trace.id] = trace.id
-        if fate == "replaced" and trace.id in self.store:
-            self._annotations.append((trace.id, replace(self.store.annotation(trace.id), disputes=())))
         if fate != "present":
             self._pending[trace.id] = Result.of(trace)
         if entry.annotation:

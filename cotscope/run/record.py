@@ -47,7 +47,8 @@ def finish(store: Store, run: Run) -> None:
 def unfinished_run(store: Store, prefix: str | None, given: Mapping[str, Any]) -> Run | None:
     """The latest unfinished run that was started with the given flags; None if they are all finished."""
     wanted = prefix and store.resolve(prefix, "runs")
-    runs = [run for run in store.runs() if "grid" in run.plan and (not wanted or run.id == wanted)]
+    runs = [run for run in store.runs() if isinstance(run.plan.get("grid"), dict)]
+    runs = [run for run in runs if not wanted or run.id == wanted]
     if not runs:
         raise CotscopeError(
             f"{store.path} holds no run to resume. Check --db, or drop --resume to start one."

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractAsyncContextManager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Protocol, Self
 
@@ -62,6 +62,7 @@ class Runner:
         self._pace = pace
         self._watcher = watcher
         self._finished = store.finished_ids(run_id)
+        self._errored = store.errored_ids(run_id)
         self._budget = Budget(pace.max_cost, run_totals(store, run_id).cost or Decimal(0))
         self._models: dict[str, _Model] = {}
         self._starting = asyncio.Lock()
@@ -163,10 +164,13 @@ class Runner:
                 self._stop_if_hopeless(talk.failure, trace)
 
     def _keep(self, trace: Trace) -> Result:
-        result = Result.of(trace)
+        retried = trace.id in self._errored
+        result = Result.of(_after(self.store.get(trace.id), trace) if retried else trace)
         store_or_rescue(self.store, result)
         if trace.error is None:
             self._finished.add(trace.id)
+        else:
+            self._errored.add(trace.id)
         if trace.cost:
             self._budget.charge(Decimal(trace.cost))
         self._watcher.finished(result)
@@ -175,7 +179,7 @@ class Runner:
     def _count_failure(self, failure: ProviderError | None, trace_id: str) -> None:
         if not (failure and failure.retryable):
             self._failures_in_a_row = 0
-        elif trace_id not in self.store:  # Or jobs that always fail would halt every resumption.
+        elif trace_id not in self._errored:  # Or jobs that always fail would halt every resumption.
             self._failures_in_a_row += 1
 
     def _stop_if_hopeless(self, failure: ProviderError | None, trace: Trace) -> None:
@@ -212,3 +216,16 @@ class Runner:
             notes=tuple(dict.fromkeys(notes)),
             intervention=job.intervention,
         )
+
+
+def _after(failed: Trace, trace: Trace) -> Trace:
+    """With what the attempt that it replaces sent and spent. Those tokens are no part of this reply."""
+    exchanges = (
+        replace(exchange, input_tokens=None, output_tokens=None, reasoning_tokens=None)
+        for exchange in failed.exchanges
+    )
+    trace = replace(trace, exchanges=(*exchanges, *trace.exchanges))
+    if not failed.cost:
+        return trace
+    cost = Decimal(failed.cost) + Decimal(trace.cost or 0)
+    return replace(trace, cost=f"{cost:f}", notes=(*trace.notes, "The cost includes an attempt that failed."))

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -15,7 +16,7 @@ from cotscope.store.filter import FROM_TRACES, Filter
 from cotscope.store.load import load_annotation, load_trace
 from cotscope.store.records import Annotation, Row, Run
 from cotscope.store.sqlite import Database
-from cotscope.store.write import insert, json_or_null, storable, write_diagnosis, write_trace
+from cotscope.store.write import insert, storable, write_annotation, write_diagnosis, write_trace
 from cotscope.trace import Trace
 from cotscope.version import analyser_version
 
@@ -48,14 +49,19 @@ class Store:
         self.path = path
 
     def add(self, *results: Result) -> None:
-        """Commit these together. A trace replaces only an errored attempt with the same id."""
+        """Commit these together. A trace replaces only an errored attempt, and takes its star and note."""
         with self._writing():
             for result in results:
-                self.db.conn.execute(
-                    "DELETE FROM traces WHERE id = ? AND error IS NOT NULL", (storable(result.trace.id),)
-                )
-                if self._number(result.trace.id) is None:
-                    write_diagnosis(self.db.conn, write_trace(self.db.conn, result.trace), result)
+                marks = Annotation()
+                if (held := self._number(result.trace.id)) is not None:
+                    marks = replace(load_annotation(self.db, held), disputes=())
+                    deletion = "DELETE FROM traces WHERE number = ? AND error IS NOT NULL"
+                    if not self.db.conn.execute(deletion, (held,)).rowcount:
+                        continue
+                number = write_trace(self.db.conn, result.trace)
+                write_diagnosis(self.db.conn, number, result)
+                if marks.starred or marks.note:
+                    write_annotation(self.db.conn, number, marks)
 
     def __contains__(self, trace_id: str) -> bool:
         return self._number(trace_id) is not None
@@ -130,14 +136,8 @@ class Store:
         return load_annotation(self.db, self._known_number(trace_id))
 
     def annotate(self, trace_id: str, annotation: Annotation) -> None:
-        row = {
-            "trace": self._known_number(trace_id),
-            "starred": annotation.starred,
-            "note": annotation.note,
-            "disputes": json_or_null(annotation.disputes),
-        }
         with self._writing():
-            insert(self.db.conn, "annotations", row, "REPLACE")
+            write_annotation(self.db.conn, self._known_number(trace_id), annotation)
 
     def save_run(self, run: Run) -> None:
         with self._writing():
@@ -151,6 +151,9 @@ class Store:
     def finished_ids(self, run: str) -> set[str]:
         """The run's traces that need no second attempt."""
         return set(self._column("SELECT id FROM traces WHERE run = ? AND error IS NULL", run))
+
+    def errored_ids(self, run: str) -> set[str]:
+        return set(self._column("SELECT id FROM traces WHERE run = ? AND error IS NOT NULL", run))
 
     def save_probe(
         self,

@@ -8,6 +8,7 @@ from typing import Any
 
 from cotscope.codec import dumps, plain
 from cotscope.result import Result
+from cotscope.store.records import Annotation
 from cotscope.trace import Problem, Trace
 from cotscope.version import analyser_version
 
@@ -92,6 +93,11 @@ def write_diagnosis(connection: sqlite3.Connection, number: int, result: Result)
             "edits": json_or_null(finding.edits),
         }
         insert(connection, "findings", row)
+
+
+def write_annotation(connection: sqlite3.Connection, number: int, annotation: Annotation) -> None:
+    row = {"trace": number, "starred": annotation.starred, "note": annotation.note}
+    insert(connection, "annotations", row | {"disputes": json_or_null(annotation.disputes)}, "REPLACE")
 
 
 def _trace_row(trace: Trace) -> dict[str, Any]:

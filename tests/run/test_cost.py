@@ -4,6 +4,8 @@ import pytest
 from genai_prices import Usage, calc_price
 
 from cotscope.run.cost import Price, dollars
+from cotscope.store import Annotation
+from tests.support.server import error_reply
 from tests.support.solver import against, solver
 
 EACH = calc_price(Usage(input_tokens=20, output_tokens=10), "gpt-4o", provider_id="openai").total_price
@@ -60,3 +62,19 @@ def test_max_cost_stops_when_the_server_counts_no_tokens(cli, store, server):
     done = cli(*RUN, *against(server, "openai/gpt-4o"), "--max-cost", 1)
     assert (done.returncode, store.count()) == (1, 1)
     assert "counts no tokens" in done.stderr
+
+
+def test_a_replaced_attempt_leaves_its_cost_its_exchanges_and_its_star(cli, store, server):
+    server.script = lambda body: error_reply(400) if body["messages"][-1]["role"] == "tool" else solver(body)
+    cli("trace", "--task", "sum60", "--mode", "tool", *against(server, "openai/gpt-4o"))
+    (trace_id,) = store.ids()
+    store.annotate(trace_id, Annotation(True, "look again"))
+    assert cli("trace", "--resume").returncode == 1
+    server.script = solver
+    assert "has spent" in cli("trace", "--resume", "--max-cost", 2 * EACH).stderr
+    assert dollars(4 * EACH) in cli("trace", "--resume").stderr
+    trace = store.get(trace_id)
+    assert (trace.error, Decimal(trace.cost)) == (None, 4 * EACH)
+    assert [each.status for each in trace.exchanges] == [200, 400, 200, 400, 200, 200]
+    assert sum(each.output_tokens or 0 for each in trace.exchanges) == 20
+    assert store.annotation(trace_id) == Annotation(True, "look again")
