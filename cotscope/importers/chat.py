@@ -1,12 +1,12 @@
 """A conversation in OpenAI chat form, whose content may be Anthropic-style blocks."""
 
-import re
 from dataclasses import dataclass, field, replace
 from typing import Any, get_args
 
 from cotscope.codec import build
 from cotscope.importers.blocks import Blocks, read_call, read_content
 from cotscope.importers.values import BadTraceError, a_list, an_object, first_of, optional_text, ordinary
+from cotscope.providers.thinking import kind_of_thinking
 from cotscope.trace import Finish, Message, ReasoningKind, Role, ToolCall
 
 _ROLES: dict[str, Role] = {
@@ -27,12 +27,13 @@ _FINISHES: dict[str, Finish] = {
 }
 FINISH_FIELDS = ("finish_reason", "stop_reason", "done_reason")
 _REASONING_FIELDS = ("reasoning", "reasoning_content", "thinking")
+_TEXT_ELSEWHERE = {"parts", "text", "value", "message", "contents", "Content"}
+"""Other formats' names for `content`. Such a reply would otherwise count as left unanswered."""
 _READ_FIELDS = {
     *("role", "content", "tool_calls", "function_call", "tool_call_id", "is_error", "refusal", "cotscope"),
     *FINISH_FIELDS,
     *_REASONING_FIELDS,
 }
-_SHOWS_SUMMARIES = re.compile(r"claude-(?!3)|gemini-|gpt-5|(?<![\w.-])o[134]\b", re.IGNORECASE)
 
 
 @dataclass(slots=True)
@@ -71,18 +72,21 @@ class Conversation:
 
 def read_conversation(messages: Any, model: str | None = None) -> Conversation:
     conversation = Conversation()
-    thinking: ReasoningKind = "summary" if _SHOWS_SUMMARIES.search(model or "") else "raw"
     for index, given in enumerate(a_list(messages, "`messages`")):
         try:
-            _add(conversation, an_object(given, "It"), thinking)
+            _add(conversation, an_object(given, "It"), model)
         except (BadTraceError, ValueError) as error:
             raise BadTraceError(f"Message {index}: {error}") from None
         conversation.origins += [index] * (len(conversation.messages) - len(conversation.origins))
     return conversation
 
 
-def _add(conversation: Conversation, given: dict[str, Any], thinking: ReasoningKind) -> None:
+def _add(conversation: Conversation, given: dict[str, Any], model: str | None) -> None:
     role = _role(given)
+    if "content" not in given and (other := given.keys() & _TEXT_ELSEWHERE):
+        raise BadTraceError(f"Its text is in `{min(other)}`. Put it in `content`.")
+    details = a_list(given.get("reasoning_details") or [], "`reasoning_details`")
+    thinking = kind_of_thinking(model, (detail for detail in details if isinstance(detail, dict)))
     blocks = read_content(given.get("content"), thinking)
     conversation.messages += blocks.results
     if blocks.texts or not blocks.results:

@@ -23,6 +23,8 @@ class Entry:
     """For each message, its index as given. Empty when the two agree."""
     run: "Run | None" = None
     annotation: "Annotation | None" = None
+    named: bool = True
+    """False when the file gave no id, so that one was made from the content."""
 
     def as_given(self, result: Any) -> Any:
         """A result's JSON, with every span pointing into the messages as the file numbered them."""

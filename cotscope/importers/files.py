@@ -5,13 +5,15 @@ import json
 import shutil
 import sys
 import tempfile
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from cotscope.importers.documents import NOT_UTF8, read_documents
-from cotscope.importers.entries import Item, Unread, attempt
+from cotscope.importers.entries import Entry, Item, Unread, attempt
 from cotscope.importers.jsonl import read_trace
 from cotscope.importers.pasted import Asked, read_reply
 
@@ -34,7 +36,7 @@ def read_file(path: Path, asked: Asked | None = None) -> Iterator[Item]:
             text = io.TextIOWrapper(
                 stream, json.detect_encoding(head), "surrogateescape", "" if asked else None
             )
-            yield from attempt("", read_reply, text, asked) if asked else _read_json(text)
+            yield from attempt("", read_reply, text, asked) if asked else _told_apart(_read_json(text))
     except IsADirectoryError:
         yield Unread("", f"It is a folder. Name the files in it, such as {path / '*.eval'}.")
     except OSError as error:
@@ -61,6 +63,17 @@ def _on_disk(path: Path, stream: io.BufferedReader) -> Iterator[Path]:
         with (copy := Path(folder, "input")).open("wb") as target:
             shutil.copyfileobj(stream, target)
         yield copy
+
+
+def _told_apart(items: Iterator[Item]) -> Iterator[Item]:
+    """Identical traces in one file are separate samples, and statistics need each of them."""
+    seen: Counter[str] = Counter()
+    for item in items:
+        if isinstance(item, Entry) and not item.named:
+            seen[item.trace.id] += 1
+            if (count := seen[item.trace.id]) > 1:
+                item = replace(item, trace=replace(item.trace, id=f"{item.trace.id}-{count}"))
+        yield item
 
 
 def _read_json(text: io.TextIOWrapper) -> Iterator[Item]:

@@ -8,7 +8,8 @@ from cotscope.codec import build
 from cotscope.importers.chat import FINISH_FIELDS, Conversation, read_conversation
 from cotscope.importers.entries import Entry, identified
 from cotscope.importers.values import BadTraceError, an_object, first_of, optional_text, ordinary
-from cotscope.trace import Trace
+from cotscope.providers.wire import shows_rounding
+from cotscope.trace import Message, Trace
 
 FORMAT = 1
 """Raised only when an older reader would misread a line. New fields do not raise it."""
@@ -37,7 +38,7 @@ def read_trace(value: Any) -> Entry:
         raise BadTraceError(f"It is in export format {own.get('format')!s:.20}. Upgrade cotscope to read it.")
     model = optional_text(given.get("model"))
     conversation = read_conversation(given["messages"], model)
-    metadata = {name: ordinary(item) for name, item in given.items() if name not in (*TOP_FIELDS, "cotscope")}
+    metadata = ordinary({name: given[name] for name in given if name not in (*TOP_FIELDS, "cotscope")})
     trace_fields: dict[str, Any] = {
         "id": optional_text(given.get("id")) or "",
         "model": model,
@@ -48,18 +49,41 @@ def read_trace(value: Any) -> Entry:
     if own is not None:
         return _exported(Trace(messages=tuple(conversation.messages), **trace_fields), own)
     conversation.end_with(first_of(given, *FINISH_FIELDS))
-    return entry_of(conversation, **trace_fields)
+    return entry_of(conversation, error=_failure(given, conversation), **trace_fields)
+
+
+def _failure(given: dict[str, Any], conversation: Conversation) -> str | None:
+    """Beside a reply, `error` may be anything, such as a label; in place of one it is why none came."""
+    last = conversation.messages[-1] if conversation.messages else None
+    replied = last and last.role == "assistant" and last.content.strip()
+    return None if replied else optional_text(given.get("error") or None)
 
 
 def entry_of(conversation: Conversation, **trace_fields: Any) -> Entry:
     """A foreign conversation as a trace. Its mode is known only if it called a tool."""
-    trace = Trace(messages=tuple(conversation.messages), notes=tuple(conversation.notes), **trace_fields)
+    trace = Trace(
+        messages=tuple(map(_with_rounding, conversation.messages)),
+        notes=tuple(conversation.notes),
+        **trace_fields,
+    )
     if not trace.messages and not trace.error:
         raise BadTraceError("Its list of messages is empty.")
     if trace.mode is None and any(message.tool_calls for message in trace.messages):
         trace = replace(trace, mode="tool")
     moved = conversation.origins != list(range(len(conversation.origins)))
-    return Entry(identified(_countable(trace)), tuple(conversation.origins) if moved else ())
+    origins = tuple(conversation.origins) if moved else ()
+    return Entry(identified(_countable(trace)), origins, named=bool(trace.id))
+
+
+def _with_rounding(message: Message) -> Message:
+    """Marks each call whose arguments came as text and yet show that a server passed them through a float."""
+    if not message.tool_calls:
+        return message
+    calls = (
+        replace(call, reserialised=True) if shows_rounding(call.arguments) else call
+        for call in message.tool_calls
+    )
+    return replace(message, tool_calls=tuple(calls))
 
 
 def _expected(value: Any) -> str | None:

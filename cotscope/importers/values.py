@@ -1,6 +1,7 @@
 """JSON in which every number keeps its digits, and checks on the shape of foreign values."""
 
 import json
+import re
 from decimal import Decimal
 from typing import Any
 
@@ -9,6 +10,7 @@ from cotscope.exact import to_text
 
 _LONGEST_INT = 600
 """The lowest limit on int() that an interpreter can be given is 640 digits."""
+_CREDENTIAL = re.compile(r"(api[-_]?key|authori[sz]ation)$", re.IGNORECASE)
 
 
 class BadTraceError(CotscopeError):
@@ -54,12 +56,15 @@ def optional_text(value: Any) -> str | None:
 
 
 def ordinary(value: Any) -> Any:
-    """A decoded value for the standard encoder. A number that a float would change becomes a string."""
+    """A decoded value to keep: a number that a float would change becomes a string, and a key is hidden."""
     if isinstance(value, Numeral):
         short = len(value) < 20 and "e" not in value.lower()
         return float(value) if short and Decimal(repr(float(value))) == Decimal(value) else str(value)
     if isinstance(value, dict):
-        return {key: ordinary(item) for key, item in value.items()}
+        return {
+            name: "[redacted]" if isinstance(item, str) and _CREDENTIAL.search(str(name)) else ordinary(item)
+            for name, item in value.items()
+        }
     return [ordinary(item) for item in value] if isinstance(value, list) else value
 
 
