@@ -25,19 +25,19 @@ def doctor_command(
     import asyncio
     from dataclasses import asdict
 
+    from cotscope.experiments.sweep import axis
     from cotscope.providers.health import survey, try_model
 
     if base_url and not models:
         raise UsageError("--base-url needs a model to try, such as --model openai/ID.")
-    checks = (
-        [asyncio.run(try_model(model, base_url)) for model in models] if models else asyncio.run(survey())
-    )
+    tried = [asyncio.run(try_model(model, base_url)) for model in axis("--model", models)]
+    checks = tried or asyncio.run(survey())
     if as_json:
         for check in checks:
             print_json(asdict(check))
     else:
         _draw(checks)
-    if models and not all(check.ready for check in checks):
+    if not all(check.ready for check in tried):
         raise typer.Exit(1)
 
 

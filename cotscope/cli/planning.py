@@ -129,10 +129,15 @@ def _request_fields(pairs: list[str]) -> dict[str, Any]:
             if not isinstance(holder, dict):
                 raise UsageError(f"--option {key} clashes with the value given for {parent}.")
         try:
-            holder[name] = json.loads(text, parse_constant=str)
+            holder[name] = json.loads(text, parse_constant=str, parse_float=_finite)
         except (ValueError, RecursionError):
             holder[name] = text
     return request
+
+
+def _finite(literal: str) -> float:
+    _refuse_infinite("--option", value := float(literal))
+    return value
 
 
 def _with_problems(plan: Plan, options: Options) -> Plan:
@@ -167,17 +172,12 @@ def _with_search(
 
 
 def _question(options: TraceOptions, question: str) -> Posed:
-    from cotscope.tasks.cells import read_expected
-
     _refuse_beside(options, "--question", "task", "problems", "size", "first", *_TASK_OPTIONS)
     if (options.n or 1) > 1:
         raise UsageError("A --question is one problem. For several samples of it, use --repeats.")
     if not question.strip():
         raise UsageError("--question is empty. Give the text to ask, in quotes.")
-    try:
-        expected = read_expected(options.expected.strip(), False) if options.expected else None
-    except ValueError as error:
-        raise UsageError(f"--expected '{options.expected}' {error}.") from None
+    expected = (options.expected or "").strip()
     return Posed(Problem("question", question, seed=options.seed, index=0), expected or None)
 
 

@@ -46,3 +46,9 @@ def test_a_named_model_is_tried(cli, reply, status, words):
     with serve(in_turn(reply)) as server:
         done = cli("doctor", "--model", "openai/m", "--base-url", server.url, "--json")
     assert done.returncode == status and words in checks(done)["openai/m"]["detail"]
+
+
+def test_models_may_be_listed_with_commas_as_for_trace(cli):
+    with serve(lambda body: text_reply("OK")) as server:
+        done = cli("doctor", "--model", "openai/a,openai/b", "--base-url", server.url, "--json")
+    assert list(checks(done)) == ["openai/a", "openai/b"]

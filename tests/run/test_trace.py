@@ -164,7 +164,7 @@ def test_the_call_is_forced_for_the_default_model_alone(cli):
         ("--task add --question x", "--task does not go with --question"),
         ("--question x -n 3", "--repeats"),
         ("--question ' '", "empty"),
-        ("--question x --expected 8.89E+59", "8.89E+59"),
+        ("--task add --option top_p=1e999", "--option takes a number"),
         ("--task count50 --first 1", "no problem 1"),
         ("--task add --option top_p", "KEY=VALUE"),
         ("--task add --option a=1 --option a.b=2", "clashes"),
@@ -180,3 +180,15 @@ def test_wrong_usage_is_refused_with_the_fix(cli, store, flags, complaint):
     done = cli("trace", *shlex.split(flags))
     assert (done.returncode, done.stdout, store.runs()) == (2, "", [])
     assert complaint in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("given", "meant"), [("6e5", "600000"), ("1,300", "1300"), ("1234567890123450000", "1234567890123450000")]
+)
+def test_trace_and_check_read_expected_alike(cli, server, given, meant):
+    server.script = lambda body: text_reply(f"Answer: {meant}")
+    asked = ("--question", "How many are there?", "--expected", given, "--json")
+    traced = cli("trace", *asked, "--mode", "direct", *against(server))
+    checked = cli("check", "-", *asked, stdin=f"Answer: {meant}")
+    results = lines(traced.stdout + checked.stdout)
+    assert [(each["outcome"], each["expected"]) for each in results] == [("correct", meant)] * 2
