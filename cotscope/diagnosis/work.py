@@ -69,7 +69,7 @@ def _answer(
     if calls := calls_as_text(passage):
         candidates = [clause for clause in candidates if clause.node.first.start >= calls[-1][1]]
     given = {token.value for token in question.passage.tokens if token.kind is Kind.NUMBER and token.value}
-    node = find_answer(passage, candidates, given)
+    node = find_answer(passage, candidates, given, counting={"many", "times"} <= question.passage.words)
     if node is None:
         return None
     text = node.text if node.value is None or (node.text and "e" not in node.text) else to_text(node.value)

@@ -8,7 +8,7 @@ from itertools import groupby
 from cotscope.exact import Exact
 from cotscope.read import cues
 from cotscope.read.clauses import Clause
-from cotscope.read.numerals import in_full
+from cotscope.read.numerals import how_often, in_full
 from cotscope.read.tokens import Kind, Passage, Token
 from cotscope.read.tree import Node
 
@@ -29,16 +29,25 @@ class Anchor:
     explicit: bool
 
 
-def find_answer(passage: Passage, clauses: list[Clause], given: Collection[Exact]) -> Node | None:
-    """The last marked answer, or else the reply's conclusion. `given` holds the question's own numbers."""
+def find_answer(
+    passage: Passage, clauses: list[Clause], given: Collection[Exact], counting: bool = False
+) -> Node | None:
+    """The last marked answer, or else the reply's conclusion.
+
+    `given` holds the question's own numbers. With `counting`, it asks how many times something occurs.
+    """
     starts = [clause.start for clause in clauses]
     marked = anchors(passage)
     for anchor in marked:
+        if counting and (node := how_often(passage.tokens[anchor.start : anchor.stop])):
+            return node
         inside = clauses[bisect_left(starts, anchor.start) : bisect_left(starts, anchor.stop)]
         if node := _marked(passage, anchor, inside, given):
             return in_full(passage, node)
     if marked and marked[0].explicit and marked[0].start < marked[0].stop:
         return None
+    if counting and passage.lines and (node := how_often(passage.lines[-1])):
+        return node
     node = _conclusion(passage, clauses, given)
     return node and in_full(passage, node)
 

@@ -1,12 +1,14 @@
 """An answer that is written in several tokens: `2.5 million`, `one hundred and twelve`, `12,34,567`."""
 
-from itertools import takewhile
+from itertools import takewhile, zip_longest
 
 from cotscope.exact import Exact, simplest, to_text
 from cotscope.read import cues
 from cotscope.read.lexer import literal_value
 from cotscope.read.tokens import Kind, Passage, Token
 from cotscope.read.tree import Node
+
+TIMES = {"once": 1, "twice": 2, "thrice": 3}
 
 _SHORTEST_GROUPED = 5
 _SHORTEST_BLOCK = 4
@@ -42,6 +44,27 @@ def in_full(passage: Passage, node: Node) -> Node | None:
     if last is node.last or len(text) < _SHORTEST_GROUPED:
         return node
     return Node("number", node.first, last, literal_value(text), text=text)
+
+
+def how_often(tokens: list[Token]) -> Node | None:
+    """`twice` or `three times`, in a line that holds no digits and gives no other frequency."""
+    if any(token.kind is Kind.NUMBER for token in tokens):
+        return None
+    found = {}
+    for token, following in zip_longest(tokens, tokens[1:]):
+        if token.text in TIMES and not (following and following.text in ("again", "more")):
+            found[TIMES[token.text]] = token
+        elif (
+            token.kind is Kind.WORD
+            and isinstance(token.value, int)
+            and following
+            and following.text == "times"
+        ):
+            found[token.value] = token
+    if len(found) != 1:
+        return None
+    value, token = found.popitem()
+    return Node("number", token, token, value, text=str(value))
 
 
 def _is_whole(token: Token) -> bool:

@@ -220,3 +220,19 @@ def test_a_planted_fault_is_the_harness_s_and_what_follows_inherits_it():
         ("harness", True, True)
     ]
     assert diagnosis.root.corrupted[-1] == diagnosis.answer_span
+
+
+@pytest.mark.parametrize(
+    ("reply", "answer"),
+    [
+        ('Answer: The letter "r" appears three times.', "3"),
+        ("Answer: twice", "2"),
+        ("The letter appears twice in the word.", "2"),
+        ("It appears three times, which is one of the things that models miss.", "3"),
+        ("I checked it twice: 3.", "3"),
+        ("Answer: 3\nI checked it twice.", "3"),
+        ("Answer: It appears twice, or only once.", None),
+    ],
+)
+def test_a_frequency_may_be_given_in_words(reply, answer):
+    assert diagnosed('How many times does the letter "r" appear in "strawberry"?', reply).answer == answer

@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import Literal
 
+from cotscope.read.numerals import TIMES
 from cotscope.read.procedures.cues import at, cues, lead_in, skip, whole
 from cotscope.read.tokens import Kind, Token
 
 QUOTES = cues("\" '")
 SEPARATORS = cues("- — : → = ( | ... >")
 
-_TIMES = {"once": 1, "twice": 2, "thrice": 3}
 _HITS = cues("time times occurrence occurrences instance instances appearance appearances more match matches")
 _OTHER_THINGS = cues(
     "letters characters chars words digits bits zeros zeroes 0 groups pairs sentences positions long"
@@ -80,7 +80,7 @@ class Total:
 def amount(token: Token) -> int | None:
     if token.kind is not Kind.WORD:
         return whole(token)
-    return token.value if isinstance(token.value, int) else _TIMES.get(token.text)
+    return token.value if isinstance(token.value, int) else TIMES.get(token.text)
 
 
 def names_target(tokens: list[Token], index: int, target: str) -> bool:
@@ -190,7 +190,7 @@ def _role(tokens: list[Token], index: int, head: int, target: str) -> Role | Non
     if recurs or (before.text in QUOTES and after.text == "times" and index != head):
         # How often the word occurs, or some other string does.
         return None
-    if named or after.text in _HITS or token.text in _TIMES:
+    if named or after.text in _HITS or token.text in TIMES:
         return "either" if before.text in _RESULTING else "present" if _is_built_up(tokens, index) else "own"
     if before.text in _HAVING and index == head and token.kind is Kind.WORD and after.text in (",", "."):
         return "own"
