@@ -113,9 +113,10 @@ def located_root(parent: Result, verb: str) -> Finding:
     name, outcome = name_of(parent.trace), parent.diagnosis.outcome
     if outcome == "correct":
         raise CotscopeError(f"{name} is correct, so there is nothing to {verb}. Try `cotscope perturb`.")
+    why = "its cause was not located" if outcome == "wrong" else f"its outcome is '{outcome}'"
     raise CotscopeError(
-        f"{name} has no located root fault to {verb}: its outcome is '{outcome}'. "
-        "`cotscope list --outcome wrong` shows which traces have one."
+        f"{name} has no located root fault to {verb}: {why}. "
+        "`cotscope list --order failures` starts with the traces that have one."
     )
 
 

@@ -58,9 +58,11 @@ class Family:
 
     def smaller(self, size: int, count: int, seed: int) -> list[Posed]:
         """Parts of the problem itself where it has any, and then drawn ones."""
-        # A numbered position to recall may lie beyond a shorter sequence.
+        # A file's name is no option to draw by, and a position to recall may lie beyond a shorter sequence.
         options = {
-            name: value for name, value in self.options.items() if not value.isdigit() or int(value) <= size
+            name: value
+            for name, value in self.options.items()
+            if name in self.task.choices and (not value.isdigit() or int(value) <= size)
         }
         drawn = problem_set(self.task.name, size, options, seed).problems(count)
         operands = dict.fromkeys([*self._parts(size), *(posed.problem.operands for posed in drawn)])

@@ -42,6 +42,12 @@ def test_the_lucky_hit_of_the_search_is_not_in_the_rate(intervene):
     assert "no fresh attempt showed it again" in found["conclusion"]
 
 
+def test_a_problem_from_a_file_shrinks(intervene):
+    trace = replace(GREEDY, problem=replace(GREEDY.problem, options={"file": "mine.csv"}))
+    (found,), _ = intervene("shrink", trace, slips_from(7), "-n", 1)
+    assert found["size"] == 7
+
+
 def test_it_says_so_when_nothing_smaller_fails(intervene):
     (found,), _ = intervene("shrink", GREEDY, slips_from(60), "--budget", 40)
     assert (found["size"], found["treated"]["attempts"]) == (60, [])
