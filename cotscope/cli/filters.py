@@ -1,25 +1,38 @@
 """The options that choose stored traces."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any, get_args
 
 from cotscope.cli.common import option
-from cotscope.errors import unknown_name
-from cotscope.experiments.sweep import axis
+from cotscope.errors import CotscopeError, unknown_name
+from cotscope.experiments.sweep import axis, sizes
 from cotscope.finding import Outcome
 
 if TYPE_CHECKING:
     from cotscope.store import Filter, Store
 
 
-def _filter(flag: str, metavar: str, help: str) -> Any:
-    return option("Filters", flag, metavar, help)
+def _filter(flag: str, metavar: str, help: str, complete: Callable[[], list[str]] | None = None) -> Any:
+    return option("Filters", flag, metavar, help, autocompletion=complete)
+
+
+def _outcomes() -> list[str]:
+    return list(get_args(Outcome))
+
+
+def _kinds() -> list[str]:
+    from cotscope.diagnosis.kinds import KINDS
+
+    return list(KINDS)
 
 
 TaskFilter = Annotated[list[str] | None, _filter("--task", "NAME", "Only this task. Repeatable.")]
 ModelFilter = Annotated[list[str] | None, _filter("--model", "MODEL", "Only this model. Repeatable.")]
 ModeFilter = Annotated[list[str] | None, _filter("--mode", "MODE", "Only this mode. Repeatable.")]
+SizeFilter = Annotated[
+    list[str] | None, _filter("--size", "N", "Only these sizes, such as 10,20 or 1..8. Repeatable.")
+]
 RunFilter = Annotated[
     list[str] | None, _filter("--run", "ID", "Only this run: an id, a prefix or 'last'. Repeatable.")
 ]
@@ -30,11 +43,13 @@ class Filters:
     task: TaskFilter = None
     model: ModelFilter = None
     mode: ModeFilter = None
+    size: SizeFilter = None
     outcome: Annotated[
-        list[str] | None, _filter("--outcome", "OUTCOME", "Only this outcome, such as wrong. Repeatable.")
+        list[str] | None,
+        _filter("--outcome", "OUTCOME", "Only this outcome, such as wrong. Repeatable.", _outcomes),
     ] = None
     kind: Annotated[
-        list[str] | None, _filter("--kind", "KIND", "With a finding of this kind. Repeatable.")
+        list[str] | None, _filter("--kind", "KIND", "With a finding of this kind. Repeatable.", _kinds)
     ] = None
     run: RunFilter = None
     text: Annotated[str | None, _filter("--text", "TEXT", "With this text in a message or a note.")] = None
@@ -48,16 +63,15 @@ class Filters:
         from cotscope.store import Filter
 
         outcomes, kinds = axis("--outcome", self.outcome), axis("--kind", self.kind)
-        _refuse_unknown("outcome", outcomes, get_args(Outcome))
+        _refuse_unknown("outcome", outcomes, _outcomes())
         if kinds:
-            from cotscope.diagnosis.kinds import KINDS
-
-            _refuse_unknown("kind", kinds, list(KINDS))
+            _refuse_unknown("kind", kinds, _kinds())
         return Filter(
             ids=tuple(store.resolve(prefix) for prefix in ids or ()),
             tasks=axis("--task", self.task),
             models=axis("--model", self.model),
             modes=axis("--mode", self.mode),
+            sizes=sizes(self.size),
             outcomes=outcomes,
             kinds=kinds,
             runs=tuple(_resolve_run(store, run) for run in axis("--run", self.run)),
@@ -74,9 +88,11 @@ def _refuse_unknown(what: str, given: Sequence[str], known: Sequence[str]) -> No
 
 
 def _resolve_run(store: "Store", run: str) -> str:
-    if run == "last" and (runs := store.runs()):
+    if run != "last":
+        return store.resolve(run, "runs")
+    if runs := store.runs():
         return runs[0].id
-    return store.resolve(run, "runs")
+    raise CotscopeError(f"No run has been made with {store.path}, so there is no last one. Leave out --run.")
 
 
 def nothing_found(store: "Store", where: "Filter") -> str:

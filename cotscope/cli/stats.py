@@ -1,18 +1,23 @@
 """cotscope stats"""
 
 import sys
-from typing import Annotated
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from cotscope.cli import common, filters
 from cotscope.errors import UsageError
 
+if TYPE_CHECKING:
+    from cotscope.store import Filter, Store
+
 
 def stats_command(
     task: filters.TaskFilter = None,
     model: filters.ModelFilter = None,
     mode: filters.ModeFilter = None,
+    size: filters.SizeFilter = None,
     run: filters.RunFilter = None,
     demo: Annotated[
         bool,
@@ -31,8 +36,6 @@ def stats_command(
     db: common.DbOption = common.DEFAULT_DB,
 ) -> None:
     """Summarise accuracy by size, compare modes and models, and show where errors enter."""
-    from dataclasses import replace
-
     from cotscope.statistics.paired import compare
     from cotscope.statistics.rows import cell_row, comparison_row, write_csv
     from cotscope.statistics.summary import own_traces, summarise
@@ -41,13 +44,11 @@ def stats_command(
         raise UsageError("Give --json or --csv, not both.")
     with common.database(db) as store:
         where = own_traces(
-            filters.Filters(task=task, model=model, mode=mode, run=run, demo=demo).resolve(store)
+            filters.Filters(task=task, model=model, mode=mode, size=size, run=run, demo=demo).resolve(store)
         )
         summary = summarise(store, where)
         if not summary.cells:
-            only_demo = not demo and store.ids(replace(where, demo=True), limit=1)
-            hint = "Only demo traces match, and they stay out of your statistics. Add --demo to see theirs."
-            common.note(hint if only_demo else filters.nothing_found(store, where))
+            common.note(_why_nothing(store, where))
             return
 
     comparisons = (
@@ -71,3 +72,11 @@ def stats_command(
         print_lines(
             console, comparison_sections(comparisons, width) if paired else stats_lines(summary, width)
         )
+
+
+def _why_nothing(store: "Store", where: "Filter") -> str:
+    if store.ids(replace(where, children=True), limit=1):
+        return "Only interventions match, and statistics leave them out. `cotscope list` shows them."
+    if store.ids(replace(where, demo=True), limit=1):
+        return "Only demo traces match, and they stay out of your statistics. Add --demo to see theirs."
+    return filters.nothing_found(store, where)

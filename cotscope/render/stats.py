@@ -67,7 +67,7 @@ def task_lines(summary: Summary, width: int) -> list[Line]:
     """For a summary of one task."""
     inner = width - 2
     parts = {
-        "Paired differences": paired_lines(compare(summary), inner),
+        "Paired differences": _paired_with_caveat(summary, inner),
         "Errors by digit position, first digit to last": position_lines(summary, inner),
         "Failures by the longest run of equal digits in the problem": run_length_lines(summary, inner),
         "Commonest wrong answers": wrong_answer_lines(summary.total, inner),
@@ -208,6 +208,18 @@ def paired_lines(comparisons: Sequence[Comparison], width: int) -> list[Line]:
     for title, group in grouped(zip(titles, lines, strict=True), lambda pair: pair[0]).items():
         shown += [*paragraph(title, width, "muted"), *(line for _, line in group)]
     return shown
+
+
+def _paired_with_caveat(summary: Summary, width: int) -> list[Line]:
+    lines, unscored = (
+        paired_lines(compare(summary), width),
+        summary.total.traces - summary.total.accuracy.total,
+    )
+    caveat = (
+        f"{counted(unscored, 'attempt')} could not be scored. A pair counts only the problems scored on "
+        "both sides, which may be the easier ones."
+    )
+    return lines + paragraph(caveat if lines and unscored else "", width, "muted")
 
 
 def _comparison_row(comparison: Comparison) -> list[Piece]:

@@ -2,6 +2,7 @@
 
 from cotscope.render.lines import Line, Piece, hanging, indent, paragraph, piece, spaced, table
 from cotscope.render.plots import bar, sparkline
+from cotscope.render.tables import wrapping_table
 from cotscope.render.words import counted, short_model
 from cotscope.statistics.figures import Figures
 from cotscope.statistics.intervals import percent
@@ -13,21 +14,33 @@ _SPARKLINE = 30
 
 def curve_names(summary: Summary) -> list[str]:
     """For each curve of one task, the least that tells it from the others."""
-    models = {curve.model for curve in summary.curves}
-    short = {model: short_model(model) for model in models}
-    names = short if len(set(short.values())) == len(models) else {model: model or "" for model in models}
-    return [
-        " ".join(filter(None, (names[curve.model] if len(models) > 1 else "", curve.mode, curve.variant)))
-        or "all"
-        for curve in summary.curves
-    ]
+    models = _model_names(summary)
+    return [_joined(models[curve.model], curve.mode, curve.variant) for curve in summary.curves]
+
+
+def _by_model_and_mode(summary: Summary) -> dict[str, Figures]:
+    """Tasks are pooled. Models never are, since one's faults say nothing of another's."""
+    models = _model_names(summary)
+    return summary.by(lambda cell: _joined(models[cell.model], cell.mode))
+
+
+def _model_names(summary: Summary) -> dict[str | None, str]:
+    """Short where that tells them apart, and empty where there is only one."""
+    short = {cell.model: short_model(cell.model) for cell in summary.cells}
+    if len(short) == 1:
+        return dict.fromkeys(short, "")
+    return short if len(set(short.values())) == len(short) else {model: model or "" for model in short}
+
+
+def _joined(*names: str | None) -> str:
+    return " ".join(filter(None, names)) or "all"
 
 
 def cause_lines(summary: Summary, width: int) -> list[Line]:
-    """The root causes of wrong answers, a mode at a time."""
+    """The root causes of wrong answers, a model and mode at a time."""
     blocks = []
     label_width = max((len(cause.label) for cause in summary.total.causes), default=0)
-    for mode, figures in summary.by(lambda cell: cell.mode).items():
+    for name, figures in _by_model_and_mode(summary).items():
         if not figures.causes:
             continue
         rows = [
@@ -45,13 +58,13 @@ def cause_lines(summary: Summary, width: int) -> list[Line]:
             ]
             for cause in figures.causes
         ]
-        title = f"{mode or 'no mode'}: {counted(figures.outcomes['wrong'], 'wrong answer')}"
+        title = f"{name}: {counted(figures.outcomes['wrong'], 'wrong answer')}"
         blocks.append([*paragraph(title, width, "strong"), *indent(table(rows, width - 2, flexible=(1,)))])
     return spaced(*blocks)
 
 
 def recovery_lines(summary: Summary, width: int) -> list[Line]:
-    modes = summary.by(lambda cell: cell.mode)
+    modes = _by_model_and_mode(summary)
     measures = {
         "Recovery: attempts with a fault that corrected every one": [
             each.recovery for each in modes.values()
@@ -63,14 +76,10 @@ def recovery_lines(summary: Summary, width: int) -> list[Line]:
     blocks = []
     for title, rates in measures.items():
         rows = [
-            [piece(mode or "no mode"), Piece(str(rate))]
-            for mode, rate in zip(modes, rates, strict=True)
-            if rate.total
+            [piece(name), Piece(str(rate))] for name, rate in zip(modes, rates, strict=True) if rate.total
         ]
         if rows:
-            blocks.append(
-                [*paragraph(title, width, "strong"), *indent(table(rows, width - 2, flexible=(0,)))]
-            )
+            blocks.append([*paragraph(title, width, "strong"), *indent(wrapping_table(rows, width - 2))])
     return spaced(*blocks)
 
 

@@ -40,6 +40,7 @@ def filter_summary(where: Filter) -> list[str]:
         where.kinds,
         where.tasks,
         where.modes,
+        [f"size {size}" for size in where.sizes],
         [short_model(model) for model in where.models],
         [f"run {short_id(run)}" for run in where.runs],
         ["starred"] if where.starred else [],

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from dataclasses import replace
 from itertools import count
 from random import Random
@@ -249,3 +250,32 @@ def test_an_empty_database_says_what_to_do(cli):
     ran = cli("stats", "--json")
     assert (ran.returncode, ran.stdout) == (0, "")
     assert "no traces yet" in ran.stderr
+
+
+def test_causes_never_pool_models(store, cli):
+    for model, kind in (("openai/a", "carry"), ("openai/b", "miscopy")):
+        store.add(result("wrong", findings=[fault(kind, root=True)], model=model))
+    shown = cli("stats").stdout
+    assert re.findall(r"(\w) cot: 1 wrong answer\n +(\w+) .*100%", shown) == [
+        ("a", "carry"),
+        ("b", "miscopy"),
+    ]
+
+
+@pytest.mark.parametrize(("last", "warned"), [("truncated", True), ("wrong", False)])
+def test_a_pair_owns_up_to_the_problems_that_it_lost(store, cli, last, warned):
+    store.add(*(result("correct", nth(index), mode="direct") for index in range(2)))
+    store.add(result("correct", nth(0)), result(last, nth(1)))
+    assert ("1 attempt could not be scored" in cli("stats").stdout) == warned
+
+
+def test_sizes_are_filtered_as_a_sweep_names_them(store, rows, cli):
+    store.add(*(result("correct", ("1" * size, "2")) for size in (1, 2, 3, 4)))
+    assert [row["size"] for row in rows("--size", "1..2,4")] == [1, 2, 4]
+    assert len(cli("list", "--size", 3, "--json").stdout.splitlines()) == 1
+
+
+def test_it_says_when_only_interventions_match_or_no_run_was_made(store, cli):
+    store.add(result("wrong", intervention=Intervention("t0", "repair", "Mended.", "prefill")))
+    assert "Only interventions match" in cli("stats").stderr
+    assert "no last one" in cli("stats", "--run", "last").stderr

@@ -170,3 +170,11 @@ def test_a_planted_fault_is_never_shown_as_the_models(cli, store):
         assert re.search(r"planted\W*: 147", text)
         assert "the model did not write it" in text
         assert not re.search(r"arithmetic\W*:", text, re.IGNORECASE)
+
+
+@pytest.mark.parametrize(("typed", "offered"), [("--outcome tr", "truncated"), ("--kind miscop", "miscopy")])
+def test_filters_complete(cli, monkeypatch, typed, offered):
+    monkeypatch.setenv("_COTSCOPE_COMPLETE", "complete_bash")
+    monkeypatch.setenv("COMP_WORDS", f"cotscope list {typed}")
+    monkeypatch.setenv("COMP_CWORD", "3")
+    assert cli().stdout.split() == [offered]

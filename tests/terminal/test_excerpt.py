@@ -100,7 +100,10 @@ def test_a_cut_reply_is_not_drawn_as_lost_digits():
         (tool_trace(settings=Settings(require_tool=True)), "tool call was forced"),
         (tool_trace(demo=True), "Demo data"),
         (tool_trace(notes=("No seed was sent.",)), "No seed was sent."),
-        (tool_trace(intervention=Intervention("p1", "repair", "mended", "prefill")), "on trace p1 (repair, prefill). mended"),
+        (
+            tool_trace(intervention=Intervention("p1", "repair", "mended", "prefill")),
+            "on trace p1 (repair, prefill). mended",
+        ),
         (addition([Message("assistant", reasoning_kind="raw")], settings=Settings()), "thought all the same"),
         (addition([Message("assistant", reasoning_kind="summary")]), "provider's summary"),
     ],
