@@ -130,6 +130,13 @@ def finding_excerpt(result: Result, finding: Finding) -> FindingExcerpt:
     )
 
 
+def was_forced(trace: Trace) -> bool:
+    """A call was required, and the first turn is one. A server may ignore the requirement."""
+    turns = (turn for turn in trace.messages if turn.role == "assistant" and not turn.example)
+    first = next(turns, None)
+    return bool(trace.settings and trace.settings.require_tool and first and first.tool_calls)
+
+
 def _is_planted(trace: Trace, finding: Finding) -> bool:
     planted = trace.intervention.planted if trace.intervention else ()
     return finding.blame == "harness" and any(map(finding.span.overlaps, planted))
@@ -143,7 +150,7 @@ def _caveats(trace: Trace) -> Iterator[str]:
             f"An intervention on trace {short_id(change.parent)} ({change.kind}, {change.method}). "
             f"{change.description.rstrip('.')}."
         )
-    if trace.settings and trace.settings.require_tool:
+    if was_forced(trace):
         yield "The tool call was forced; its digits are the model's own."
     if trace.thought_anyway:
         yield "Thinking was asked to be off, and the model thought all the same."

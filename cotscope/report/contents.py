@@ -17,6 +17,7 @@ from cotscope.store import Annotation
 
 _MOST_IN_A_TITLE = 3
 _FEW_TRACES = 6
+_FEWEST_CHARTED = 4
 
 
 class Table(NamedTuple):
@@ -73,13 +74,20 @@ def contents_of(evidence: Evidence, limit: int, title: str | None, traces_file: 
         title=literal(title or _title(summary)),
         sentences=_sentences(evidence) if summary.cells else [],
         tables=[_table(name, cells) for name, cells in tables.items()],
-        charts=[chart for make, _ in CHARTS.values() if (chart := make(summary))],
+        charts=_charts(summary),
         facts=summary_facts(evidence, lambda *_: True) if summary.cells else [],
         exhibits=exhibits,
         selection=_selection(evidence, len(exhibits)),
         traces_first=evidence.hand_picked or evidence.store.count(evidence.chosen) <= _FEW_TRACES,
         traces_file=traces_file,
     )
+
+
+def _charts(summary: Summary) -> list[Chart]:
+    """None for a handful of attempts, which the table states better."""
+    if summary.total.accuracy.total < _FEWEST_CHARTED:
+        return []
+    return [chart for make, _ in CHARTS.values() if (chart := make(summary))]
 
 
 def _title(summary: Summary) -> str:

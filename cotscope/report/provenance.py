@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
+from cotscope.render.excerpt import was_forced
 from cotscope.render.literal import literal_lines
 from cotscope.render.words import counted, short_id, short_model
 from cotscope.report.evidence import Evidence
@@ -46,7 +47,7 @@ def trace_facts(evidence: Evidence, result: Result) -> list[Fact]:
         Fact("Date", _dates([trace.created_at])),
         Fact("Parameters", _parameters(trace)),
         Fact("Seed", _seeds(trace, exact=True)),
-        Fact("Tool call", _inherited_call(evidence, trace) or _tool_call(trace)),
+        Fact("Tool call", _inherited_call(evidence, trace) or _tool_call(trace, of_one=True)),
         Fact("Prompt", _prompt(trace), verbatim=True),
         Fact("Rerun", command or UNKNOWN, verbatim=bool(command)),
     )
@@ -145,10 +146,13 @@ def _seeds(trace: Trace, *, exact: bool) -> str:
     return "; ".join(filter(None, (drawn, sampling))) or UNKNOWN
 
 
-def _tool_call(trace: Trace) -> str:
+def _tool_call(trace: Trace, *, of_one: bool = False) -> str:
     settings = trace.settings
     if settings and settings.require_tool:
-        return "forced (its digits are the model's own)"
+        ignored = of_one and not was_forced(trace)
+        return (
+            "required, but the first turn made none" if ignored else "forced (its digits are the model's own)"
+        )
     if settings and settings.tools:
         return "not forced"
     if settings and trace.cotscope_version:
@@ -163,7 +167,7 @@ def _inherited_call(evidence: Evidence, trace: Trace) -> str | None:
     if not change or (trace.settings and trace.settings.require_tool):
         return None
     parent = evidence.store.get(change.parent) if change.parent in evidence.store else None
-    if parent and parent.settings and parent.settings.require_tool:
+    if parent and was_forced(parent):
         return f"forced in trace {short_id(change.parent)}; not forced after the cut"
     return "not forced after the cut" if any(message.tool_calls for message in trace.messages) else None
 

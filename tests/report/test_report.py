@@ -17,7 +17,7 @@ from cotscope.report.provenance import Fact, trace_facts
 from cotscope.report.sheet import Sheet
 from cotscope.result import Result
 from cotscope.store import Annotation, Dispute, Filter
-from cotscope.trace import Intervention, Span
+from cotscope.trace import Intervention, Settings, Span
 from tests.report.conftest import COMMAND
 from tests.support.traces import FIRST, FIRST_MISCOPIED, reply_trace, tool_trace
 
@@ -195,3 +195,15 @@ def test_an_intervention_says_that_its_parents_call_was_forced(swept):
     change = Intervention("tool-8-0", "control", "The same cut.", "new turn")
     swept.add(Result.of(tool_trace(id="child", intervention=change)))
     assert facts(swept, "child")["Tool call"] == "forced in trace tool-8-0; not forced after the cut"
+
+
+def test_a_page_draws_no_chart_of_one_attempt(cli, store):
+    store.add(Result.of(tool_trace()))
+    assert cli("report", "-o", "out.md").returncode == 0
+    assert sorted(path.name for path in Path().glob("out*")) == ["out-card.png", "out.md"]
+
+
+def test_a_call_that_was_required_and_never_made_is_not_called_forced(cli, store):
+    store.add(Result.of(reply_trace("Answer: 1", settings=Settings(require_tool=True))))
+    assert facts(store, "t1")["Tool call"] == "required, but the first turn made none"
+    assert "forced" not in cli("show", "t1").stdout
