@@ -117,10 +117,9 @@ def _split(
 
 
 def _sentence(row: Row) -> str:
-    opening = f"In the {row['role']} number, {row['fault']}"
+    number = f"the {row['role']} number ({row['fault']})"
     if row["position"] is None:
-        return f"{opening}. A change to a run has no single position."
+        return f"The change to {number} is to a run, so it has no single position."
     place = "on a token boundary" if row["on_boundary"] else "inside a token"
-    return (
-        f"{opening} at digit {row['position']}, {place}; {row['boundary_share']:.0%} of its digits begin one."
-    )
+    chance = f"{row['boundary_share']:.0%} of its digits begin a token"
+    return f"Digit {row['position']} of {number} is {place}; {chance}."
