@@ -13,8 +13,13 @@ ONES = "How many ones are in the sequence 110100111011010111001011?"
 MULTIPLY = "What is 6384 * 275?"
 SEAMSTRESS = 'How many times does the letter "s" appear in the text: "Sam says the seamstress sews six dresses as soon as she is asked"?'
 BITS = "How many 1 bits are there in the binary representation of the number 2893?"
+COULD = 'How many times does the letter "o" appear in the text: "so long as we could go on"?'
 
 SOUND = {
+    "the words numbered": (
+        COULD,
+        "Hmm. so (1), long (2), as (3), we (4), could (5), go (6), on (7). That is 7 words, and I made a mistake about 3 of them earlier.\nAnswer: 5",
+    ),
     "a supposed slip": (
         ADD,
         "Units: 6 + 9 = 15, write 5, carry 1. Tens: 3 + 8 + 1 = 12, write 2, carry 1. Hundreds: 7 + 4 + 1 = 12, write 2, carry 1. Thousands: 8 + 7 + 1 = 16, write 6, carry 1. Ten-thousands: 5 + 2 + 1 = 8. If I had dropped the carry there I would write 7, and get 76225. But the sum is 86225.\nAnswer: 86225",
@@ -138,6 +143,31 @@ SOUND = {
 }
 
 FAULTY = {
+    "a word of the text that would elsewhere suppose": (
+        COULD,
+        "miscount",
+        '- "so" has 1\n- "long" has 1\n- "could" has ⟦2⟧\n- "go" has 1\n- "on" has 1\nAnswer: 6',
+    ),
+    "bare counts in words": (
+        COULD,
+        "miscount",
+        "- so: one\n- long: ⟦two⟧\n- could: one\n- go: one\n- on: one\nAnswer: 6",
+    ),
+    "a heading word in a table": (
+        COULD,
+        "miscount",
+        "| 1 | so | 1 |\n| 2 | long | 1 |\n| 5 | could | 1 |\n| 6 | go | 1 |\n| 7 | on | 1 |\nThe total is ⟦4⟧.\nAnswer: 4",
+    ),
+    "columns joined by and": (
+        "What is 586 + 379?",
+        "carry",
+        "Ones: 6 and 9 make 15, carry 1.\nTens: ⟦8 and 7⟧ make 15, write 5, carry 1.\nHundreds: 5 and 3 make 8, and the carried 1 brings it to 9.\nAnswer: 955",
+    ),
+    "the carry makes too little": (
+        "What is 874 * 6?",
+        "carry",
+        "4 times 6 is 24, write 4, carry 2. 7 times 6 is 42, and 2 makes 44, write 4, carry 4. 8 times 6 is 48, and the carry makes ⟦51⟧. So 5144.\nAnswer: 5144",
+    ),
     "a carry dropped, and the column worked again": (
         ADD,
         "carry",

@@ -164,12 +164,17 @@ class _Counting:
                 if fault.sentence not in self.mislisted:
                     self.mislisted[fault.sentence] = accuse(self.report, fault)
                 tally.faults.append(self.mislisted[fault.sentence])
-        # A second look at some of the items does not replace the count that the answer comes from.
-        stands = self.evidence is not None and self.evidence.tally and self.evidence.total == self.answer
-        if stands and self.answer != self.truth and (not whole or (self.evidence and self.evidence.faults)):
+        if self.is_second_look(tally, whole):
             return
         if whole or len(tally.entries) > 1 or self.evidence is None or tally.total == self.answer:
             self.evidence = _Evidence(tally.total, [*self.carried, *tally.faults], whole, tally)
+
+    def is_second_look(self, tally: Tally, whole: bool) -> bool:
+        """Going over the items again does not replace the count that a wrong answer comes from."""
+        evidence = self.evidence
+        if evidence is None or evidence.tally is None or not evidence.total == self.answer != self.truth:
+            return False
+        return bool(evidence.faults) or not (whole or tally.total == self.answer)
 
     def is_mislisted(self, fault: Fault, tally: Tally) -> bool:
         """A listing that the answer does not follow may be partial, padded or of something else."""
@@ -212,7 +217,7 @@ class _Counting:
                     fault.corrected = True
             return
         parts = [] if self.original else self.misconverted_parts(total.value)
-        if not evidence.whole and self.original and (items := self.miscounted_items(total.value)):
+        if not (parts or (evidence.whole and faults)) and (items := self.miscounted_items(total.value)):
             faults.clear()
             parts = [*self.carried, *items]
         faults += parts

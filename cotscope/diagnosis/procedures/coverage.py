@@ -1,5 +1,6 @@
 """Whether a tally went through the right things: nothing left out, taken twice or misspelt."""
 
+import re
 from bisect import bisect_left
 from collections import Counter
 from itertools import accumulate
@@ -40,6 +41,10 @@ def last_true_count(subject: Subject, true: dict[Entry, tuple[int, ...]]) -> int
     return max(offsets, default=-1)
 
 
+def is_named(word: str, text: str) -> bool:
+    return re.search(rf"\b{re.escape(word)}(?:[\"'”’*]|[ ]?[(:|→0-9])", text) is not None
+
+
 def word_fault(subject: Subject, text: Text, tally: Tally) -> Fault | None:
     """The first entry at which a tally of words parts from the text in a way that changes the count."""
     missing, left = unlisted(subject, tally), Counter(text.words)
@@ -49,11 +54,11 @@ def word_fault(subject: Subject, text: Text, tally: Tally) -> Fault | None:
         span, name = tally.passage.span(entry.first, entry.last), " ".join(entry.items)
         if in_order:
             passed, cursor = text.words[cursor : tally.places[entry]], tally.places[entry] + len(entry.items)
-            # A word that is quoted just before was dealt with, in a wording that was not read.
+            # A word that heads something just before was dealt with, in a wording that was not read.
             before = tally.passage.text[max(done, span.start - _NEARBY) : span.start].lower()
             done = span.end
             if skipped := next(
-                (word for word in passed if word in missing and f'"{word}"' not in before), None
+                (word for word in passed if word in missing and not is_named(word, before)), None
             ):
                 holds = (
                     ""

@@ -78,16 +78,17 @@ class TallyChecker:
 
     def bare_role(self, tally: Tally) -> Role | None:
         """What `(1) (2) (3)` are, by which reading fits more. If neither fits half, they are positions."""
-        as_own = as_running = given = previous = gained = 0
+        as_own = as_running = numbered = given = previous = gained = 0
         for entry in tally.entries:
             weight = self.subject.weight(entry.items)
             gained += weight
             if bare := [count.value for count in entry.counts if count.role == "bare"]:
                 given += 1
+                numbered += bare[0] - 1 == tally.places.get(entry)
                 as_own += bare[0] == weight
                 as_running += bare[-1] - previous in (gained, min(gained, 1))
                 previous, gained = bare[-1], 0
-        if 2 * max(as_own, as_running) < given:
+        if 2 * max(as_own, as_running) < given or numbered == given > max(as_own, 3):
             return None
         return "running" if as_running > as_own else "own"
 
@@ -156,7 +157,12 @@ class TallyChecker:
                 and not (first.direct or whole)
                 and (entry.items in self.counted or not self.regular)
             )
-            if settled or not self.is_borne_out(fault, excess, self.is_plain(tally, entry, first), flows):
+            impossible = first.value > max(weight + 1, sum(map(len, entry.items)))
+            if (
+                settled
+                or impossible
+                or not self.is_borne_out(fault, excess, self.is_plain(tally, entry, first), flows)
+            ):
                 return weight
             known[first.value] = accuse(self.report, fault)
         known[first.value].corrected = fitting is not None
@@ -168,13 +174,8 @@ class TallyChecker:
         """In a terse reply that goes wrong, every count is taken at its word."""
         if not self.witness.rambles and (self.excess or count.role == "present"):
             return True
-        possible = count.value <= sum(map(len, entry.items))
         leaves_mark = bool(self.excess) or count.value - self.subject.weight(entry.items) in self.totals
-        return (
-            count.direct
-            and possible
-            and (not self.witness.rambles or (len(tally.entries) > 2 and leaves_mark))
-        )
+        return count.direct and (not self.witness.rambles or (len(tally.entries) > 2 and leaves_mark))
 
     def is_borne_out(self, fault: Fault, excess: int, plain: bool, flows: bool) -> bool:
         """A count that is out by one may be one of several, which together account for the answer."""

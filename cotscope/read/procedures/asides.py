@@ -15,6 +15,7 @@ _SUPPOSING = cues(
 _CONDITIONS = cues("if unless otherwise without")
 _UNREAL = cues("would were had i'd we'd you'd it'd that'd there'd wouldn't")
 _LOOSELY = cues("about around roughly approximately near nearly almost between than not isn't ≈ ≠ ~")
+_AFTER_ITEM = cues("\" ' : ( | - →")
 _RESUMING = cues("but however ;")
 _SLIPS = cues(
     "mistake mistakes mistaken mistakenly error wrong wrongly incorrect incorrectly oops whoops miscounted "
@@ -47,8 +48,14 @@ def read_asides(tokens: list[Token]) -> set[int]:
             if asked or supposed or at(sentence, index - 1).text in _LOOSELY:
                 offsets.add(token.start)
             opens = token.text in _SUPPOSING or (unreal and token.text in _CONDITIONS)
+            opens = opens and not _is_mentioned(sentence, index)
             supposed = opens or (supposed and token.text not in _RESUMING)
     return offsets
+
+
+def _is_mentioned(sentence: list[Token], index: int) -> bool:
+    """A word of the text that is being searched, as in `"could" has 1` or `guess: 2`."""
+    return at(sentence, index + 1).text in _AFTER_ITEM
 
 
 def read_admissions(tokens: list[Token]) -> Iterator[int]:

@@ -9,7 +9,7 @@ from cotscope.read.procedures.places import NO_LABEL, PLACES, Label, read_label
 from cotscope.read.procedures.small_sums import CARRY_WORDS, Term, read_terms
 from cotscope.read.tokens import Kind, Token
 
-_LABEL = cues("column col position pos place step index i")
+_LABEL = cues("column col position pos place step index i chunk group block")
 _TOTAL = cues("sum total calculation addition")
 _WRITTEN = cues("write written result output answer keep")
 _OUT = cues("out new next")

@@ -6,6 +6,7 @@ from cotscope.read.procedures.cues import SENTENCE_ENDS, at, cues, lead_in, skip
 from cotscope.read.procedures.places import COLUMN_NOUNS, LABEL_OPENERS, NO_LABEL, PLACES, Label, read_label
 from cotscope.read.procedures.small_sums import (
     CARRY_WORDS,
+    MAKING,
     RESULT_VERBS,
     Term,
     find_result,
@@ -280,7 +281,7 @@ class _Reader:
         passive = at(tokens, index - 1).text in _PASSIVE and whole(at(tokens, index - 2)) is not None
         incoming = (
             before & _CARRY_IN
-            or at(tokens, index + 1).text == "in"
+            or at(tokens, index + 1).text in ("in", *MAKING)
             or (tokens[index].text in ("carried", "borrowed") and not passive)
             or (amount and len(read_terms(tokens, number)[0]) > 1)
             or (amount and at(tokens, number + 1).text in _GIVING)

@@ -192,8 +192,8 @@ def _role(tokens: list[Token], index: int, head: int, target: str) -> Role | Non
         return None
     if named or after.text in _HITS or token.text in TIMES:
         return "either" if before.text in _RESULTING else "present" if _is_built_up(tokens, index) else "own"
-    if before.text in _HAVING and index == head and token.kind is Kind.WORD and after.text in (",", "."):
-        return "own"
+    if index == head and token.kind is Kind.WORD and after.text in _AFTER_BARE and before.text != ".":
+        return "own" if before.text in _HAVING else "bare"
     if index != head and before.text in _BEFORE_LONE and after.text in (".", "\n"):
         # In `letters 2, 5.` and `twenty, five.` a number ends a list.
         return None if before.text == "," and amount(at(tokens, index - 2)) is not None else "either"

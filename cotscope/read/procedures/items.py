@@ -88,10 +88,12 @@ def _unquoted(tokens: list[Token], index: int, text: Text) -> Entry | None:
     if heads and len(words) == len(first.text) == 1 and (after.text in SEPARATORS or after.text == "\n"):
         opens_spelling = after.text == "-" and after.start == first.end
         return None if opens_spelling else Entry(words, "characters", first, first, end)
+    if after.text == "-" and after.start == first.end and at(tokens, end + 1).kind is Kind.WORD:
+        # Half of a hyphenated word.
+        return None
     bulleted, heading = at(tokens, index - 1).kind is Kind.BULLET, first.text in _HEADINGS
-    if len(words) == 1 and not (
-        (bulleted or not heading or after.text == "(") if text.holds(words) else (bulleted and not heading)
-    ):
+    marked = bulleted or after.text == "(" or (at(tokens, index - 1).text == "|" and first.text != "total")
+    if len(words) == 1 and not ((marked or not heading) if text.holds(words) else (bulleted and not heading)):
         return None
     counted = after.text in ("(", ":") and at(tokens, end + 1).kind is Kind.NUMBER and len(text.words) > 1
     ends = (after.text == "\n" or (after.text == "." and len(words) > 2)) and text.holds(words)
@@ -126,7 +128,16 @@ def _quoted(tokens: list[Token], index: int, target: str, text: Text) -> Entry |
         or after.text == ":"
         or (after.text in SEPARATORS and amount(at(tokens, close + 2)) is not None)
     )
-    return entry if counted or _heads_clause(tokens, index) or _is_in_a_list(tokens, index, close) else None
+    spelt = (
+        after.text == "is"
+        and at(tokens, close + 2).text == words[0][0]
+        and at(tokens, close + 3).text in ("-", ",")
+    )
+    return (
+        entry
+        if counted or spelt or _heads_clause(tokens, index) or _is_in_a_list(tokens, index, close)
+        else None
+    )
 
 
 def _is_in_a_list(tokens: list[Token], index: int, close: int) -> bool:

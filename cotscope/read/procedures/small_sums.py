@@ -11,10 +11,13 @@ from cotscope.read.tokens import Kind, Token
 CARRY_WORDS = CARRY | cues("borrows regrouped")
 RESULT_VERBS = cues(
     "= → is equals equal gives give giving makes make making get gets yields becomes totals results "
-    "that's it's"
+    "that's it's brings"
 )
 
-_BEFORE_RESULT = cues("us to in a total of equal : (")
+MAKING = cues("make makes give gives yields brings")
+
+_JOINS = cues("and with")
+_BEFORE_RESULT = cues("us it to in a total of equal : (")
 _OPERATORS = {"+": "+", "plus": "+", "-": "-", "minus": "-", "*": "*", "times": "*"}
 _BEFORE_TERM = CARRY_WORDS | cues("the a an our previous incoming over of in - ( :")
 _AFTER_TERM = CARRY_WORDS | frozenset(PLACES) | cues("we that over from before earlier the previous step )")
@@ -46,6 +49,19 @@ def value_of(terms: Sequence[Term]) -> int:
 
 def read_terms(tokens: Sequence[Token], index: int) -> tuple[list[Term], int]:
     """The terms from the number at an index onward, and the index after the last one's remarks."""
+    terms, end = _read_terms(tokens, index, _OPERATORS)
+    if _JOINS.isdisjoint((at(tokens, end).text, at(tokens, end + 1).text)):
+        return terms, end
+    # `and` and `with` add only in a sum that comes out about right: `7 and 9 make 16`.
+    joined, after = _read_terms(tokens, index, _OPERATORS | dict.fromkeys(_JOINS, "+"))
+    result = find_result(tokens, after) if len(joined) > len(terms) else None
+    if result is None or at(tokens, result + 1).kind is Kind.OPERATOR or at(tokens, after).text not in MAKING:
+        return terms, end
+    holds = abs(value_of(joined) - (whole(tokens[result]) or 0)) in (0, 1, 2, 10)
+    return (joined, after) if holds else (terms, end)
+
+
+def _read_terms(tokens: Sequence[Token], index: int, operators: dict[str, str]) -> tuple[list[Term], int]:
     terms: list[Term] = []
     operator, start, end = "+", index, index
     while len(terms) < MOST_TERMS:
@@ -57,10 +73,10 @@ def read_terms(tokens: Sequence[Token], index: int) -> tuple[list[Term], int]:
         before = start if terms else max(0, index - 1)
         carried = any(each.text in CARRY_WORDS for each in tokens[before:end])
         terms.append(Term(token, value, operator, carried))
-        start = end + (at(tokens, end).text in (",", "(") and at(tokens, end + 1).text in _OPERATORS)
-        if at(tokens, start).text not in _OPERATORS or tokens[start].kind is Kind.BULLET:
+        start = end + (at(tokens, end).text in (",", "(") and at(tokens, end + 1).text in operators)
+        if at(tokens, start).text not in operators or tokens[start].kind is Kind.BULLET:
             break
-        operator = _OPERATORS[tokens[start].text]
+        operator = operators[tokens[start].text]
         index = start + 1
         if at(tokens, index).text != "-":
             index = skip(tokens, index, _BEFORE_TERM)
