@@ -41,9 +41,20 @@ def _footing(claim: Claim) -> Footing:
     is_loose = (
         any(leaf.form == "name" and not leaf.text.isupper() for leaf in leaves)
         or (any(leaf.form == "previous" for leaf in leaves) and not _directly_continues(claim))
+        or (claim.tie.worded and _is_afar(claim))
         or (left.node.form == "number" and claim.tie.relation != "echo" and not _is_split(claim))
     )
     return min(sure, Footing.LOOSE) if is_loose else sure
+
+
+def _is_afar(claim: Claim) -> bool:
+    """`… is 2 minus 1. That gives 1.14762`: a new sentence with a number of another size speaks of more."""
+    between = claim.left.passage.tokens[claim.left.stop : claim.right.start]
+    digits = claim.right.node.digits
+    return (
+        any(token.text == "." for token in between)
+        and len(digits) > len(shown_like(magnitude(claim.computed))) + 1
+    )
 
 
 def _is_split(claim: Claim) -> bool:
@@ -82,12 +93,21 @@ def _is_near_miss(ledger: Ledger, claim: Claim, result: Node) -> bool:
     if result.parts:
         return _one_leaf_differs(left, result)
     written = result.value or 0
+    if _takes_other_sign(left, result) and not ledger.was_written(written):
+        return True
     if left.parts[0].form == "previous" and not is_one_slip(claim.computed, result.digits):
         # One running value is near the next, so a wrong guess at the operand also makes a near miss.
         step = magnitude(claim.computed - claim.source.inputs[0].written)
         if magnitude(written - claim.computed) * (2 if left.form == "sum" else 10_000) > step:
             return False
     return is_near_miss(claim.computed, written, result.text) and not ledger.knows(written)
+
+
+def _takes_other_sign(left: Node, result: Node) -> bool:
+    """Two numbers were added that should have been subtracted, or the reverse."""
+    if left.shape() not in ("(+n-n)", "(+n+n)") or left.value is None or len(result.digits.strip("0")) < 4:
+        return False
+    return result.value == 2 * (left.parts[0].value or 0) - left.value
 
 
 def _mistaken_lead(claim: Claim) -> Node | None:

@@ -177,7 +177,13 @@ def _is_innocent(ledger: Ledger, leaf: Node, original: Value, in_company: bool) 
 def _was_worked_with(ledger: Ledger, gap: Exact) -> bool:
     """A number that differs from a source by an operand may be a step done in the head."""
     is_round = gap < 10 or (gap.denominator == 1 and gap % 10 == 0)
-    return gap in ledger.given_by_size or (not is_round and ledger.knows(gap))
+    is_recent = any(magnitude(value.written) == gap for value in ledger.results[-_RECENT:])
+    return (
+        is_recent
+        or gap in ledger.given_by_size
+        or gap in ledger.implied
+        or (not is_round and ledger.knows(gap))
+    )
 
 
 def _is_rounder(leaf: Node, original: Value) -> bool:

@@ -1,5 +1,7 @@
 """A result that was worked out and then left out of the sum that should have gathered it."""
 
+from fractions import Fraction
+
 from cotscope.diagnosis.ledger import Ledger, Value
 from cotscope.diagnosis.numbers import magnitude, quoted
 from cotscope.diagnosis.seam import Fault
@@ -14,12 +16,12 @@ def check_dropped_result(ledger: Ledger, answer: Value, target: Target) -> None:
     if answer.ideal is None or target.exact is None or len(ancestry) > _LONGEST_REPLAY:
         return
     lack = magnitude(target.exact - answer.ideal)
+    # An answer that is out by twice one of its terms has that term's sign wrong.
+    is_accounted_for = ledger.knows(Fraction(lack) / 2) or any(
+        magnitude(value.written) == lack for value in ancestry
+    )
     orphan = next((value for value in ledger.results if magnitude(value.written) == lack), None)
-    if (
-        orphan is None
-        or len(orphan.digits) < 2
-        or any(magnitude(value.written) == lack for value in ancestry)
-    ):
+    if orphan is None or len(orphan.digits) < 2 or is_accounted_for:
         return
     sums = {
         value: _terms(value, orphan) for value in ancestry if value.index > orphan.index and _is_sum(value)

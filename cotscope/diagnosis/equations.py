@@ -8,6 +8,7 @@ from cotscope.diagnosis.accusation import accusation
 from cotscope.diagnosis.claim import Claim
 from cotscope.diagnosis.claimed import Claimed
 from cotscope.diagnosis.gathering import gather
+from cotscope.diagnosis.glosses import check_gloss
 from cotscope.diagnosis.inheritance import carrier_of, restates_problem
 from cotscope.diagnosis.ledger import Ledger, Value, signature
 from cotscope.diagnosis.numbers import magnitude, quoted, shown_like
@@ -92,8 +93,10 @@ class Equations:
         # What is given as a result is no copy, even where its step could not be checked.
         is_result = clause.tie is not None and clause.tie.footing is Footing.FIRM and not named
         if node.form == "number":
-            if total := check_total(ledger, clause, accusing):
-                return total
+            if result := check_total(ledger, clause, accusing) or check_gloss(
+                ledger, clause, following, accusing
+            ):
+                return result
             gathered = (
                 None
                 if ledger.was_written(node.value or 0)

@@ -10,8 +10,10 @@ from cotscope.diagnosis.numbers import (
     is_one_slip,
     is_shifted,
     magnitude,
+    places_of,
     quoted,
     shown_like,
+    trailing_zeros,
 )
 from cotscope.diagnosis.seam import Fault
 from cotscope.exact import Exact
@@ -54,7 +56,11 @@ def gather(ledger: Ledger, clause: Clause, accusing: bool) -> Value | None:
             ledger.steps.append((Step(value.span, "right", node.text, node.text), value))
             return value
     is_stated = words and (words[0] in _STATING or is_rest) and cues.ESTIMATE.isdisjoint(words)
-    if not (accusing and is_stated) or ledger.knows(written) or right_edge(clause, True) < Footing.FIRM:
+    if (
+        not (accusing and is_stated)
+        or ledger.knows(written)
+        or right_edge(clause, True) < (Footing.LOOSE if is_total else Footing.FIRM)
+    ):
         return None
     open_steps = _open_steps(ledger)
     goals = {step.due for step in open_steps}
@@ -95,7 +101,7 @@ def _single_steps(ledger: Ledger) -> list[_Derivation]:
 
 def _rests(ledger: Ledger) -> list[_Derivation]:
     """`65536 fits, leaving 28317`: what is left of a recent value when the number written last is taken."""
-    taken = next((value for value in ledger.values[:-4:-1] if value.digits), None)
+    taken = next((value for value in ledger.values[:-4:-1] if value.digits or not value.used), None)
     wholes = [
         value
         for value in (*ledger.results[:-5:-1], *ledger.given[:2])
@@ -141,7 +147,14 @@ def _is_bad_total(ledger: Ledger, total: _Derivation, node: Node) -> bool:
     is_close = magnitude(total.due - (node.value or 0)) * 2 < min(
         magnitude(value.written) for value in total.inputs
     )
-    return is_near_miss(total.due, node.value or 0, node.text) and (is_close or ledger.knows(total.due))
+    if places_of(node.digits) > max(places_of(value.digits) for value in total.inputs):
+        return False
+    ending = node.digits.rstrip("0")[-3:] + "0" * trailing_zeros(node.digits)
+    ends_alike = len(ending) + 2 < len(node.digits) and shown_like(total.due).endswith(ending)
+    ends_alike = ends_alike and not ledger.knows(total.due - (node.value or 0))
+    return is_near_miss(total.due, node.value or 0, node.text) and (
+        is_close or ends_alike or ledger.knows(total.due)
+    )
 
 
 def _accuse(ledger: Ledger, clause: Clause, derivation: _Derivation) -> Value:

@@ -80,6 +80,15 @@ def _spoken(claim: Claim) -> bool:
     return branch("product", parts, product.signs, first, last).value == claim.written
 
 
+def _share(claim: Claim) -> bool:
+    """`Ten percent is 115`, `1/3 = 22 cards`: a share of a whole that goes unsaid."""
+    node = claim.left.node
+    is_fraction = node.shape() == "(*n/n)" and all(
+        part.text.isdigit() and len(part.text) < 3 for part in node.parts
+    )
+    return node.form == "percent" or (is_fraction and claim.computed < 1 <= claim.written)
+
+
 def _bit(claim: Claim) -> bool:
     """`2^7 = 1` gives the bit in that place."""
     return claim.left.node.form == "power" and claim.written in (0, 1)
@@ -152,8 +161,10 @@ def _modular(claim: Claim) -> bool:
 
 
 def _leftover(claim: Claim) -> bool:
-    """`Dividing 100 by 7 leaves 2`."""
-    node = claim.left.node
+    """`Dividing 100 by 7 leaves 2`, and `2^16 leaves 64,931`."""
+    node, between = claim.left.node, claim.left.passage.tokens[claim.left.stop : claim.right.start]
+    if node.form == "power" and any(token.text in cues.LEAVING for token in between):
+        return True
     if list(node.signs) != ["*", "/"] or claim.words.isdisjoint(("remainder", "leaves", "leaving", "left")):
         return False
     dividend, divisor = (part.value for part in node.parts)
@@ -169,6 +180,7 @@ READINGS: dict[str, Callable[[Claim], bool]] = {
     "bit": _bit,
     "converted": _converted,
     "percentage": _percentage,
+    "share": _share,
     "magnitude": _magnitude,
     "carry": _carry,
     "shifted": _shifted,
@@ -184,7 +196,7 @@ READINGS: dict[str, Callable[[Claim], bool]] = {
 
 
 UNTIED = frozenset(
-    {"estimate", "aside", "continued", "label", "leftover", "under way", "tail", "first move", "bit"}
+    {"estimate", "aside", "continued", "label", "leftover", "share", "under way", "tail", "first move", "bit"}
 )
 """Under these, the right side is not the left side's result."""
 

@@ -9,6 +9,7 @@ from cotscope.diagnosis.ledger import Ledger
 from cotscope.diagnosis.numbers import magnitude, number_in
 from cotscope.diagnosis.seam import Fault
 from cotscope.read.tokens import Passage
+from cotscope.trace import Span
 
 _MOST_CONCLUSIONS = 20
 
@@ -19,10 +20,18 @@ Causes = dict[Fault, Fault | None]
 def find_repeats(ledger: Ledger, ending: Ending, passages: Sequence[Passage]) -> Causes:
     """The ledger's faults must be in reading order."""
     causes = _restated(ledger, ending) | _written_again(ledger.report.faults, passages)
-    causes |= _concluded(ledger) | _from_tool(ledger)
+    causes |= _concluded(ledger) | _found_twice(ledger.report.faults) | _from_tool(ledger)
     if causes and ledger.values:
         ledger.replay(ledger.values[0])
     return causes
+
+
+def _found_twice(faults: list[Fault]) -> Causes:
+    """Two checkers may prove the same number wrong."""
+    first: dict[Span, Fault] = {}
+    return {
+        fault: original for fault in faults if (original := first.setdefault(fault.span, fault)) is not fault
+    }
 
 
 def _from_tool(ledger: Ledger) -> Causes:

@@ -157,7 +157,10 @@ def _check_omission(ledger: Ledger, asked: Node, answer: Value, ancestry: list[V
     brackets = [
         ledger.covers[node] for node in asked.branches()[:-1] if ledger.covers[node] & missing == missing
     ]
-    skipping += [value for value in steps if value.cover | missing in brackets]
+    groups = _groups_by_sign(ledger, asked)
+    if any(value.cover in groups and len(value.inputs) > 1 for value in steps):
+        brackets += groups
+    skipping += [value for value in steps if value.cover | missing in brackets and len(value.inputs) > 1]
     skipping.sort(key=lambda value: value.index)
     sent = [value for value in ancestry if ledger.tool_at(value.span) and value.role != "tool"]
     stops_early = missing > answer.cover and not _gaps(answer.cover)
@@ -171,6 +174,14 @@ def _check_omission(ledger: Ledger, asked: Node, answer: Value, ancestry: list[V
     fault = Fault("omission", value.span, sentence, source=left_out[0].span)
     fault.mends_answer = not answer.tainted
     _record(ledger, value, fault, None)
+
+
+def _groups_by_sign(ledger: Ledger, asked: Node) -> list[int]:
+    """The covers of a sum's positive terms and of its negative ones, which are often added apart."""
+    groups = {True: 0, False: 0}
+    for sign, part in zip(asked.signs, asked.parts, strict=True) if asked.form == "sum" else ():
+        groups[(sign == "-") == ((part.value or 0) < 0)] |= ledger.covers[part]
+    return list(groups.values()) if all(groups.values()) else []
 
 
 def _gaps(cover: int) -> int:

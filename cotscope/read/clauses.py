@@ -15,7 +15,7 @@ _LONGEST_GAP = 24
 _LONGEST_NOTE = 80
 _CONTINUING = frozenset({"plus", "minus", "times", "multiplied", "divided"})
 _STARTING_WORDS = frozenset(cues.VERBS) | frozenset(cues.SHARES) | _CONTINUING | {"negative", "positive"}
-_STARTING_KINDS = frozenset({Kind.NUMBER, Kind.OPEN, Kind.OPERATOR, Kind.BULLET})
+_STARTING_KINDS = frozenset({Kind.NUMBER, Kind.OPEN, Kind.OPERATOR, Kind.BULLET, Kind.ORDINAL})
 _LAYOUT = (Kind.NEWLINE, Kind.BULLET, Kind.TAG)
 _BEFORE_SYMBOL_TIE = (*_LAYOUT, Kind.RELATION)
 _LINK_WORDS = cues.RESULT_VERBS | cues.PRONOUNS | cues.LINK_FILLERS | cues.ESTIMATE
@@ -126,15 +126,16 @@ def _clause(passage: Passage, parser: Parser, at: int) -> Clause | None:
 
 
 def _subtracts(parser: Parser, at: int) -> bool:
-    """A line such as `- 120 = 260` makes sense only if its dash is a minus."""
+    """A line such as `- 120 = 260`, or a table's row, makes sense only if its dash is a minus."""
     dash, operand, relation, result = parser.tokens[at : at + 4]
-    return (dash.text, relation.text) == ("-", "=") and operand.kind is result.kind is Kind.NUMBER
+    is_result = result.kind is Kind.NUMBER or result.text == "-"
+    return dash.text == "-" and operand.kind is Kind.NUMBER and relation.text in "=|" and is_result
 
 
 def _from_operator(parser: Parser, at: int) -> Node | None:
     before, token, after = parser.tokens[at - 1], parser.tokens[at], parser.tokens[at + 1]
     follows_relation = before.kind in (Kind.RELATION, Kind.NOTE) or before.text in cues.RESULT_VERBS
-    if before.text in ",;" and token.end < after.start and _subtracts(parser, at):
+    if before.text in ",;|" and token.end < after.start and _subtracts(parser, at):
         return parser.continuation(at)
     if token.text == "-":
         is_sign = follows_relation or (token.end == after.start and before.end != token.start)

@@ -7,7 +7,7 @@ from cotscope.read.clauses import Clause, Footing, Tie
 from cotscope.read.tokens import Kind, Token
 
 _STEP_WORDS = frozenset(cues.VERBS) - cues.VERB_NOUNS | frozenset(cues.OPERATOR_WORDS) | cues.LEAVING
-_NOT_PLAIN = _STEP_WORDS | cues.SUPPOSING | cues.ESTIMATE | {"say", "would", "more", "try"}
+_NOT_PLAIN = _STEP_WORDS | cues.SUPPOSING | cues.ESTIMATE | {"say", "would", "more", "try", "like", "i'd"}
 _UNREAD_KINDS = (Kind.SYMBOL, Kind.SUBSCRIPT, Kind.NUMBER)
 
 
@@ -31,7 +31,7 @@ def _is_cut(clause: Clause) -> bool:
 
 def is_plain_mention(clause: Clause) -> bool:
     """A lone number that is not supposed, nor led up to as in `take off two million: 4,482,913`."""
-    words = [token.text for token in takewhile(lambda token: token.text != ".", clause.before(8))]
+    words = [token.text for token in takewhile(lambda token: token.text != ".", clause.before(14))]
     return _NOT_PLAIN.isdisjoint(words)
 
 

@@ -13,8 +13,13 @@ _LEAD = cues.BEFORE_OPERAND | cues.PREVIOUS | {":"}
 def read_phrase(parser: Parser, at: int) -> Node | None:
     """The phrase that starts with the verb at this index."""
     tokens, verb = parser.tokens, parser.tokens[at]
-    if verb.text in cues.SHARES:
+    if verb.text in cues.SHARES or verb.kind is Kind.ORDINAL:
         return _share(parser, at)
+    if (tokens[at + 1].text, tokens[at + 2].text) == ("up", "to") or (verb.text, tokens[at + 1].text) == (
+        "sum",
+        "to",
+    ):
+        return None
     sign = cues.VERBS[verb.text]
     start = _past_lead(parser, at + 1)
     previous = Node("previous", verb, verb)
@@ -63,8 +68,8 @@ def read_loose_sum(parser: Parser, at: int) -> Node | None:
 def _share(parser: Parser, at: int) -> Node | None:
     """`half of 91108`, `twice 47`, `doubling again`."""
     tokens, word = parser.tokens, parser.tokens[at]
-    sign, factor = cues.SHARES[word.text]
-    if tokens[at - 2].text in ("and", "plus") or (tokens[at - 1].value is not None and sign == "/"):
+    sign, factor = cues.SHARES.get(word.text) or ("/", int(word.value or 1))
+    if tokens[at - 2].text in ("and", "plus") or (tokens[at - 1].value not in (None, 1) and sign == "/"):
         return None  # `and a half`, `three quarter`
     if word.text.endswith("ing") and tokens[at + 1].kind is not Kind.NUMBER:
         parser.at = at + 1 + (tokens[at + 1].text in ("it", "that", "this", "once", "again"))
@@ -128,5 +133,7 @@ def _acts_on_previous(parser: Parser, verb: str, operand: Node) -> bool:
 
 
 def starts_phrase(parser: Parser, at: int) -> bool:
-    word = parser.tokens[at].text
-    return (word in cues.VERBS or word in cues.SHARES) and parser.tokens[at + 1].kind is not Kind.NEWLINE
+    before, token, after = parser.tokens[at - 1], parser.tokens[at], parser.tokens[at + 1]
+    if token.kind is Kind.ORDINAL:
+        return before.text in ("a", "an", "one") and after.text == "of" and (token.value or 0) > 2
+    return (token.text in cues.VERBS or token.text in cues.SHARES) and after.kind is not Kind.NEWLINE

@@ -182,6 +182,10 @@ If I had 412 * 1867 = 768,204 the check would fail.
 29066 - 17490 = 0.11576 in decimal terms.
 We borrow, so 0 - 4 becomes 9 - 4 = 5.
 48 × 25 = 12 dollars.
+Ten percent is 235, and 5% = $117.50.
+So 1/3 = 14 marbles.
+2^12 leaves 1,671, and 2^10 leaves 647.
+The whole part is 4 minus 1. That gives 3.27518.
 3,141,592,600 - 489,618 = 3,141,... let me do this slowly.
 87 * 64 = 5568. Next, we multiply by 39 = 40 - 1.
 2^25 would be 33 and a half million.
@@ -215,6 +219,7 @@ def test_draws_no_finding(reply):
         "Take off two million: 4,482,913. Then 4,482,913 - 759,468 = 3,723,445.",
         "So it is 6,482,913 and not 6,428,913. With 6,428,913 it would differ.",
         "6,482,913 - 2,759,468 is the same as 6,482,945 - 2,759,500, which is 3,723,445.",
+        "Had there been 70 more, the two add up to 6,482,983. But 6,482,983 is not asked for.",
         "6,482,900 - 2,759,468 = 3,723,432, and 13 more is 3,723,445.",
     ],
 )
