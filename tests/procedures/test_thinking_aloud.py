@@ -143,6 +143,11 @@ SOUND = {
 }
 
 FAULTY = {
+    "a rest taken up wrongly": (
+        BITS,
+        "miscopy",
+        "2893: 2048 fits, with 845 over. From ⟦835⟧, 512 goes, and 323 is left. 256: 67. 64: 3. 2: 1. So there are 6 ones.\nAnswer: 6",
+    ),
     "a word of the text that would elsewhere suppose": (
         COULD,
         "miscount",

@@ -16,7 +16,7 @@ _SMALLEST_SLIP = 16
 def _is_like(due: int, written: int) -> bool:
     """A power of two is more likely to come from a list of them."""
     close = abs(due - written) in (1, 2, 10) or is_near(str(due), str(written))
-    return close and min(due, written) >= _SMALLEST_SLIP and written.bit_count() > 1
+    return close and due != written and min(due, written) >= _SMALLEST_SLIP and written.bit_count() > 1
 
 
 def _top(number: int) -> int:
@@ -29,8 +29,10 @@ def _is_faulty_rest(number: int, written: int) -> bool:
     return not is_low_part and _is_like(number - _top(number), written)
 
 
-_HALVING = Method(lambda number: number // 2, lambda number, half: _is_like(number // 2, half), reach=8)
-_POWERS = Method(lambda number: number - _top(number), _is_faulty_rest, reach=24)
+_HALVING = Method(
+    lambda number: number // 2, lambda number, half: _is_like(number // 2, half), _is_like, reach=8
+)
+_POWERS = Method(lambda number: number - _top(number), _is_faulty_rest, _is_like, reach=24)
 
 
 def check_chains(passage: Passage, number: int, report: Report) -> Iterator[Version]:
@@ -47,9 +49,12 @@ def _judge_halving(passage: Passage, chain: list[Link]) -> tuple[int, dict[Link,
     agreements = [link.remainder.value == link.number % 2 for link in chain if link.remainder]
     # Otherwise the digits beside the halves are something else, such as their own parity.
     are_remainders = 6 * agreements.count(False) <= len(agreements)
-    value, faults = chain[-1].written << len(chain), {}
-    for place, link in enumerate(chain):
+    bits, faults = [], {}
+    for link in chain:
         half, bit = divmod(link.number, 2)
+        if link.written != half and _is_like(link.number, link.written):
+            faults[link] = _miscopy(passage, link)
+            continue
         if link.written != half:
             sentence = f"halving {link.number} gives {half}, not {link.written}"
             faults[link] = Fault("arithmetic", passage.span(link.token), sentence, link.token.text, str(half))
@@ -57,14 +62,24 @@ def _judge_halving(passage: Passage, chain: list[Link]) -> tuple[int, dict[Link,
             sentence = f"halving {link.number} leaves a remainder of {bit}, not {1 - bit}"
             faults[link] = Fault("arithmetic", passage.span(link.remainder), sentence, str(1 - bit), str(bit))
             bit = 1 - bit
-        value += bit << place
-    return value, faults
+        bits.append(bit)
+    return int(f"{chain[-1].written:b}{''.join(map(str, reversed(bits)))}", 2), faults
+
+
+def _miscopy(passage: Passage, link: Link) -> Fault:
+    sentence = f"{link.number} became {link.written} when it was taken up again"
+    return Fault("miscopy", passage.span(link.token), sentence, link.token.text, str(link.number))
 
 
 def _judge_powers(passage: Passage, chain: list[Link]) -> tuple[int, dict[Link, Fault]]:
-    faults = {}
+    value, faults = chain[-1].written, {}
     for link in chain:
-        if link.written != (rest := _POWERS.step(link.number)):
+        rest = _POWERS.step(link.number)
+        if link.written != rest and not _is_faulty_rest(link.number, link.written):
+            faults[link] = _miscopy(passage, link)
+            continue
+        value += _top(link.number)
+        if link.written != rest:
             sentence = f"taking {_top(link.number)} from {link.number} leaves {rest}, not {link.written}"
             faults[link] = Fault("arithmetic", passage.span(link.token), sentence, link.token.text, str(rest))
-    return chain[-1].written + sum(_top(link.number) for link in chain), faults
+    return value, faults

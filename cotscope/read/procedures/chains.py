@@ -12,6 +12,7 @@ class Method:
     step: Callable[[int], int]
     is_slip: Callable[[int, int], bool]
     """Given a number, whether another could be a faulty step from it."""
+    is_miscopy: Callable[[int, int], bool]
     reach: int
     """How many other numbers may stand between one link and the next."""
 
@@ -59,10 +60,12 @@ class _Reader:
     def next(self, place: int) -> int | None:
         if (found := self.sound(place)) is not None:
             return found
-        slips = (
-            each for each in self.ahead(place) if self.method.is_slip(self.values[place], self.values[each])
-        )
+        slips = (each for each in self.ahead(place) if self.is_astray(place, each))
         return next((each for each in slips if self.sound(self.sound(each)) is not None), None)
+
+    def is_astray(self, place: int, ahead: int) -> bool:
+        pair = self.values[place], self.values[ahead]
+        return self.method.is_slip(*pair) or self.method.is_miscopy(*pair)
 
     def link(self, place: int, ahead: int) -> Link:
         tokens, index = self.tokens, self.indexes[ahead]
