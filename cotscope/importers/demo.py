@@ -1,4 +1,4 @@
-"""The bundled traces: an unedited export of real runs. docs/browsing.md says how they were chosen."""
+"""The bundled traces: an export of real runs. docs/browsing.md says how they were chosen."""
 
 from collections.abc import Iterator
 from dataclasses import replace

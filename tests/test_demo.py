@@ -1,0 +1,36 @@
+import json
+from pathlib import Path
+
+from cotscope.result import Result
+from tests.support.traces import tool_trace
+
+
+def rows(done):
+    assert done.returncode == 0, done.stderr
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def test_the_demo_loads_once_and_covers_many_kinds(cli, store):
+    (first,), (second,) = rows(cli("demo", "--json")), rows(cli("demo", "--json"))
+    assert first["added"] >= 24
+    assert second == {"added": 0, "present": first["added"]}
+    results = rows(cli("list", "--json"))
+    assert all(result["demo"] and result["model"].startswith("local/") for result in results)
+    assert {"correct", "wrong", "truncated"} <= {result["outcome"] for result in results}
+    kinds = {finding["kind"] for result in results for finding in result["findings"]}
+    assert {"miscopy", "arithmetic", "miscount", "runaway"} <= kinds
+    assert store.runs() == []
+
+
+def test_demo_traces_stay_out_of_the_users_statistics(cli, store):
+    store.add(Result.of(tool_trace()))
+    before = rows(cli("stats", "--json"))
+    cli("demo")
+    assert rows(cli("stats", "--json")) == before
+    assert len(rows(cli("stats", "--demo", "--json"))) > len(before) == 1
+
+
+def test_a_report_works_at_once(cli):
+    cli("demo")
+    assert cli("report", "--demo", "-o", "demo.html").returncode == 0
+    assert "4 became 8" in Path("demo.html").read_text(encoding="utf-8")
