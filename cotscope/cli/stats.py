@@ -36,6 +36,7 @@ def stats_command(
     db: common.DbOption = common.DEFAULT_DB,
 ) -> None:
     """Summarise accuracy by size, compare modes and models, and show where errors enter."""
+    from cotscope.render.words import DEMO_CAVEAT
     from cotscope.statistics.paired import compare
     from cotscope.statistics.rows import cell_row, comparison_row, write_csv
     from cotscope.statistics.summary import own_traces, summarise
@@ -51,6 +52,8 @@ def stats_command(
             common.note(_why_nothing(store, where))
             return
 
+    if demo:
+        common.note(DEMO_CAVEAT)
     comparisons = (
         compare(summary) + [pair for pair in compare(summary, by_size=True) if pair.size] if paired else []
     )

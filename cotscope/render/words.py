@@ -8,6 +8,8 @@ from cotscope.render.literal import literal
 if TYPE_CHECKING:
     from cotscope.store import Row
 
+DEMO_CAVEAT = "Demo traces were chosen to show kinds of fault, so their rates measure no model."
+
 _HASH = re.compile(r"(?=.*[a-f])[0-9a-f]{8}[0-9a-f-]{4,}")
 
 
@@ -25,10 +27,14 @@ def short_model(model: str | None) -> str:
     return literal((model or "").rstrip("/").rpartition("/")[2])
 
 
+def root_name(row: "Row") -> str:
+    return "planted" if row.parent and row.root_blame == "harness" else row.root_kind or ""
+
+
 def cause(row: "Row") -> str:
     """A few words on why a stored trace went as it did."""
     if row.root_kind:
-        return row.root_kind if row.root_stage == "reasoning" else f"{row.root_kind} in {row.root_stage}"
+        return root_name(row) + ("" if row.root_stage == "reasoning" else f" in {row.root_stage}")
     if row.outcome == "wrong":
         return "not located"
     return counted(row.findings, "fault") if row.findings else ""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cotscope.render.excerpt import Excerpt, excerpt_of
 from cotscope.render.literal import literal
-from cotscope.render.words import counted, short_model
+from cotscope.render.words import DEMO_CAVEAT, counted, short_model
 from cotscope.report.charts import CHARTS, Chart
 from cotscope.report.evidence import Evidence
 from cotscope.report.provenance import Fact, summary_facts, trace_facts
@@ -108,9 +108,7 @@ def _sentences(evidence: Evidence) -> list[str]:
     outcomes = ", ".join(f"{count:,} {outcome}" for outcome, count in total.outcomes.most_common())
     sentences = [f"{counted(total.traces, 'attempt')}: {outcomes}."]
     if evidence.counted.demo:
-        sentences.insert(
-            0, "These are demo traces, chosen to show kinds of fault; their rates measure no model."
-        )
+        sentences.insert(0, DEMO_CAVEAT)
     if wrong := total.outcomes["wrong"]:
         located = [cause for cause in total.causes if cause.kind]
         found = sum(cause.traces for cause in located)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from cotscope.render.excerpt import was_forced
 from cotscope.render.literal import literal_lines
-from cotscope.render.words import counted, short_id, short_model
+from cotscope.render.words import DEMO_CAVEAT, counted, short_id, short_model
 from cotscope.report.evidence import Evidence
 from cotscope.result import Result
 from cotscope.run.rerun import rerun_command
@@ -62,7 +62,7 @@ def summary_facts(
     traces = [trace for trace in examples if not trace.error] or examples
     commands = _run_commands(evidence, traces)
     return _facts(
-        Fact("Data", "Demo traces that come with cotscope." if evidence.counted.demo else ""),
+        Fact("Data", DEMO_CAVEAT if evidence.counted.demo else ""),
         Fact("Model", _listed(map(_model, traces))),
         Fact("Engine", _told_apart(traces, _engine)),
         Fact("Date", _dates(time for each in conditions for time in (each.first_time, each.last_time))),
@@ -94,7 +94,7 @@ def _how_often(evidence: Evidence, result: Result) -> str:
         sentences.append(f"By {root.kind} in {root.stage}: {share}.")
     if frequency.left_out:
         sentences.append(f"{frequency.left_out:,} more could not be scored.")
-    return " ".join(sentences)
+    return " ".join([*sentences, DEMO_CAVEAT] if result.trace.demo else sentences)
 
 
 def _model(trace: Trace) -> str:

@@ -14,7 +14,7 @@ from cotscope.render.lines import Line, Piece, pad, piece, shorten
 from cotscope.render.listing import problem_label, signs
 from cotscope.render.literal import cells
 from cotscope.render.palette import SIGNS, outcome_tone
-from cotscope.render.words import short_id, short_model
+from cotscope.render.words import root_name, short_id, short_model
 from cotscope.store import Row
 from cotscope.tui.actions import movement
 from cotscope.tui.theme import strip_of
@@ -124,7 +124,7 @@ class TraceList(ScrollView, can_focus=True, inherit_bindings=False):
 
 def _cells(row: Row) -> dict[str, Piece]:
     """A trace from elsewhere may have no problem, and its id then stands in for one."""
-    verdict = row.root_kind if row.root_kind and row.outcome == "wrong" else row.outcome
+    verdict = root_name(row) if row.root_kind and row.outcome == "wrong" else row.outcome
     return {
         "verdict": Piece(verdict),
         "problem": piece(problem_label(row) or short_id(row.id)),

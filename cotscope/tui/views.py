@@ -9,6 +9,7 @@ from cotscope.render.lines import BLANK, Line, Piece, paragraph, spaced, table
 from cotscope.render.page import stored_page
 from cotscope.render.raw import raw_lines
 from cotscope.render.truth import truth_lines
+from cotscope.render.words import DEMO_CAVEAT
 from cotscope.result import Result
 from cotscope.store import Filter, Store
 from cotscope.tui.bars import View
@@ -42,7 +43,7 @@ def overview(store: Store, where: Filter) -> Callable[[int], list[Line]]:
         summary = summarise(store, own_traces(replace(where, demo=True)))
     if not summary.cells:
         return partial(paragraph, "Only interventions are listed, and statistics leave them out.")
-    caveat = "Demo data, chosen to show each kind of fault: these rates describe no model." if demo else ""
+    caveat = DEMO_CAVEAT if demo else ""
     return lambda width: spaced(paragraph(caveat, width, "doubt"), stats_lines(summary, width))
 
 

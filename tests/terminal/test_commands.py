@@ -165,6 +165,7 @@ def test_imported_traces_of_one_question_are_compared(cli, store, shown, beside)
 def test_a_planted_fault_is_never_shown_as_the_models(cli, store):
     change = Intervention("t0", "perturb", "A digit", "prefill", (Span(1, "content", 12, 15),))
     store.add(Result.of(reply_trace("147 + 285 = 442\nAnswer: 442", "147", "285", intervention=change)))
+    assert cli("list").stdout.split()[-1] == "planted"
     assert cli("report", "t1", "-o", "out.md").returncode == 0
     for text in (cli("show", "t1").stdout, Path("out.md").read_text(encoding="utf-8")):
         assert re.search(r"planted\W*: 147", text)
