@@ -7,7 +7,7 @@ from cotscope.diagnosis import procedures
 from cotscope.diagnosis.align import RUNAWAY, align
 from cotscope.diagnosis.blame import Blame
 from cotscope.diagnosis.claimed import Claimed, reading_order
-from cotscope.diagnosis.dropped import check_dropped_result
+from cotscope.diagnosis.dropped import check_dropped_result, check_skipped_term
 from cotscope.diagnosis.ending import Ending, read_ending
 from cotscope.diagnosis.equations import Equations
 from cotscope.diagnosis.hops import hops
@@ -133,6 +133,8 @@ def _look_further(work: Work, ending: Ending, flow: _Flow) -> None:
             fault.kind == "omission" for fault in ledger.report.faults
         ):
             check_dropped_result(ledger, answer, target)
+        if not ledger.report.faults:
+            check_skipped_term(ledger, answer)
 
 
 def _summary_doubts(trace: Trace, work: Work) -> list[Doubt]:

@@ -1,4 +1,4 @@
-"""A result that was worked out and then left out of the sum that should have gathered it."""
+"""A result or a term that never reached the sum that should have gathered it."""
 
 from fractions import Fraction
 
@@ -36,6 +36,31 @@ def check_dropped_result(ledger: Ledger, answer: Value, target: Target) -> None:
         fault = Fault("omission", step.span, sentence, source=orphan.span, mends_answer=not answer.tainted)
         ledger.accuse(step, fault)
         ledger.replay(step)
+
+
+def check_skipped_term(ledger: Ledger, answer: Value) -> None:
+    """The answer lacks just one of the question's terms, and no step uses that term.
+
+    This needs no unbroken thread from the question to the answer.
+    """
+    asked = ledger.question.expression
+    if asked is None or asked.form != "sum" or asked.value is None or len(asked.parts) != len(ledger.given):
+        return
+    lack = asked.value - answer.written
+    terms = zip(asked.signs, ledger.given, strict=True)
+    skipped = [term for sign, term in terms if lack == (-term.written if sign == "-" else term.written)]
+    if len(skipped) != 1 or skipped[0].used or len(skipped[0].digits) < 2:
+        return
+    following = ledger.given[skipped[0].index + 1 :][:1]
+    steps = (
+        value for value in ledger.values if value.role == "expression" and skipped[0] not in value.inputs
+    )
+    if step := next((value for value in steps if following and following[0] in value.inputs), None):
+        sentence = f"{quoted(skipped[0].digits)} in the question was left out"
+        fault = Fault(
+            "omission", step.span, sentence, source=skipped[0].span, reaches_answer=True, mends_answer=True
+        )
+        ledger.accuse(step, fault)
 
 
 def _is_sum(value: Value) -> bool:

@@ -129,6 +129,11 @@ FLOWS = [
         "Positive: ⟦318 + 146⟧ = 464\nNegative: 774 + 553 = 1327\n464 - 1327 = -863\nAnswer: -863",
         "omission",
     ),
+    (
+        "What is 318 + 774 + 920 - 146?",
+        "The first two come to 1,092. Then ⟦1,092 - 146⟧ = 946.\nAnswer: 946",
+        "omission",
+    ),
     ("What is 270 - 613?", "613 - 270 = 343\nAnswer: ⟦343⟧", "sign"),
     ("What is 95 - 6 * 7?", "That is 95 - ⟦48⟧ = 47.\nAnswer: 47", "arithmetic"),
     ("What is 90 - 6 * 7 + 11?", "6 * 7 = 42\nThis leaves 90 - 42 + 11\nAnswer: ⟦69⟧", "arithmetic"),
