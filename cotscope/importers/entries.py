@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from cotscope.codec import dumps
+from cotscope.ids import id_from
 from cotscope.importers.values import BadTraceError
 from cotscope.trace import Trace
 
@@ -71,7 +72,7 @@ def fingerprint(trace: Trace) -> str:
 
 def identified(trace: Trace) -> Trace:
     """With an id made from its content, if it has none."""
-    return trace if trace.id else replace(trace, id=fingerprint(trace)[:12])
+    return trace if trace.id else replace(trace, id=id_from(fingerprint(trace)))
 
 
 def _without_point_zero(literal: str) -> str:

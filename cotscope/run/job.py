@@ -3,6 +3,7 @@
 import hashlib
 from dataclasses import dataclass, replace
 
+from cotscope.ids import id_from
 from cotscope.run.modes import Mode
 from cotscope.tasks import TASKS
 from cotscope.trace import Intervention, Message, Problem, Settings
@@ -30,7 +31,7 @@ class Job:
 
     def trace_id(self, run: str) -> str:
         """Derived, so that a resumed run finds what it has already stored."""
-        return _digest(run, self.key)[:12]
+        return id_from(_digest(run, self.key))
 
 
 def is_embedded(model: str) -> bool:

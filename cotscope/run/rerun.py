@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from functools import cache
 
 from cotscope.providers import DEFAULT_MODEL
+from cotscope.run.job import DEFAULT_MAX_TURNS
 from cotscope.run.modes import load_modes
+from cotscope.tasks import PRESETS
 from cotscope.trace import Problem, Settings, Trace
 
 
@@ -22,9 +24,21 @@ def rerun_command(trace: Trace) -> str | None:
         flags.append(("--seed", problem.seed))
     if trace.repeat and settings.seed is not None:
         flags.append(("--repeats", trace.repeat + 1))
-    flags += _setting_flags(settings, trace.model)
+    program = ["cotscope", "trace"]
+    if settings.base_url and (trace.engine or "").endswith("(responses)"):
+        program.insert(0, f"OPENAI_BASE_URL={settings.base_url}")  # --base-url would choose Chat Completions.
+    else:
+        flags.append(("--base-url", settings.base_url))
+    flags += [*_setting_flags(settings, trace.model), ("--max-turns", _turns_needed(trace))]
     words = (str(word) for flag in flags if flag[-1] is not None for word in flag)
-    return shlex.join(["cotscope", "trace", *words])
+    return shlex.join([*program, *words])
+
+
+def _turns_needed(trace: Trace) -> int | None:
+    """None where the default would give the same trace."""
+    turns = [message for message in trace.messages if message.role == "assistant" and not message.example]
+    stopped_early = 0 < len(turns) < DEFAULT_MAX_TURNS and turns[-1].finish_reason == "turn_limit"
+    return len(turns) if stopped_early or len(turns) > DEFAULT_MAX_TURNS else None
 
 
 @cache
@@ -42,12 +56,14 @@ def _problem_flags(problem: Problem, expected: str | None) -> Iterator[tuple[obj
         yield from (("--problems", file), ("-n", 1))
     elif problem.task == problem.family:
         yield "--size", problem.size
-    yield from ((f"--{name}", value) for name, value in options.items() if value != "none")
+    implied = PRESETS[problem.task][1].options if problem.task in PRESETS else {}
+    for name, value in options.items():
+        if value != implied.get(name, "none"):
+            yield f"--{name}", value
     yield "--first", problem.index or None
 
 
 def _setting_flags(settings: Settings, model: str) -> Iterator[tuple[object, ...]]:
-    yield "--base-url", settings.base_url
     yield "--temperature", settings.temperature
     yield "--max-tokens", settings.max_tokens
     yield "--effort", settings.effort

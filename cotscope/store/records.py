@@ -53,3 +53,4 @@ class Row(NamedTuple):
     findings: int
     answer: str | None
     starred: bool
+    root_blame: str | None

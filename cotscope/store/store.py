@@ -32,7 +32,8 @@ _ORDERS: dict[Order, str] = {
 }
 _ROW_COLUMNS = """t.id, t.run, t.model, t.mode, t.task, t.size, t.problem_index, t.repeat, t.demo, t.parent,
     t.created_at, d.outcome, d.root_kind, d.root_stage, d.findings, d.answer,
-    EXISTS (SELECT 1 FROM annotations WHERE trace = t.number AND starred)"""
+    EXISTS (SELECT 1 FROM annotations WHERE trace = t.number AND starred),
+    (SELECT blame FROM findings WHERE trace = t.number AND root)"""
 _REDIAGNOSIS_BATCH = 200
 
 
@@ -70,7 +71,9 @@ class Store:
         return load_trace(self.db, self._known_number(trace_id))
 
     def resolve(self, prefix: str, table: Literal["traces", "runs"] = "traces") -> str:
-        """The one id that is, or starts with, `prefix`."""
+        """The one id that is, or starts with, `prefix`. The latest run is also called `last`."""
+        if (table, prefix) == ("runs", "last") and (runs := self.runs()):
+            return runs[0].id
         what = table.removesuffix("s")
         matches = self._column(
             f"SELECT id FROM {table} WHERE id >= ?1 AND id <= ?1 || char(1114111) ORDER BY id LIMIT 4", prefix

@@ -171,3 +171,11 @@ def test_resume_without_a_run_says_so_and_makes_no_database(cli):
     done = cli("trace", "--resume")
     assert done.returncode == 1 and "no run to resume" in done.stderr
     assert not Path("runs.db").exists()
+
+
+def test_the_latest_run_is_called_last_as_in_list(cli, store, server):
+    server.script = lambda body: error_reply(400)
+    cli("trace", "--task", "add", *against(server))
+    server.script = solver
+    assert cli("trace", "--resume", "--run", "last").returncode == 0
+    assert store.count(Filter(outcomes=("correct",))) == 3

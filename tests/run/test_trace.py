@@ -5,8 +5,11 @@ from random import Random
 
 import pytest
 
+from cotscope.ids import id_from
+from cotscope.render.words import short_id
 from cotscope.run.rerun import rerun_command
 from cotscope.store import Filter
+from tests.support.providers import calls
 from tests.support.server import text_reply
 from tests.support.solver import against, lines, operands, solver
 
@@ -192,3 +195,17 @@ def test_trace_and_check_read_expected_alike(cli, server, given, meant):
     checked = cli("check", "-", *asked, stdin=f"Answer: {meant}")
     results = lines(traced.stdout + checked.stdout)
     assert [(each["outcome"], each["expected"]) for each in results] == [("correct", meant)] * 2
+
+
+def test_the_rerun_command_keeps_the_api_and_the_turn_limit(cli, store, server, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+    server.script = lambda body: calls("responses", '{"expression": "1"}')
+    flags = "--task sum60 --model openai/m --mode tool --max-turns 2"
+    cli("trace", *flags.split())
+    (trace,) = store.traces()
+    assert rerun_command(trace) == f"OPENAI_BASE_URL={server.url} cotscope trace {flags}"
+
+
+@pytest.mark.parametrize("digest", ["0123456789012abc", "0123456789ab0123"])
+def test_every_made_id_can_be_shortened(digest):
+    assert len(short_id(id_from(digest))) == 8
