@@ -74,7 +74,7 @@ class Filters:
             sizes=sizes(self.size),
             outcomes=outcomes,
             kinds=kinds,
-            runs=tuple(_resolve_run(store, run) for run in axis("--run", self.run)),
+            runs=tuple(store.resolve(run, "runs") for run in axis("--run", self.run)),
             text=self.text,
             starred=self.starred,
             demo=self.demo,
@@ -85,14 +85,6 @@ def _refuse_unknown(what: str, given: Sequence[str], known: Sequence[str]) -> No
     for name in given:
         if name not in known:
             raise unknown_name(what, name, known)
-
-
-def _resolve_run(store: "Store", run: str) -> str:
-    if run != "last":
-        return store.resolve(run, "runs")
-    if runs := store.runs():
-        return runs[0].id
-    raise CotscopeError(f"No run has been made with {store.path}, so there is no last one. Leave out --run.")
 
 
 def nothing_found(store: "Store", where: "Filter") -> str:
