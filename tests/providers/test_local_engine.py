@@ -114,7 +114,7 @@ def test_a_cached_model_needs_no_network(monkeypatch):
 
 
 ENDLESS = f"""
-import asyncio, sys
+import asyncio, signal, sys
 from cotscope.providers import open_provider
 from cotscope.providers.base import Request
 from cotscope.trace import Message, Settings
@@ -127,6 +127,8 @@ async def main():
         Request((Message("user", "Go on."),), Settings(max_tokens=8000), prefill="8" * 40, on_token=report)
     )
 
+# A background job inherits SIGINT as ignored.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 try:
     asyncio.run(main())
 except KeyboardInterrupt:
