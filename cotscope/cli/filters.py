@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any, get_args
 
 from cotscope.cli.common import option
-from cotscope.errors import CotscopeError, unknown_name
+from cotscope.errors import unknown_name
 from cotscope.experiments.sweep import axis, sizes
 from cotscope.finding import Outcome
 
