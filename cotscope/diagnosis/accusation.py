@@ -4,7 +4,7 @@ from cotscope.diagnosis.align import is_near
 from cotscope.diagnosis.claim import Claim
 from cotscope.diagnosis.difference import locate
 from cotscope.diagnosis.ledger import Ledger
-from cotscope.diagnosis.numbers import is_near_miss, is_one_slip, magnitude, quoted, shown_like
+from cotscope.diagnosis.numbers import is_near_miss, is_one_slip, is_shifted, magnitude, quoted, shown_like
 from cotscope.diagnosis.seam import Fault
 from cotscope.read import cues
 from cotscope.read.clauses import Footing
@@ -41,20 +41,28 @@ def _footing(claim: Claim) -> Footing:
     is_loose = (
         any(leaf.form == "name" and not leaf.text.isupper() for leaf in leaves)
         or (any(leaf.form == "previous" for leaf in leaves) and not _directly_continues(claim))
-        or (claim.tie.worded and _is_afar(claim))
+        or (claim.tie.worded and (_is_afar(claim) or _is_start(claim)))
         or (left.node.form == "number" and claim.tie.relation != "echo" and not _is_split(claim))
     )
     return min(sure, Footing.LOOSE) if is_loose else sure
 
 
 def _is_afar(claim: Claim) -> bool:
-    """`… is 2 minus 1. That gives 1.14762`: a new sentence with a number of another size speaks of more."""
+    """`… is 2 minus 1. That gives 1.14762`: a new sentence may speak of more than the last sum."""
     between = claim.left.passage.tokens[claim.left.stop : claim.right.start]
-    digits = claim.right.node.digits
-    return (
-        any(token.text == "." for token in between)
-        and len(digits) > len(shown_like(magnitude(claim.computed))) + 1
+    if not any(token.text == "." for token in between):
+        return False
+    is_longer = len(claim.right.node.digits) > len(shown_like(magnitude(claim.computed))) + 1
+    counts_things = any(
+        token.kind is Kind.WORD and token.text not in cues.AFTER_RESULT for token in claim.right.after(1)
     )
+    return is_longer or counts_things or claim.left.tie is not None
+
+
+def _is_start(claim: Claim) -> bool:
+    """`47 × 26 is 47 × 25, which is 1175, plus 47`: a rewrite this short may only begin the sum."""
+    left, right = claim.left.node, claim.right.node
+    return bool(right.parts) and len(right.leaves()) <= len(left.leaves()) and left.form == "product"
 
 
 def _is_split(claim: Claim) -> bool:
@@ -93,6 +101,8 @@ def _is_near_miss(ledger: Ledger, claim: Claim, result: Node) -> bool:
     if result.parts:
         return _one_leaf_differs(left, result)
     written = result.value or 0
+    if is_shifted(written, claim.computed):
+        return False  # The zeros may be still to come.
     if _takes_other_sign(left, result) and not ledger.was_written(written):
         return True
     if left.parts[0].form == "previous" and not is_one_slip(claim.computed, result.digits):

@@ -16,6 +16,7 @@ from cotscope.diagnosis.notes import notes
 from cotscope.diagnosis.seam import Fault, Report, Work
 from cotscope.diagnosis.self_checks import self_checks
 from cotscope.diagnosis.structure import check_structure
+from cotscope.diagnosis.substitution import check_by_substitution
 from cotscope.diagnosis.target import target_of
 from cotscope.diagnosis.tool_path import Use, follow_calls
 from cotscope.diagnosis.unsourced import (
@@ -135,6 +136,8 @@ def _look_further(work: Work, ending: Ending, flow: _Flow) -> None:
             check_dropped_result(ledger, answer, target)
         if not ledger.report.faults:
             check_skipped_term(ledger, answer)
+        if not ledger.report.faults:
+            check_by_substitution(ledger, answer)
 
 
 def _summary_doubts(trace: Trace, work: Work) -> list[Doubt]:

@@ -84,6 +84,9 @@ def find_original(ledger: Ledger, leaf: Node, taken: set[Value], in_company: boo
         operands = [
             value for value in waiting if value.role == "given" and value.digits[:-1] != leaf.digits[:-1]
         ]
+        waiting += [
+            value for value in ledger.results[-_MOST_CANDIDATES:] if _is_swap(value.digits, leaf.digits)
+        ]
         candidates = waiting if size > _TELLING else operands if ledger.question.expression else []
     else:
         candidates = [value for value in given if is_one_slip(value.written, leaf.digits)]
@@ -143,6 +146,14 @@ def name_of(ledger: Ledger, original: Value) -> str:
         return "a number from the question"
     at = original.index
     return f"the {_OPERANDS[at]} operand" if at < len(_OPERANDS) else f"operand {at + 1}"
+
+
+def _is_swap(original: str, copy: str) -> bool:
+    return (
+        len(original) == len(copy)
+        and OSA.distance(original, copy, score_cutoff=1) == 1
+        and sorted(original) == sorted(copy)
+    )
 
 
 def _is_arithmetic(ledger: Ledger) -> bool:

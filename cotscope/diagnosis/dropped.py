@@ -29,8 +29,9 @@ def check_dropped_result(ledger: Ledger, answer: Value, target: Target) -> None:
     terms = [term for found in sums.values() for term in found]
     if len(terms) < 2 or min(term.index for term in terms) > orphan.index:
         return
-    # Terms may be added in any order, so one is missing only once the last has been added.
-    step = next(value for value in reversed(sums) if sums[value])
+    # Terms may be added in any order, so one is missing only where its neighbours meet, or at the end.
+    last = next(value for value in reversed(sums) if sums[value])
+    step = next((value for value, found in sums.items() if _straddles(found, orphan)), last)
     if step.fault is None:
         sentence = f"{quoted(orphan.text)} was worked out, and left out of this sum"
         fault = Fault("omission", step.span, sentence, source=orphan.span, mends_answer=not answer.tainted)
@@ -61,6 +62,11 @@ def check_skipped_term(ledger: Ledger, answer: Value) -> None:
             "omission", step.span, sentence, source=skipped[0].span, reaches_answer=True, mends_answer=True
         )
         ledger.accuse(step, fault)
+
+
+def _straddles(terms: list[Value], orphan: Value) -> bool:
+    places = [term.index for term in terms if term.role == "result"]
+    return bool(places) and min(places) < orphan.index < max(places)
 
 
 def _is_sum(value: Value) -> bool:

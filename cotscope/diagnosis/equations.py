@@ -110,11 +110,14 @@ class Equations:
             if all(leaf.form == "name" for leaf in node.leaves()):
                 self.plans.setdefault(node.spelling(), clause.span)
             if any(leaf.form == "previous" for leaf in node.leaves()):
-                result = following.node.value if following and following.tie else None
-                previous = unsaid_operand(ledger, node, self.previous, result)
+                stated = following.node.value if following and following.tie else None
+                previous = unsaid_operand(ledger, node, self.previous, stated)
         value = trace_expression(ledger, clause.passage, node, previous=previous, accusing=accusing)
         if value and clause.dashed:
             value.dashed = clause.dashed.value
+        for leaf in node.leaves() if value is None else ():
+            if leaf.value is not None and leaf.last.kind is Kind.NUMBER:
+                trace_number(ledger, clause.passage, leaf, accusing=False)
         return value
 
     def redefine(self, name: str, clause: Clause) -> Value | None:
@@ -258,6 +261,10 @@ def _last_part(claim: Claim) -> Node | None:
     node = claim.left.node
     if not (node.parts and (claim.tie.worded or claim.left.worded or node.parts[0].form == "previous")):
         return None
+    if exact := [
+        part for part in node.parts if claim.tie.worded and part.parts and part.value == claim.written
+    ]:
+        return exact[0]
     part = node.parts[-1]
     if len(part.parts) < 2 or part.value is None:
         return None

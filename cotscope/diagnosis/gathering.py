@@ -122,10 +122,15 @@ def _shifts(ledger: Ledger, clause: Clause) -> list[_Derivation]:
 
 def _open_steps(ledger: Ledger) -> list[_Derivation]:
     """Sums that were set out lately and have no result yet, being worked in smaller ones."""
+    # A wrong sum of two numbers is likelier to have gone wrong in some column than at the end.
+    whole = ledger.everything if ledger.question.family in ("add", "subtract") else None
     return [
         _Derivation(value.written, [value])
         for value in ledger.values[:-_MOST_BACK:-1]
-        if value.role == "expression" and not value.used and not ledger.was_written(value.written)
+        if value.role == "expression"
+        and value.cover != whole
+        and not value.used
+        and not ledger.was_written(value.written)
     ]
 
 

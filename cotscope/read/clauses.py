@@ -79,7 +79,9 @@ def read_clauses(passage: Passage) -> list[Clause]:
         if token.kind is _WORD:
             if token.value is None and token.text not in _STARTING_WORDS:
                 is_name = len(token.text) == 1 and (
-                    token.text not in "ai" or parser.tokens[at + 1].kind is not _WORD
+                    token.text not in "ai"
+                    or (after := parser.tokens[at + 1]).kind is not _WORD
+                    or after.text == "is"
                 )
                 if not is_name:
                     continue
@@ -154,7 +156,12 @@ def _stands_alone(parser: Parser, at: int, node: Node) -> bool:
     """Whether a lone letter or number word is part of an equation, and not just prose."""
     before, after = parser.tokens[at - 1], parser.tokens[parser.at]
     if node.form == "name":
-        return Kind.RELATION in (before.kind, after.kind)
+        is_given = (
+            node.text.isupper()
+            and after.text == "is"
+            and parser.tokens[parser.at + 1].kind in _STARTING_KINDS
+        )
+        return is_given or Kind.RELATION in (before.kind, after.kind)
     return (
         parser.tokens[at].text in ("negative", "positive")
         or before.text == "="
@@ -166,7 +173,7 @@ def _tie(left: Clause, right: Clause) -> Tie | None:
     if right.start - left.stop > _LONGEST_GAP:
         return None
     gap = right.passage.tokens[left.stop : right.start]
-    if len(gap) == 1 and gap[0].text == "=":
+    if len(gap) == 1 and (gap[0].text == "=" or (gap[0].text == "is" and left.node.form == "name")):
         return _EQUALS
     if not gap or right.node.first.text in cues.VERBS or right.node.first.text in _CONTINUING:
         return None

@@ -182,6 +182,11 @@ If I had 412 * 1867 = 768,204 the check would fail.
 29066 - 17490 = 0.11576 in decimal terms.
 We borrow, so 0 - 4 becomes 9 - 4 = 5.
 48 × 25 = 12 dollars.
+And 132 = 128 + 4. That's five powers of two.
+3125 × 4031 = 3125 × 4000 + 3125 × 31. The first is 12,500,000. So 12,500,000 it is.
+5319 × 20: double it to get 10,638, and 10,638 with a zero is 106,380.
+Forty-one times twenty-six is forty-one times twenty-five, which is 1025, plus another forty-one.
+C = -22 and D = -44. No, D is 28. So C + D = -22 + 28 = 6.
 Ten percent is 235, and 5% = $117.50.
 So 1/3 = 14 marbles.
 2^12 leaves 1,671, and 2^10 leaves 647.

@@ -48,7 +48,10 @@ class Assembly:
 
     def is_answer(self, text: str) -> bool:
         answer = self.witness.work.answer
-        return self.is_whole_question and answer is not None and from_digits(text) == answer.value
+        if answer is None or not self.is_whole_question:
+            return False
+        # A larger number is taken from a smaller by turning them round.
+        return answer.value in (from_digits(text), -from_digits(text))
 
     def may_lead_to_answer(self, text: str) -> bool:
         """Whether a wrong result could be why the answer is wrong."""

@@ -68,6 +68,7 @@ def _differences(terms: list[Term], digits: list[int], carry: int) -> tuple[list
 
 
 def _expression(terms: list[Term]) -> str:
+    terms = terms[::-1] if terms[0].operator == "-" else terms
     return " ".join(f"{term.operator} {term.value}" for term in terms)[2:].replace("*", "×")
 
 
@@ -120,7 +121,7 @@ def arithmetic_fault(worked: Worked) -> Fault | None:
     pending = -worked.carry_in if worked.layout.operator == "-" else worked.carry_in
     for part in worked.column.parts:
         made = value_of(part.terms)
-        unspoken = worked.carry_used == 0 and (part.mentions_carry or worked.carry_announced)
+        unspoken = worked.carry_used == 0 and (part.mentions_carry or worked.carry_announced or made < 0)
         readings = {made, made + pending * unspoken}
         if part.announces_carry or made < 0:
             readings |= {reading % worked.layout.base for reading in readings}
@@ -129,7 +130,8 @@ def arithmetic_fault(worked: Worked) -> Fault | None:
         if part.result and part.result.value not in readings:
             sentence = f"in {worked.name}, {_expression(part.terms)} is {made}, not {part.result.text}"
             return worked.fault("arithmetic", part.result, made, sentence)
-        if part.with_carry and part.with_carry.value not in (made, due := made + pending):
+        due = made + pending
+        if part.with_carry and part.with_carry.value not in (made, due, due + worked.layout.base * (due < 0)):
             sentence = (
                 f"in {worked.name}, {made} and the {worked.noun} make {due}, not {part.with_carry.text}"
             )

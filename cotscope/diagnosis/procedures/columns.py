@@ -132,7 +132,8 @@ class _Pass:
             plain = not (witness.rambles or worked.column.slipped or worked.drops_carry)
         else:
             # Where most carries are left out, they may be added afterwards.
-            plain = not witness.rambles or (self.complete and suspects <= 1)
+            lasts = joined is None or self.assembly.may_lead_to_answer(joined.text)
+            plain = not witness.rambles or (self.complete and suspects <= 1 and lasts)
         decisive = flows and joined is not None and self.assembly.may_lead_to_answer(joined.text)
         return witness.upholds(fault, plain, flows, decisive)
 

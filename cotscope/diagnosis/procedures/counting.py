@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from cotscope.diagnosis.procedures.bases import check_binary
 from cotscope.diagnosis.procedures.copies import check_copies
 from cotscope.diagnosis.procedures.coverage import covers, listing_fault, unlisted, word_fault
 from cotscope.diagnosis.procedures.gathering import Tally, gather
+from cotscope.diagnosis.procedures.running import lost_count
 from cotscope.diagnosis.procedures.subjects import Subject, subject_of
 from cotscope.diagnosis.procedures.tallies import TallyChecker
 from cotscope.diagnosis.procedures.texts import check_text_copies
@@ -75,6 +77,8 @@ class _Counting:
         """A listing that goes wrong in the same way again is no new fault."""
         self.tallied = False
         self.settled = False
+        self.on_track = -1
+        """Where the passage last gives the true total. A number before it is the answer only by chance."""
 
     @property
     def due(self) -> int:
@@ -83,6 +87,8 @@ class _Counting:
     def run(self, versions: list[Version]) -> None:
         for passage in self.work.passages:
             events = [event for _, event in sorted(self.events(passage, versions), key=lambda pair: pair[0])]
+            true = [each.token for each in events if isinstance(each, Total) and each.value == self.truth]
+            self.on_track = self.witness.last_asserted(passage, true)
             for index, event in enumerate(events, 1):
                 if isinstance(event, Version):
                     self.take_version(event)
@@ -91,6 +97,13 @@ class _Counting:
                     self.take_tally(event)
                 else:
                     self.take_total(passage, event)
+        if not self.settled and self.lost_count and not self.report.faults:
+            accuse(self.report, self.lost_count).reaches_answer = self.lost_count.mends_answer = True
+
+    @cached_property
+    def lost_count(self) -> Fault | None:
+        answer = self.answer
+        return lost_count(self.subject, self.witness, answer, self.truth) if isinstance(answer, int) else None
 
     def events(
         self, passage: Passage, versions: list[Version]
@@ -189,7 +202,8 @@ class _Counting:
             return
         near = abs(total.value - evidence.total) <= min(_NEAR_MISS, total.value - 1)
         if total.value == self.answer and (
-            self.settled or (total.value != self.truth and self.witness.is_aside(span))
+            self.settled
+            or (total.value != self.truth and (span.start < self.on_track or self.witness.is_aside(span)))
         ):
             self.report.claimed.append(span)
         elif total.value == self.answer:
@@ -222,6 +236,8 @@ class _Counting:
             parts = [*self.carried, *items]
         faults += parts
         found = None if parts else self.shortfall(passage, total.token, total.value, evidence)
+        if found and found.span == span and not self.report.faults:
+            found = self.lost_count or found
         if found and all(found.span != fault.span for fault in faults):
             faults.append(accuse(self.report, found))
         if faults and all(fault.span != span for fault in faults):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from cotscope.diagnosis.procedures.layouts import Layout
-from cotscope.read.procedures.columns import ColumnStep
+from cotscope.read.procedures.column_steps import ColumnStep
 from cotscope.read.procedures.places import NO_LABEL
 from cotscope.read.procedures.small_sums import Term
 
@@ -32,9 +32,7 @@ def adds_carry(previous: ColumnStep, step: ColumnStep) -> bool:
 
 def may_be_lending(step: ColumnStep) -> bool:
     """Taking the borrow from a neighbour, as in `9 - 1 = 8`, looks like a column."""
-    return (
-        step.operator == "-" and [term.value for term in step.terms[1:]] == [1] and step.terms[0].value <= 10
-    )
+    return step.taken == [1] and len(step.terms) == 2 and max(term.value for term in step.terms) <= 10
 
 
 def has_shape(step: ColumnStep, layout: Layout) -> bool:

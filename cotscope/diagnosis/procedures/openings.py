@@ -7,7 +7,7 @@ from cotscope.diagnosis.procedures.layouts import Layout, layouts
 from cotscope.diagnosis.procedures.lookahead import has_shape, may_be_lending, upcoming
 from cotscope.diagnosis.procedures.runs import Run, named_position
 from cotscope.diagnosis.seam import Question
-from cotscope.read.procedures.columns import ColumnStep
+from cotscope.read.procedures.column_steps import ColumnStep
 from cotscope.read.procedures.operands import read_operands
 from cotscope.read.procedures.places import NO_LABEL
 from cotscope.read.tokens import Passage
@@ -41,7 +41,7 @@ class Openings:
     def candidates(self, step: ColumnStep, previous: Run | None) -> Iterator[Layout]:
         """The latest first, since a model works from its own copy of the operands."""
         question, operator = self.question, step.operator
-        asked = question.operands if _OPERATORS.get(question.family or "") == operator else ()
+        asked = _asked(question, operator)
         known = bisect_right(self.operands, step.terms[0].token.start, key=lambda operands: operands.end)
         seen = {asked, asked[::-1]}
         for operands in reversed(self.operands[max(0, known - _RECENT_OPERANDS) : known]):
@@ -80,6 +80,14 @@ class Openings:
         mostly = sum(fits) > 1 and (2 * sum(fits) > len(fits) or all(fits[:2]))
         brief = cued and (columns == 2 or layout.width > 1)
         return 2 * sum(fits) if (opens and (mostly or brief)) or (cued and followed) else 0
+
+
+def _asked(question: Question, operator: str) -> tuple[str, ...]:
+    """The question's operands, if it asks for this operation. Decimals to subtract come as a signed list."""
+    numbers = question.operands
+    if (question.family, operator, len(numbers)) == ("sum-list", "-", 2) and numbers[1].startswith("-"):
+        return numbers[0], numbers[1][1:]
+    return numbers if _OPERATORS.get(question.family or "") == operator else ()
 
 
 def _fits(step: ColumnStep, layout: Layout, position: int | None) -> bool:

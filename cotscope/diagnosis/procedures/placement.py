@@ -11,8 +11,9 @@ from cotscope.diagnosis.procedures.lookahead import adds_carry, has_shape, may_b
 from cotscope.diagnosis.procedures.openings import Openings
 from cotscope.diagnosis.procedures.runs import Run
 from cotscope.diagnosis.seam import Question
+from cotscope.read.procedures.column_steps import ColumnStep
 from cotscope.read.procedures.column_tables import read_column_tables
-from cotscope.read.procedures.columns import COLUMN_CUES, ColumnStep, read_column_steps
+from cotscope.read.procedures.columns import COLUMN_CUES, read_column_steps
 from cotscope.read.procedures.places import NO_LABEL
 from cotscope.read.procedures.small_sums import MOST_TERMS, Term
 from cotscope.read.tokens import Passage
@@ -155,7 +156,10 @@ class _Placer:
         position = run.next_position if labelled is None else labelled
         if not has_shape(step, layout) or not last.position <= position < layout.length:
             return
-        if may_be_lending(step) and (self.followed_by(run, index, 0) or not self.followed_by(run, index, 1)):
+        is_last = labelled == run.next_position == layout.length - 1 and layout.digits(position)[-1] == 1
+        if may_be_lending(step) and (
+            self.followed_by(run, index, 0) or not (is_last or self.followed_by(run, index, 1))
+        ):
             return
         if labelled is None and (step.after_elision or run.lost):
             run.lost = True

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from cotscope.diagnosis.procedures.layouts import Layout, Offsets
-from cotscope.read.procedures.columns import ColumnStep
+from cotscope.read.procedures.column_steps import ColumnStep
 from cotscope.read.procedures.places import Label
 from cotscope.read.procedures.small_sums import Term
 

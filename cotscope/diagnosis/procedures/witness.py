@@ -8,7 +8,7 @@ from cotscope.diagnosis.seam import Fault, Report, Work
 from cotscope.exact import to_text
 from cotscope.finding import Doubt
 from cotscope.read.procedures.asides import DELIBERATING, HESITATIONS, read_admissions, read_asides
-from cotscope.read.tokens import Passage
+from cotscope.read.tokens import Passage, Token
 from cotscope.trace import Span
 
 _AROUND = 40
@@ -59,6 +59,10 @@ class Witness:
 
     def is_aside(self, span: Span) -> bool:
         return reading_order(span) in self._asides
+
+    def last_asserted(self, passage: Passage, tokens: list[Token]) -> int:
+        """The offset of the last of these that is no aside, or -1."""
+        return max((token.start for token in tokens if not self.is_aside(passage.span(token))), default=-1)
 
     def is_retracted(self, fault: Fault, flows: bool = False) -> bool:
         place, admissions = reading_order(fault.span), self._admissions

@@ -7,7 +7,7 @@ from cotscope.diagnosis.procedures.layouts import Layout, Offsets
 from cotscope.diagnosis.procedures.runs import Column, Run
 from cotscope.diagnosis.seam import Fault
 from cotscope.exact import to_text
-from cotscope.read.procedures.columns import ColumnStep
+from cotscope.read.procedures.column_steps import ColumnStep
 from cotscope.read.procedures.cues import whole
 from cotscope.read.procedures.places import NO_LABEL
 from cotscope.read.procedures.small_sums import value_of

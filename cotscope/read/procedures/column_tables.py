@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from cotscope.read.procedures.columns import ColumnStep
+from cotscope.read.procedures.column_steps import ColumnStep
 from cotscope.read.procedures.cues import cues, whole
 from cotscope.read.procedures.places import NO_LABEL, PLACES, Label, read_label
 from cotscope.read.procedures.small_sums import CARRY_WORDS, Term, read_terms

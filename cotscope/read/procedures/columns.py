@@ -1,7 +1,6 @@
 """Column steps in prose and lists: the digits read, their total, the digit written and the carry."""
 
-from dataclasses import dataclass
-
+from cotscope.read.procedures.column_steps import ColumnStep
 from cotscope.read.procedures.cues import SENTENCE_ENDS, at, cues, lead_in, skip, whole
 from cotscope.read.procedures.places import COLUMN_NOUNS, LABEL_OPENERS, NO_LABEL, PLACES, Label, read_label
 from cotscope.read.procedures.small_sums import (
@@ -11,9 +10,11 @@ from cotscope.read.procedures.small_sums import (
     Term,
     find_result,
     read_listed_terms,
+    read_taken_from,
     read_terms,
     value_of,
 )
+from cotscope.read.procedures.spoken import in_digits
 from cotscope.read.tokens import Kind, Token
 
 COLUMN_CUES = CARRY_WORDS | cues("column columns ones units tens tenths rightmost digits write")
@@ -32,49 +33,15 @@ _TOTALS = cues("sum total")
 _ADDING = cues("add adding")
 _GIVING = cues("gives give giving get makes yields")
 _BEFORE_CARRY_WORD = cues(", ( with and a")
+_TURNING = cues("→ becomes")
 _PASSIVE = cues("is gets be")
-_WIDEST_VERB = 24
 _MOST_LINES_AFTER = 4
 _MOST_TOKENS_AFTER = 60
 _NOT_WRITING = cues("next final first last top bottom previous remaining leading other a")
 
 
-@dataclass(slots=True, eq=False)
-class ColumnStep:
-    """A sum that may be a column's. Whether it is one is settled against the operands."""
-
-    terms: list[Term]
-    end: int
-    """The index after its result, or after its terms."""
-    label: Label = NO_LABEL
-    result: Token | None = None
-    with_carry: Token | None = None
-    """The total after `adding the carry gives`."""
-    written: Token | None = None
-    carry_out: Token | None = None
-    mentions_carry: bool = False
-    """A carry into the column is spoken of, so the result may hold one that the terms do not show."""
-    announces_carry: bool = False
-    after_elision: bool = False
-    """Words such as `and so on` come before it, so columns may have been passed over on purpose."""
-
-    @property
-    def operator(self) -> str:
-        operators = {term.operator for term in self.terms}
-        return "*" if "*" in operators else "-" if "-" in operators else "+"
-
-    @property
-    def is_equation(self) -> bool:
-        """The result follows the terms at once."""
-        return self.result is not None and self.result.start - self.terms[-1].token.end <= _WIDEST_VERB
-
-    @property
-    def last(self) -> Token:
-        return self.with_carry or self.result or self.terms[-1].token
-
-
 def read_column_steps(tokens: list[Token]) -> list[ColumnStep]:
-    steps = _Reader(tokens).run()
+    steps = _Reader(in_digits(tokens)).run()
     return [step for step in steps if step.result or step.with_carry or step.written]
 
 
@@ -116,7 +83,7 @@ class _Reader:
             return self.labelled(index) or (
                 self.write(self.open, index) if self.open and word in _WRITE else None
             )
-        elif word in RESULT_VERBS or word == ":":
+        elif (word in RESULT_VERBS and word != "leaves") or word == ":":
             return self.late_result(self.open, index) if self.open else self.bare_result(index)
         return None
 
@@ -142,6 +109,8 @@ class _Reader:
         tokens = self.tokens
         if at(tokens, index - 1).kind is Kind.OPERATOR and not self.follows_carry(index - 1):
             return None
+        if taken := read_taken_from(tokens, index):
+            return self.add_step(taken, index, index + 3)
         terms, end = read_terms(tokens, index)
         if len(terms) == 1:
             terms, end = self.pair(terms[0], index, end)
@@ -170,6 +139,8 @@ class _Reader:
         step = ColumnStep(
             terms, end, self.label, mentions_carry=self.mentions_carry, after_elision=self.elided
         )
+        if self.open and self.label == NO_LABEL:
+            self.open.give_way_to(step)
         if (earlier := self.open) and not (earlier.result or earlier.with_carry or earlier.written):
             # "Add the tens (9 + 9): 9 + 9 + 1 = 19" is one step.
             step.label, step.after_elision = earlier.label, earlier.after_elision
@@ -194,6 +165,10 @@ class _Reader:
                 step.end = end
             elif rewritten:
                 return end
+            elif (terms[0].value != value_of(step.terms) and step.is_regrouped_as(terms)) or (
+                self.tokens[index - 1].text in _TURNING and self.is_new_top(step, self.tokens[index])
+            ):
+                return index
             else:
                 step.result, step.end = self.tokens[index], index + 1
                 # In `8 + 1 = 9 + 1 = 10` the result opens the next sum.
@@ -204,6 +179,10 @@ class _Reader:
             # As in `13, plus 1, 14`.
             step.result, step.end = number, step.end + 2
         return step.end
+
+    def is_new_top(self, step: ColumnStep, token: Token) -> bool:
+        """As in `0 - 4 → 9 → 5`."""
+        return step.may_be_top(whole(token) or 0) and not step.may_come_to(token)
 
     def late_result(self, step: ColumnStep, index: int) -> int | None:
         """`This gives us 9`, `adding the carry gives 10`, or `→ 4, carry 1`."""
@@ -216,6 +195,7 @@ class _Reader:
             result is None
             or (tokens[index].text == ":" and not named)
             or len(read_terms(tokens, result)[0]) > 1
+            or (step.taken and self.tells_of_lending(step, index, result))
         ):
             return None
         if (
@@ -236,6 +216,17 @@ class _Reader:
         self.mentions_carry = self.in_aftermath = False
         return result + 1
 
+    def tells_of_lending(self, step: ColumnStep, verb: int, number: int) -> bool:
+        """As in `the 4 becomes 3`, or `borrowing gives 13`."""
+        if step.result is None or self.tokens[verb].text == "becomes":
+            return self.tokens[verb].text == "becomes" or not step.may_come_to(self.tokens[number])
+        return self.digresses(step, verb) or len(self.tokens[number].text) > len(step.result.text)
+
+    def digresses(self, step: ColumnStep, index: int) -> bool:
+        """Since the step, the text has turned to another digit."""
+        between = self.tokens[step.end : index]
+        return any(token.text == "from" or whole(token) not in (None, 1) for token in between)
+
     def bare_result(self, index: int) -> int | None:
         """`adding the tens digits gives 7`: a step whose terms only the operands can supply."""
         result = find_result(self.tokens, index)
@@ -254,8 +245,8 @@ class _Reader:
 
     def write(self, step: ColumnStep, index: int) -> int | None:
         tokens = self.tokens
-        if tokens[index].text.startswith(("wr", "put")):
-            self.in_aftermath = True
+        writes = tokens[index].text.startswith(("wr", "put"))
+        self.in_aftermath |= writes
         number = skip(tokens, index + 1, _BEFORE_WRITTEN)
         if whole(at(tokens, number)) is None or step.written or len(read_terms(tokens, number)[0]) > 1:
             return None
@@ -263,6 +254,13 @@ class _Reader:
             at(tokens, number + 1).text in ("is", "becomes", "=")
             or at(tokens, index - 1).text in _NOT_WRITING
         ):
+            return None
+        named = PLACES.get(at(tokens, index - 1).text, step.label.place)
+        if step.taken and not writes and (step.result is None or named != step.label.place):
+            # `the thousands digit is 0` looks for a digit to borrow from.
+            return None
+        if not step.may_come_to(tokens[number]) and (step.result is None or self.digresses(step, index)):
+            # As in `cross out the 9 and write 8`.
             return None
         sizes = [len(term.token.text) for term in step.terms if step.operator != "-" or term.operator == "-"]
         if len(tokens[number].text) > max(sizes, default=1) and tokens[number].value != step.last.value:

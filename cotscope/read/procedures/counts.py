@@ -100,8 +100,9 @@ def read_counts(tokens: list[Token], start: int, end: int, target: str) -> list[
     placing = False
     for index in range(start, end):
         token = tokens[index]
-        if token.text == "each" and index > head:
-            # What follows is said of several items together.
+        of_another = token.text == "which" and index - 2 >= start and (whole(tokens[index - 2]) or 0) >= 100
+        if of_another or (token.text == "each" and index > head):
+            # What follows is said of another number, or of several items together.
             end = index
             break
         if token.text in (".", "?"):

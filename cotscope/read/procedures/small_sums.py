@@ -11,17 +11,18 @@ from cotscope.read.tokens import Kind, Token
 CARRY_WORDS = CARRY | cues("borrows regrouped")
 RESULT_VERBS = cues(
     "= → is equals equal gives give giving makes make making get gets yields becomes totals results "
-    "that's it's brings"
+    "that's it's brings leaves"
 )
 
 MAKING = cues("make makes give gives yields brings")
 
 _JOINS = cues("and with")
 _BEFORE_RESULT = cues("us it to in a total of equal : (")
-_OPERATORS = {"+": "+", "plus": "+", "-": "-", "minus": "-", "*": "*", "times": "*"}
-_BEFORE_TERM = CARRY_WORDS | cues("the a an our previous incoming over of in - ( :")
+_OPERATORS = {"+": "+", "plus": "+", "-": "-", "minus": "-", "take": "-", "*": "*", "times": "*"}
+_BEFORE_TERM = CARRY_WORDS | cues("away the a an our previous incoming over of in - ( :")
 _AFTER_TERM = CARRY_WORDS | frozenset(PLACES) | cues("we that over from before earlier the previous step )")
 _BEFORE_VERB = cues(", which that to ) : \n")
+_BEFORE_MAKING = cues(", which")
 _AFTER_LOOSE_RESULT = cues(". , ; \n in so")
 _NOTHING = cues("nothing none")
 MOST_TERMS = 40
@@ -55,7 +56,8 @@ def read_terms(tokens: Sequence[Token], index: int) -> tuple[list[Term], int]:
     # `and` and `with` add only in a sum that comes out about right: `7 and 9 make 16`.
     joined, after = _read_terms(tokens, index, _OPERATORS | dict.fromkeys(_JOINS, "+"))
     result = find_result(tokens, after) if len(joined) > len(terms) else None
-    if result is None or at(tokens, result + 1).kind is Kind.OPERATOR or at(tokens, after).text not in MAKING:
+    verb = at(tokens, skip(tokens, after, _BEFORE_MAKING, 2))
+    if result is None or at(tokens, result + 1).kind is Kind.OPERATOR or verb.text not in MAKING:
         return terms, end
     holds = abs(value_of(joined) - (whole(tokens[result]) or 0)) in (0, 1, 2, 10)
     return (joined, after) if holds else (terms, end)
@@ -81,6 +83,18 @@ def _read_terms(tokens: Sequence[Token], index: int, operators: dict[str, str]) 
         if at(tokens, index).text != "-":
             index = skip(tokens, index, _BEFORE_TERM)
     return terms, end
+
+
+def read_taken_from(tokens: Sequence[Token], index: int) -> list[Term] | None:
+    """`8 from 13 leaves 5`, in the order written."""
+    taken, top = whole(at(tokens, index), 1), whole(at(tokens, index + 2), 2)
+    if taken is None or top is None or at(tokens, index + 1).text != "from":
+        return None
+    result = find_result(tokens, index + 3)
+    # `1 from 7 gives 13` lends, and works no column.
+    if result is None or tokens[result].value != top - taken or at(tokens, index - 1).text in CARRY_WORDS:
+        return None
+    return [Term(tokens[index], taken, "-"), Term(tokens[index + 2], top)]
 
 
 def read_listed_terms(tokens: Sequence[Token], first: Term, end: int) -> tuple[list[Term], int] | None:
