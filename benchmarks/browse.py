@@ -11,6 +11,7 @@ from pathlib import Path
 from statistics import median
 
 from database import TIMINGS, build
+from measure import ENVIRONMENT
 
 from cotscope.render.words import short_id
 from cotscope.store import open_store
@@ -30,7 +31,7 @@ def measure(path: Path, total: int, first: str, last: str) -> tuple[float, float
     command = [sys.executable, "-m", "cotscope", "browse", "--db", str(path)]
     start = time.perf_counter()
     with subprocess.Popen(
-        command, stdin=child, stdout=child, stderr=child, env=os.environ | SCREEN
+        command, stdin=child, stdout=child, stderr=child, env=ENVIRONMENT | SCREEN
     ) as process:
         os.close(child)
         wait_for(terminal, short_id(first), "root cause")
@@ -57,7 +58,8 @@ def main() -> None:
         with open_store(path) as store:
             store.rediagnose()
             ids = store.ids(order="failures")
-        timings = zip(*(measure(path, len(ids), ids[0], ids[-1]) for _ in range(TIMINGS)), strict=True)
+        _warm_up, *rounds = (measure(path, len(ids), ids[0], ids[-1]) for _ in range(TIMINGS + 1))
+    timings = zip(*rounds, strict=True)
     print(f"{len(ids):,} traces; median of {TIMINGS}")
     for name, seconds in zip(("first failure drawn", "all listed", "jump to the last"), timings, strict=True):
         print(f"{name:24}{median(seconds):6.2f} s")

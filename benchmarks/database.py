@@ -7,17 +7,17 @@ diagnoses under other ids, models and problems, so that the database builds quic
 import argparse
 import hashlib
 import json
-import os
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count, islice
 from pathlib import Path
 from random import Random
 from statistics import median
+
+from measure import measure
 
 from cotscope.result import Result
 from cotscope.store import open_store
@@ -93,25 +93,16 @@ def build(path: Path, traces: int) -> None:
             store.add(*batch)
 
 
-def measure(path: Path, *arguments: str) -> tuple[float, float]:
-    """The wall-clock seconds and peak megabytes of one command, start-up included."""
-    start = time.perf_counter()
-    command = [sys.executable, "-m", "cotscope", *arguments, "--db", str(path)]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        sys.exit(f"{' '.join(command)} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-
-
 def report(path: Path) -> None:
     with open_store(path) as store:
         print(f"{store.count():,} traces, {path.stat().st_size / 1e6:.0f} MB; median of {TIMINGS}")
         (failure,) = store.ids(order="failures", limit=1)
     for arguments in (["list"], ["show", failure], ["stats"], ["stats", "--json"]):
-        seconds, megabytes = zip(*(measure(path, *arguments) for _ in range(TIMINGS)), strict=True)
-        print(f"{' '.join(arguments):24}{median(seconds):6.2f} s{max(megabytes):6.0f} MB")
+        command = [sys.executable, "-m", "cotscope", *arguments, "--db", path]
+        _warm_up, *costs = (measure(command) for _ in range(TIMINGS + 1))
+        seconds, cpu_seconds, megabytes = zip(*costs, strict=True)
+        times = f"{median(seconds):6.2f} s{median(cpu_seconds):6.2f} s CPU"
+        print(f"{' '.join(arguments):24}{times}{max(megabytes):6.0f} MB")
 
 
 def main() -> None:

@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 # An installed package has its bytecode, so a first, unmeasured run must be free to write some.
-_ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
-_BYTECODE = str(Path(tempfile.gettempdir(), "cotscope-benchmark-bytecode"))
+ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"} | {
+    "PYTHONPYCACHEPREFIX": str(Path(tempfile.gettempdir(), "cotscope-benchmark-bytecode"))
+}
 
 
 class Cost(NamedTuple):
@@ -23,11 +24,10 @@ class Cost(NamedTuple):
 
 def measure(command: Sequence[object], folder: Path | None = None) -> Cost:
     words = [str(word) for word in command]
-    environment = {**_ENVIRONMENT, "PYTHONPYCACHEPREFIX": _BYTECODE}
     with tempfile.TemporaryFile("w+") as errors:
         start = time.perf_counter()
         process = subprocess.Popen(
-            words, cwd=folder, env=environment, stdout=subprocess.DEVNULL, stderr=errors
+            words, cwd=folder, env=ENVIRONMENT, stdout=subprocess.DEVNULL, stderr=errors
         )
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start

@@ -1,6 +1,8 @@
 import subprocess
 import sys
 
+import pytest
+
 import cotscope
 from cotscope.result import Result
 from tests.support.traces import tool_trace
@@ -14,3 +16,15 @@ def test_redirected_output_is_utf8_whatever_the_code_page(store, monkeypatch):
     store.add(Result.of(tool_trace()))
     monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
     assert "──✗──" in subprocess.check_output([sys.executable, "-m", "cotscope", "show", "t1"]).decode()
+
+
+@pytest.mark.parametrize(
+    ("command", "also_unwanted"),
+    [("list", {"cotscope.diagnosis"}), ("stats", {"cotscope.diagnosis"}), ("show t1", set())],
+)
+def test_reading_loads_only_what_it_needs(store, command, also_unwanted):
+    store.add(Result.of(tool_trace()))
+    listing = "import atexit, sys; atexit.register(lambda: print(*sys.modules)); import cotscope.__main__"
+    loaded = set(subprocess.check_output([sys.executable, "-c", listing, *command.split()]).decode().split())
+    assert "cotscope.render.terminal" in loaded
+    assert not loaded & {"asyncio", "pydantic", "sqlite_utils", "cotscope.cli.trace", *also_unwanted}

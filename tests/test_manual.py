@@ -7,7 +7,7 @@ import pytest
 import typer
 
 import cotscope
-from cotscope.cli import app
+from cotscope.cli import make_app
 from cotscope.result import Result
 from tests.support.traces import tool_trace
 
@@ -24,7 +24,7 @@ def commands(group, prefix=()):
             yield " ".join((*prefix, name)), command
 
 
-COMMANDS = dict(commands(typer.main.get_command(app)))
+COMMANDS = dict(commands(typer.main.get_command(make_app())))
 
 
 def flags(command):
@@ -77,4 +77,4 @@ def test_the_python_example_holds():
 def test_the_database_queries_find_a_miscopy(store):
     store.add(Result.of(tool_trace()))
     queries = re.findall(r"```sql\n(.*?)```", PAGES[ROOT / "docs/database.md"], re.DOTALL)
-    assert [len(list(store.db.query(query))) for query in queries] == [1, 1, 1, 1]
+    assert [len(list(store.db.execute(query))) for query in queries] == [1, 1, 1, 1]

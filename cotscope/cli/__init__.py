@@ -4,45 +4,44 @@ import atexit
 import gc
 import io
 import sys
-from collections.abc import Callable
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from cotscope.cli.browse import browse_command
-from cotscope.cli.check import check_command
 from cotscope.cli.common import note
-from cotscope.cli.demo import demo_command
-from cotscope.cli.doctor import doctor_command
-from cotscope.cli.interventions import perturb_command, repair_command, shrink_command
-from cotscope.cli.list import list_command
-from cotscope.cli.probe import probe_app
-from cotscope.cli.report import report_command
-from cotscope.cli.show import show_command
-from cotscope.cli.stats import stats_command
-from cotscope.cli.sweep import sweep_command
-from cotscope.cli.tasks import tasks_command
-from cotscope.cli.trace import trace_command
-from cotscope.cli.transfer import export_command, import_command
 from cotscope.errors import CotscopeError, UsageError
 from cotscope.version import VERSION
 
-_PANELS: dict[str, tuple[Callable[..., None], ...]] = {
-    "Run": (trace_command, sweep_command, tasks_command, demo_command, doctor_command),
-    "Read": (list_command, show_command, browse_command, stats_command, report_command),
-    "Traces from elsewhere": (check_command, import_command, export_command),
-    "Ask why": (repair_command, perturb_command, shrink_command),
+_PANELS = {
+    "Run": ("trace", "sweep", "tasks", "demo", "doctor"),
+    "Read": ("list", "show", "browse", "stats", "report"),
+    "Traces from elsewhere": ("check", "import", "export"),
+    "Ask why": ("repair", "perturb", "shrink", "probe"),
 }
+_SHARED_MODULES = {
+    **dict.fromkeys(("import", "export"), "transfer"),
+    **dict.fromkeys(("repair", "perturb", "shrink"), "interventions"),
+}
+"""A command is `NAME_command`, in the module of its own name unless it is listed here."""
 
-app = typer.Typer(
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for _panel, _commands in _PANELS.items():
-    for _command in _commands:
-        app.command(_command.__name__.removesuffix("_command"), rich_help_panel=_panel)(_command)
-app.add_typer(probe_app, name="probe", rich_help_panel="Ask why")
+
+def make_app(wanted: str | None = None) -> typer.Typer:
+    """With that one command loaded, or with all of them if it names none."""
+    app = typer.Typer(
+        callback=_cotscope,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    panels = {name: panel for panel, names in _PANELS.items() for name in names}
+    for name in [wanted] if wanted in panels else panels:
+        command = getattr(import_module(f"{__name__}.{_SHARED_MODULES.get(name, name)}"), f"{name}_command")
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name, rich_help_panel=panels[name])
+        else:
+            app.command(name, rich_help_panel=panels[name])(command)
+    return app
 
 
 def _print_version(wanted: bool) -> None:
@@ -51,13 +50,10 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
-def cotscope(
+def _cotscope(
     version: Annotated[
         bool,
-        typer.Option(
-            "--version", metavar="", callback=_print_version, is_eager=True, help="Print the version."
-        ),
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version."),
     ] = False,
 ) -> None:
     """Find the digit where a language model's reasoning or tool use went wrong."""
@@ -71,7 +67,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # Redirected output on Windows has a legacy code page.
     try:
-        app(prog_name="cotscope")
+        make_app(sys.argv[1] if len(sys.argv) > 1 else None)(prog_name="cotscope")
     except CotscopeError as error:
         note(f"Error: {error}")
         sys.exit(2 if isinstance(error, UsageError) else 1)

@@ -96,7 +96,7 @@ def check_command(
     model: AuthorOption = None,
     everything: Annotated[
         bool,
-        typer.Option("--all", metavar="", help="Draw every trace, and not only those with something wrong."),
+        typer.Option("--all", help="Draw every trace, and not only those with something wrong."),
     ] = False,
     as_json: JsonOption = False,
 ) -> None:

@@ -17,8 +17,8 @@ T = TypeVar("T")
 DEFAULT_DB = Path("runs.db")
 
 DbOption = Annotated[Path, typer.Option("--db", envvar="COTSCOPE_DB", metavar="FILE", help="The database.")]
-JsonOption = Annotated[bool, typer.Option("--json", metavar="", help="Print JSON Lines and nothing else.")]
-ForceOption = Annotated[bool, typer.Option("--force", metavar="", help="Overwrite an existing file.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON Lines and nothing else.")]
+ForceOption = Annotated[bool, typer.Option("--force", help="Overwrite an existing file.")]
 TraceArgument = Annotated[str, typer.Argument(metavar="ID", help="A trace's id, or a unique prefix of it.")]
 IdsArgument = Annotated[
     list[str] | None,
@@ -28,7 +28,7 @@ IdsArgument = Annotated[
 
 def option(panel: str, flags: str, metavar: str, help: str, **rest: Any) -> Any:
     return typer.Option(
-        *flags.split(), metavar=metavar, help=help, rich_help_panel=panel, show_default=False, **rest
+        *flags.split(), metavar=metavar or None, help=help, rich_help_panel=panel, show_default=False, **rest
     )
 
 

@@ -32,7 +32,7 @@ def list_command(
         typer.Option(min=1, max=10**9, metavar="N", help=f"Traces on a page; {PAGE} unless --json."),
     ] = None,
     page: Annotated[int | None, typer.Option(min=1, max=10**9, metavar="N", help="Which page.")] = None,
-    everything: Annotated[bool, typer.Option("--all", metavar="", help="Print every match.")] = False,
+    everything: Annotated[bool, typer.Option("--all", help="Print every match.")] = False,
     json: common.JsonOption = False,
     db: common.DbOption = common.DEFAULT_DB,
 ) -> None:

@@ -16,7 +16,7 @@ from cotscope.errors import UsageError
 if TYPE_CHECKING:
     from cotscope.probes.measurement import Measurement
 
-probe_app = typer.Typer(no_args_is_help=True, help="Look inside an open model.")
+probe_command = typer.Typer(no_args_is_help=True, help="Look inside an open model.")
 
 
 def _number(flag: str, help: str, least: int, most: int) -> Any:
@@ -34,7 +34,7 @@ class Collapse(TorchOptions):
     seed: SeedOption = 0
 
 
-@probe_app.command("collapse")
+@probe_command.command("collapse")
 @taking(Collapse)
 def collapse(options: Collapse) -> None:
     """Can the model tell a sequence from the same one with a digit more?"""
@@ -58,7 +58,7 @@ class Squashing(TorchOptions):
     seed: SeedOption = 0
 
 
-@probe_app.command("squashing")
+@probe_command.command("squashing")
 @taking(Squashing)
 def squashing(options: Squashing) -> None:
     """How sensitive is the last token to each digit before it?"""
@@ -79,7 +79,7 @@ class Softmax(TorchOptions):
     precision: PrecisionOption = "float32"
 
 
-@probe_app.command("softmax")
+@probe_command.command("softmax")
 @taking(Softmax)
 def softmax(options: Softmax) -> None:
     """Does attention to the one odd digit thin out as a sequence grows?"""
@@ -100,7 +100,7 @@ class RunningSums(TorchOptions):
     precision: PrecisionOption = "float32"
 
 
-@probe_app.command("running-sums")
+@probe_command.command("running-sums")
 @taking(RunningSums)
 def running_sums(options: RunningSums) -> None:
     """Can a multiplication's running sums be read from the hidden states?"""
@@ -128,7 +128,7 @@ class Tokens(Options):
     ] = None
 
 
-@probe_app.command("tokens")
+@probe_command.command("tokens")
 @taking(Tokens)
 def tokens(options: Tokens) -> None:
     """How are the operands split, and is a fault on a token boundary? Needs no torch."""
@@ -155,7 +155,7 @@ class Replay(TorchOptions):
     precision: PrecisionOption = "float32"
 
 
-@probe_app.command("trace")
+@probe_command.command("trace")
 @taking(Replay)
 def trace(options: Replay) -> None:
     """Replay a local trace: how likely was the wrong digit, and what was attended to?"""

@@ -32,7 +32,7 @@ def report_command(
         ),
     ] = None,
     jsonl: Annotated[
-        bool, typer.Option("--jsonl", metavar="", help="Write the traces beside it, for `cotscope check`.")
+        bool, typer.Option("--jsonl", help="Write the traces beside it, for `cotscope check`.")
     ] = False,
     force: common.ForceOption = False,
     db: common.DbOption = common.DEFAULT_DB,

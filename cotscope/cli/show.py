@@ -14,16 +14,14 @@ if TYPE_CHECKING:
 
 def show_command(
     trace_id: common.TraceArgument,
-    fold: Annotated[
-        bool, typer.Option("--fold", metavar="", help="Fold the lines in which nothing is wrong.")
-    ] = False,
+    fold: Annotated[bool, typer.Option("--fold", help="Fold the lines in which nothing is wrong.")] = False,
     truth: Annotated[
-        bool, typer.Option("--truth", metavar="", help="The model's steps beside the ground truth.")
+        bool, typer.Option("--truth", help="The model's steps beside the ground truth.")
     ] = False,
     compare: Annotated[
-        bool, typer.Option("--compare", metavar="", help="The problem under each mode and model.")
+        bool, typer.Option("--compare", help="The problem under each mode and model.")
     ] = False,
-    raw: Annotated[bool, typer.Option("--raw", metavar="", help="The requests and responses.")] = False,
+    raw: Annotated[bool, typer.Option("--raw", help="The requests and responses.")] = False,
     json: common.JsonOption = False,
     db: common.DbOption = common.DEFAULT_DB,
 ) -> None:

@@ -21,17 +21,13 @@ def stats_command(
     run: filters.RunFilter = None,
     demo: Annotated[
         bool,
-        typer.Option(
-            "--demo", metavar="", help="The demo traces instead of your own.", rich_help_panel="Filters"
-        ),
+        typer.Option("--demo", help="The demo traces instead of your own.", rich_help_panel="Filters"),
     ] = False,
     as_json: common.JsonOption = False,
-    as_csv: Annotated[bool, typer.Option("--csv", metavar="", help="Print the same rows as CSV.")] = False,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print the same rows as CSV.")] = False,
     paired: Annotated[
         bool,
-        typer.Option(
-            "--paired", metavar="", help="Only the paired differences, at each size as well as pooled."
-        ),
+        typer.Option("--paired", help="Only the paired differences, at each size as well as pooled."),
     ] = False,
     db: common.DbOption = common.DEFAULT_DB,
 ) -> None:

@@ -71,7 +71,7 @@ def export_command(
     force: ForceOption = False,
     db: DbOption = DEFAULT_DB,
     as_json: Annotated[
-        bool, typer.Option("--json", metavar="", help="Changes nothing: an export is JSON Lines.")
+        bool, typer.Option("--json", help="Changes nothing: an export is JSON Lines.")
     ] = False,
 ) -> None:
     """Write stored traces as trace JSONL, which `import` reads back whole."""

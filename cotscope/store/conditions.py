@@ -20,7 +20,7 @@ class Condition(NamedTuple):
 def conditions(store: Store, where: Filter) -> list[Condition]:
     """Traces that differ only in their problem or their sampling seed share a condition."""
     condition, parameters = where.sql()
-    rows = store.db.conn.execute(
+    rows = store.db.execute(
         f"""SELECT t.task, t.model, t.mode, min(t.id), min(t.created_at), max(t.created_at) {FROM_TRACES}
         WHERE {condition}
         GROUP BY t.task, t.model, t.mode, t.run, t.prompt_hash, t.problem_seed, t.engine, t.quantisation,

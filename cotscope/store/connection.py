@@ -7,8 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from cotscope.errors import CotscopeError
-from cotscope.store.schema import APPLICATION_ID, migrations
-from cotscope.store.sqlite import Database
+from cotscope.store.schema import APPLICATION_ID, MIGRATIONS
 
 _PATIENCE_SECONDS = 30
 _ANOTHER = "Choose another file with --db."
@@ -39,45 +38,51 @@ def explained(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def writing(db: Database) -> Iterator[None]:
+def writing(db: sqlite3.Connection) -> Iterator[None]:
     """A transaction that waits for other writers. A deferred one fails at once if another got in first."""
-    db.conn.execute("BEGIN IMMEDIATE")
-    with db.conn:
+    db.execute("BEGIN IMMEDIATE")
+    with db:
         yield
 
 
-def connect(path: Path, *, create: bool) -> Database:
+def connect(path: Path, *, create: bool) -> sqlite3.Connection:
     """Without `create`, a missing file reads as an empty database and is not made."""
     target = path if create or path.exists() else ":memory:"
-    db = Database(sqlite3.connect(target, timeout=_PATIENCE_SECONDS), execute_plugins=False)
+    db = sqlite3.connect(target, timeout=_PATIENCE_SECONDS)
     try:
-        _refuse_foreign(db, path)
+        pending = _pending_migrations(db, path)
         _enable_wal(db)
         # With WAL, NORMAL survives a killed process; a power cut may cost the last few traces.
         db.execute("PRAGMA synchronous = NORMAL")
         db.execute("PRAGMA foreign_keys = ON")
-        if migrations.pending(db):
-            # `apply` lists what is pending before it locks, so two first starts would race without this.
+        if pending:
+            from cotscope.store.migrate import migrate
+
+            # sqlite-utils lists what is pending before it locks, so two first starts would race without this.
             with writing(db):
-                migrations.apply(db)
+                migrate(db)
     except BaseException:
         db.close()
         raise
     return db
 
 
-def _refuse_foreign(db: Database, path: Path) -> None:
+def _pending_migrations(db: sqlite3.Connection, path: Path) -> set[str]:
+    """Refuses a file that is another program's, or a newer cotscope's."""
     owner, tables = db.execute(
         "SELECT application_id, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id"
     ).fetchone()
     if owner != APPLICATION_ID and (owner or tables):
         raise StoreError(f"{path} {_NOT_OURS}")
-    known = {migration.name for migration in migrations.pending(Database(memory=True, execute_plugins=False))}
-    if any(migration.name not in known for migration in migrations.applied(db)):
+    known = {migration.__name__ for migration in MIGRATIONS}
+    record = "SELECT name FROM _sqlite_migrations WHERE migration_set = 'cotscope'"
+    applied = {name for (name,) in db.execute(record)} if tables else set()
+    if applied - known:
         raise StoreError(f"{path} was written by a newer cotscope. Upgrade cotscope to open it.")
+    return known - applied
 
 
-def _enable_wal(db: Database) -> None:
+def _enable_wal(db: sqlite3.Connection) -> None:
     # SQLite does not wait for the lock that this one change needs.
     deadline = time.monotonic() + _PATIENCE_SECONDS
     while True:

@@ -1,11 +1,11 @@
 """Rows back to traces."""
 
 import json
+import sqlite3
 from collections import defaultdict
 from typing import Any
 
 from cotscope.store.records import Annotation, Dispute
-from cotscope.store.sqlite import Database
 from cotscope.trace import Exchange, Intervention, Message, Problem, Settings, Span, Token, ToolCall, Trace
 
 _COPIED_COLUMNS = (
@@ -14,8 +14,8 @@ _COPIED_COLUMNS = (
 )
 
 
-def load_trace(db: Database, number: int) -> Trace:
-    (row,) = _rows(db, "SELECT * FROM traces WHERE number = ?", number)
+def load_trace(db: sqlite3.Connection, number: int) -> Trace:
+    (row,) = named_rows(db, "SELECT * FROM traces WHERE number = ?", number)
     return Trace(
         messages=_messages(db, number),
         exchanges=tuple(Exchange(**exchange) for exchange in _children(db, "exchanges", number)),
@@ -29,8 +29,8 @@ def load_trace(db: Database, number: int) -> Trace:
     )
 
 
-def load_annotation(db: Database, number: int) -> Annotation:
-    for row in _rows(db, "SELECT * FROM annotations WHERE trace = ?", number):
+def load_annotation(db: sqlite3.Connection, number: int) -> Annotation:
+    for row in named_rows(db, "SELECT * FROM annotations WHERE trace = ?", number):
         disputes = (
             Dispute(Span(**each["span"]), each["reason"]) for each in json.loads(row["disputes"] or "[]")
         )
@@ -38,7 +38,7 @@ def load_annotation(db: Database, number: int) -> Annotation:
     return Annotation()
 
 
-def _messages(db: Database, number: int) -> tuple[Message, ...]:
+def _messages(db: sqlite3.Connection, number: int) -> tuple[Message, ...]:
     calls = defaultdict(list)
     for call in _children(db, "tool_calls", number):
         calls[call["message"]].append(
@@ -80,14 +80,14 @@ def _intervention(values: dict[str, Any]) -> Intervention:
     return Intervention(**values)
 
 
-def _children(db: Database, table: str, number: int) -> list[dict[str, Any]]:
-    rows = _rows(db, f"SELECT * FROM {table} WHERE trace = ? ORDER BY position", number)
+def _children(db: sqlite3.Connection, table: str, number: int) -> list[dict[str, Any]]:
+    rows = named_rows(db, f"SELECT * FROM {table} WHERE trace = ? ORDER BY position", number)
     for row in rows:
         del row["trace"], row["position"]
     return rows
 
 
-def _rows(db: Database, sql: str, number: int) -> list[dict[str, Any]]:
-    cursor = db.conn.execute(sql, (number,))
+def named_rows(db: sqlite3.Connection, sql: str, *parameters: int) -> list[dict[str, Any]]:
+    cursor = db.execute(sql, parameters)
     columns = [column[0] for column in cursor.description]
     return [dict(zip(columns, values, strict=True)) for values in cursor]

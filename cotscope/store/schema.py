@@ -4,11 +4,12 @@ Every number that a model or a user wrote is TEXT, since SQLite rounds integers 
 stay in the database, where `sqlite-utils schema` and Datasette show them.
 """
 
-from cotscope.store.sqlite import Database, Migrations
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
 
 APPLICATION_ID = int.from_bytes(b"cots")
-
-migrations = Migrations("cotscope")
 
 _FIRST_TABLES = """
 CREATE TABLE runs (
@@ -166,8 +167,10 @@ FROM traces JOIN diagnoses ON trace = number
 """
 
 
-@migrations()
-def m001_first_tables(db: Database) -> None:
+def m001_first_tables(db: "Database") -> None:
     db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
     for statement in _FIRST_TABLES.split("\n\n"):
         db.execute(statement)
+
+
+MIGRATIONS = (m001_first_tables,)

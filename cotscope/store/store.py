@@ -1,8 +1,9 @@
 """The database as the rest of cotscope uses it."""
 
 import json
+import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
@@ -13,9 +14,8 @@ from cotscope.errors import CotscopeError
 from cotscope.result import Result
 from cotscope.store.connection import connect, explained, writing
 from cotscope.store.filter import FROM_TRACES, Filter
-from cotscope.store.load import load_annotation, load_trace
+from cotscope.store.load import load_annotation, load_trace, named_rows
 from cotscope.store.records import Annotation, Row, Run
-from cotscope.store.sqlite import Database
 from cotscope.store.write import insert, storable, write_annotation, write_diagnosis, write_trace
 from cotscope.trace import Trace
 from cotscope.version import analyser_version
@@ -40,12 +40,12 @@ _REDIAGNOSIS_BATCH = 200
 @contextmanager
 def open_store(path: Path, *, create: bool = False) -> Iterator["Store"]:
     """A store for the calling thread. Without `create`, a missing file reads as empty and is not made."""
-    with explained(path), connect(path, create=create) as db:
+    with explained(path), closing(connect(path, create=create)) as db:
         yield Store(db, path)
 
 
 class Store:
-    def __init__(self, db: Database, path: Path) -> None:
+    def __init__(self, db: sqlite3.Connection, path: Path) -> None:
         self.db = db
         self.path = path
 
@@ -57,12 +57,12 @@ class Store:
                 if (held := self._number(result.trace.id)) is not None:
                     marks = replace(load_annotation(self.db, held), disputes=())
                     deletion = "DELETE FROM traces WHERE number = ? AND error IS NOT NULL"
-                    if not self.db.conn.execute(deletion, (held,)).rowcount:
+                    if not self.db.execute(deletion, (held,)).rowcount:
                         continue
-                number = write_trace(self.db.conn, result.trace)
-                write_diagnosis(self.db.conn, number, result)
+                number = write_trace(self.db, result.trace)
+                write_diagnosis(self.db, number, result)
                 if marks.starred or marks.note:
-                    write_annotation(self.db.conn, number, marks)
+                    write_annotation(self.db, number, marks)
 
     def __contains__(self, trace_id: str) -> bool:
         return self._number(trace_id) is not None
@@ -90,7 +90,9 @@ class Store:
 
     def count(self, where: Filter = EVERYTHING) -> int:
         condition, parameters = where.sql()
-        return int(self._column(f"SELECT count(*) {FROM_TRACES} WHERE {condition}", *parameters)[0])
+        # Every trace has a diagnosis, and looking each one up is most of the cost.
+        tables = FROM_TRACES if where.outcomes else "FROM traces t"
+        return int(self._column(f"SELECT count(*) {tables} WHERE {condition}", *parameters)[0])
 
     def ids(
         self, where: Filter = EVERYTHING, order: Order = "newest", limit: int = -1, offset: int = 0
@@ -140,15 +142,15 @@ class Store:
 
     def annotate(self, trace_id: str, annotation: Annotation) -> None:
         with self._writing():
-            write_annotation(self.db.conn, self._known_number(trace_id), annotation)
+            write_annotation(self.db, self._known_number(trace_id), annotation)
 
     def save_run(self, run: Run) -> None:
         with self._writing():
-            insert(self.db.conn, "runs", plain(run) | {"plan": dumps(run.plan)}, "REPLACE")
+            insert(self.db, "runs", plain(run) | {"plan": dumps(run.plan)}, "REPLACE")
 
     def runs(self) -> list[Run]:
         """Latest first."""
-        rows = self.db.query("SELECT * FROM runs ORDER BY started_at DESC")
+        rows = named_rows(self.db, "SELECT * FROM runs ORDER BY started_at DESC")
         return [Run(**row | {"plan": json.loads(row["plan"])}) for row in rows]
 
     def finished_ids(self, run: str) -> set[str]:
@@ -168,16 +170,14 @@ class Store:
     ) -> int:
         row = {"created_at": now(), "name": name, "model": model, "trace_id": trace_id}
         with self._writing():
-            return insert(
-                self.db.conn, "probes", row | {"parameters": dumps(parameters), "rows": dumps(rows)}
-            )
+            return insert(self.db, "probes", row | {"parameters": dumps(parameters), "rows": dumps(rows)})
 
     def _replace_diagnoses(self, results: Mapping[int, Result]) -> None:
         with self._writing():
             for number, result in results.items():
-                self.db.conn.execute("DELETE FROM findings WHERE trace = ?", (number,))
-                if self.db.conn.execute("DELETE FROM diagnoses WHERE trace = ?", (number,)).rowcount:
-                    write_diagnosis(self.db.conn, number, result)
+                self.db.execute("DELETE FROM findings WHERE trace = ?", (number,))
+                if self.db.execute("DELETE FROM diagnoses WHERE trace = ?", (number,)).rowcount:
+                    write_diagnosis(self.db, number, result)
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
@@ -188,13 +188,13 @@ class Store:
         self, columns: str, where: Filter, order: Order, limit: int, offset: int = 0
     ) -> Iterator[Any]:
         condition, parameters = where.sql()
-        return self.db.conn.execute(
+        return self.db.execute(
             f"SELECT {columns} {FROM_TRACES} WHERE {condition} ORDER BY {_ORDERS[order]} LIMIT ? OFFSET ?",
             [*map(storable, parameters), limit, offset],
         )
 
     def _column(self, sql: str, *parameters: str | int) -> list[Any]:
-        return [value for (value,) in self.db.conn.execute(sql, [*map(storable, parameters)])]
+        return [value for (value,) in self.db.execute(sql, [*map(storable, parameters)])]
 
     def _number(self, trace_id: str) -> int | None:
         return next(iter(self._column("SELECT number FROM traces WHERE id = ?", trace_id)), None)

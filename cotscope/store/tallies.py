@@ -64,7 +64,7 @@ _SETUP_COLUMNS = 9
 
 def attempts(store: Store, where: Filter) -> Iterator[tuple[Setup, Attempt]]:
     condition, parameters = where.sql()
-    for row in store.db.conn.execute(f"{_ATTEMPTS} WHERE {condition}", [*map(storable, parameters)]):
+    for row in store.db.execute(f"{_ATTEMPTS} WHERE {condition}", [*map(storable, parameters)]):
         yield _setup(*row[:_SETUP_COLUMNS]), Attempt._make(row[_SETUP_COLUMNS:])
 
 

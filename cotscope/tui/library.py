@@ -38,7 +38,7 @@ class Library:
     def read_apart(self, read: Callable[[Store], T], abandoned: Callable[[], bool]) -> T:
         """Read on a connection of this thread's own. Once `abandoned`, the query ends in a StoreError."""
         with open_store(self.path) as store:
-            store.db.conn.set_progress_handler(abandoned, _INSTRUCTIONS_BETWEEN_CHECKS)
+            store.db.set_progress_handler(abandoned, _INSTRUCTIONS_BETWEEN_CHECKS)
             return read(store)
 
     def _open(self) -> None:

@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import pytest
+from sqlite_utils import Database
 
 from cotscope.result import Result
 from tests.support.local_traces import as_local
@@ -35,7 +36,7 @@ def test_each_probe_draws_stores_and_states_its_limits(cli, store, tiny, tmp_pat
     assert max(map(len, run.stdout.splitlines())) <= 80
     assert "<svg" in (tmp_path / "figure.svg").read_text()
     printed = rows_of(cli("probe", probe, *QUICK[probe], "--model", f"local/{tiny}", "--json"))
-    first, second = store.db["probes"].rows
+    first, second = Database(store.db)["probes"].rows
     assert first["rows"] == second["rows"]
     assert printed == [{"probe": probe, "model": f"local/{tiny}", **row} for row in json.loads(first["rows"])]
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from sqlite_utils import Database
 
 from cotscope import trace as evidence
 from cotscope.errors import CotscopeError
@@ -62,12 +63,12 @@ def test_a_lone_surrogate_keeps_every_offset(store):
 
 def test_tables_are_strict_and_findings_are_rows_of_text(store):
     store.add(Result.of(tool_trace()))
-    assert store.db.journal_mode == "wal"
-    assert {table.name for table in store.db.tables if not table.strict} == {
+    assert Database(store.db).journal_mode == "wal"
+    assert {table.name for table in Database(store.db).tables if not table.strict} == {
         "_sqlite_migrations",
         "sqlite_sequence",
     }
-    assert list(store.db.query("SELECT kind, written, correct, root FROM findings")) == [
+    assert list(Database(store.db).query("SELECT kind, written, correct, root FROM findings")) == [
         {"kind": "miscopy", "written": FIRST_MISCOPIED, "correct": FIRST, "root": 1}
     ]
 
@@ -76,7 +77,7 @@ def test_only_an_errored_attempt_is_replaced(store):
     for trace in (reply_trace("", error="HTTP 500"), reply_trace("Answer: 1"), reply_trace("Answer: 2")):
         store.add(Result.of(trace))
     assert [trace.messages[1].content for trace in store.traces()] == ["Answer: 1"]
-    assert store.db["messages"].count == 2
+    assert Database(store.db)["messages"].count == 2
 
 
 @pytest.fixture
@@ -127,11 +128,11 @@ def test_a_prefix_must_be_unique(filled):
 def test_a_new_analyser_rediagnoses_and_keeps_the_users_marks(filled):
     marks = Annotation(True, "note", (Dispute(Span(1, "tool_calls.0", 16, 76), "reason"),))
     filled.annotate("ab1", marks)
-    before = list(filled.json_lines()), list(filled.db["findings"].rows)
-    filled.db.execute("UPDATE diagnoses SET analyser = 'old', outcome = 'unknown', result = '{}'")
-    filled.db.execute("UPDATE findings SET kind = 'stale'")
+    before = list(filled.json_lines()), list(Database(filled.db)["findings"].rows)
+    Database(filled.db).execute("UPDATE diagnoses SET analyser = 'old', outcome = 'unknown', result = '{}'")
+    Database(filled.db).execute("UPDATE findings SET kind = 'stale'")
     filled.rediagnose()
-    assert (list(filled.json_lines()), list(filled.db["findings"].rows)) == before
+    assert (list(filled.json_lines()), list(Database(filled.db)["findings"].rows)) == before
     assert filled.annotation("ab1") == marks
 
 
@@ -150,7 +151,9 @@ def foreign_database(path):
 
 def newer_database(path):
     with open_store(path, create=True) as store:
-        store.db["_sqlite_migrations"].insert({"migration_set": "cotscope", "name": "m999", "applied_at": ""})
+        Database(store.db)["_sqlite_migrations"].insert(
+            {"migration_set": "cotscope", "name": "m999", "applied_at": ""}
+        )
 
 
 @pytest.mark.parametrize(
