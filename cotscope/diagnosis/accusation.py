@@ -26,7 +26,11 @@ def accusation(ledger: Ledger, claim: Claim) -> tuple[Fault, Node, Node] | None:
         return _false_split(claim), result, result
     written = claim.written if result is right.node else result.value or 0
     fault, wrong = locate(right.passage, left.node, claim.computed, result, written)
-    fault.inferred = sure is Footing.LOOSE
+    # Words can tie a sum to more than its result, so a result that is nothing like it needs bearing out.
+    is_unlike = (
+        magnitude(magnitude(written) - magnitude(claim.computed)) * 10 > magnitude(claim.computed) > 99
+    )
+    fault.inferred = sure is Footing.LOOSE or (claim.tie.worded and is_unlike)
     if claim.tie.relation == "echo":
         fault.kind, fault.sentence = "miscopy", "the calculator's result changed when it was copied"
     return fault, result, wrong
@@ -101,10 +105,10 @@ def _is_near_miss(ledger: Ledger, claim: Claim, result: Node) -> bool:
     if result.parts:
         return _one_leaf_differs(left, result)
     written = result.value or 0
-    if is_shifted(written, claim.computed):
-        return False  # The zeros may be still to come.
     if _takes_other_sign(left, result) and not ledger.was_written(written):
         return True
+    if is_shifted(written, claim.computed):
+        return False  # The zeros may be still to come.
     if left.parts[0].form == "previous" and not is_one_slip(claim.computed, result.digits):
         # One running value is near the next, so a wrong guess at the operand also makes a near miss.
         step = magnitude(claim.computed - claim.source.inputs[0].written)
@@ -114,10 +118,15 @@ def _is_near_miss(ledger: Ledger, claim: Claim, result: Node) -> bool:
 
 
 def _takes_other_sign(left: Node, result: Node) -> bool:
-    """Two numbers were added that should have been subtracted, or the reverse."""
-    if left.shape() not in ("(+n-n)", "(+n+n)") or left.value is None or len(result.digits.strip("0")) < 4:
+    """Two numbers were added that should have been subtracted, or the reverse; or a minus is one too many."""
+    if left.value is None or len(left.leaves()) != 2:
         return False
-    return result.value == 2 * (left.parts[0].value or 0) - left.value
+    has_negative = any((leaf.value or 0) < 0 for leaf in left.leaves())
+    if len(result.digits.strip("0")) < (2 if has_negative else 4):
+        return False
+    if left.form == "product":
+        return has_negative and left.value > 0 and result.value == -left.value
+    return left.form == "sum" and result.value == 2 * (left.parts[0].value or 0) - left.value
 
 
 def _mistaken_lead(claim: Claim) -> Node | None:

@@ -11,8 +11,10 @@ from cotscope.diagnosis.dropped import check_dropped_result, check_skipped_term
 from cotscope.diagnosis.ending import Ending, read_ending
 from cotscope.diagnosis.equations import Equations
 from cotscope.diagnosis.hops import hops
-from cotscope.diagnosis.ledger import Ledger
+from cotscope.diagnosis.ledger import Ledger, Value
+from cotscope.diagnosis.lost_signs import check_lost_signs
 from cotscope.diagnosis.notes import notes
+from cotscope.diagnosis.origins import find_origins
 from cotscope.diagnosis.seam import Fault, Report, Work
 from cotscope.diagnosis.self_checks import self_checks
 from cotscope.diagnosis.structure import check_structure
@@ -121,8 +123,17 @@ def _look_further(work: Work, ending: Ending, flow: _Flow) -> None:
     for passage in (*work.passages[-1:], *(use.call.passage for use in flow.uses[-1:])):
         if passage.cut:
             check_runaway(ledger, passage, target)
-    if answer is None or ending.outcome not in ("wrong", "unknown"):
+    is_arithmetic = (work.question.expression or not work.question.family) and not flow.uses
+    if is_arithmetic and find_origins(ledger, flow.claimed, ending, work):
         return
+    if answer and ending.outcome in ("wrong", "unknown"):
+        _explain_answer(work, ending, flow, answer)
+    if answer and not any(fault.kind == "rewrite" for fault in ledger.report.faults):
+        check_lost_signs(ledger, work.passages, answer)
+
+
+def _explain_answer(work: Work, ending: Ending, flow: _Flow, answer: Value) -> None:
+    ledger, target = flow.ledger, ending.target
     check_answer_copy(ledger, flow.claimed, answer, target, flow.uses)
     if ending.outcome == "wrong" and not target.is_met(answer.ideal):
         check_leap(ledger, work, answer)

@@ -3,6 +3,7 @@
 from rapidfuzz.distance import OSA
 
 from cotscope.diagnosis.align import align
+from cotscope.diagnosis.head_steps import is_stage
 from cotscope.diagnosis.ledger import Ledger, Value
 from cotscope.diagnosis.numbers import (
     is_alike,
@@ -176,7 +177,8 @@ def _is_innocent(ledger: Ledger, leaf: Node, original: Value, in_company: bool) 
     if original.tainted and not in_company:
         return True
     gap = magnitude(size - magnitude(original.written))
-    if _was_worked_with(ledger, gap) or size == magnitude(original.ideal or 0):
+    is_under_way = original.role != "given" and is_stage(ledger, size, len(ledger.values))
+    if is_under_way or _was_worked_with(ledger, gap) or size == magnitude(original.ideal or 0):
         return True
     truth = (ledger.question.truth or "").lstrip("-")
     if original.digits == truth:

@@ -38,12 +38,7 @@ def not_retracted(
     """The faults that the model does not take back, with a word such as `wait` and then the right value."""
     if not faults:
         return set()
-    words = [
-        passage.span(token)
-        for passage in passages
-        for token in passage.tokens
-        if token.text in cues.RETRACTING
-    ]
+    words = retractions(passages)
     return {
         fault
         for fault in faults
@@ -54,6 +49,17 @@ def not_retracted(
             and word.start - fault.span.end < _SOON
         )
     }
+
+
+def retractions(passages: Sequence[Passage]) -> list[Span]:
+    """Each word such as `wait`."""
+    return [
+        passage.span(token)
+        for passage in passages
+        if not cues.RETRACTING.isdisjoint(passage.words)
+        for token in passage.tokens
+        if token.text in cues.RETRACTING
+    ]
 
 
 def _next(spans: list[Span], after: Span) -> Span | None:
@@ -82,5 +88,8 @@ def _right_results(ledger: Ledger, ending: Ending) -> list[Span]:
         if value.written == ending.answer.value
         and value.digits
         and not value.tainted
-        and any(operand.role != "given" for source in value.inputs for operand in source.inputs)
+        and (
+            value.completes
+            or any(operand.role != "given" for source in value.inputs for operand in source.inputs)
+        )
     ]

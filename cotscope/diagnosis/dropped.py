@@ -1,42 +1,77 @@
-"""A result or a term that never reached the sum that should have gathered it."""
+"""A result or a term that never reached the sum that should have gathered it, or reached it out of place."""
 
 from fractions import Fraction
 
+from cotscope.diagnosis.discrepancies import Discrepancy
 from cotscope.diagnosis.ledger import Ledger, Value
-from cotscope.diagnosis.numbers import magnitude, quoted
+from cotscope.diagnosis.numbers import is_shifted, magnitude, number_in, quoted, shown_like, significant
 from cotscope.diagnosis.seam import Fault
 from cotscope.diagnosis.target import Target
+from cotscope.read.tree import Node
 
 _LONGEST_REPLAY = 2_000
 
 
-def check_dropped_result(ledger: Ledger, answer: Value, target: Target) -> None:
+def check_dropped_result(ledger: Ledger, answer: Value, target: Target) -> Fault | None:
     """The result was worked out among the sum's other terms, and is just what the answer lacks."""
     ancestry = answer.ancestry()
     if answer.ideal is None or target.exact is None or len(ancestry) > _LONGEST_REPLAY:
-        return
+        return None
     lack = magnitude(target.exact - answer.ideal)
     # An answer that is out by twice one of its terms has that term's sign wrong.
     is_accounted_for = ledger.knows(Fraction(lack) / 2) or any(
         magnitude(value.written) == lack for value in ancestry
     )
-    orphan = next((value for value in ledger.results if magnitude(value.written) == lack), None)
+    orphan = next((value for value in ledger.by_size.get(lack, ()) if _is_worked_out(value)), None)
     if orphan is None or len(orphan.digits) < 2 or is_accounted_for:
-        return
+        return None
     sums = {
         value: _terms(value, orphan) for value in ancestry if value.index > orphan.index and _is_sum(value)
     }
     terms = [term for found in sums.values() for term in found]
     if len(terms) < 2 or min(term.index for term in terms) > orphan.index:
-        return
+        return None
     # Terms may be added in any order, so one is missing only where its neighbours meet, or at the end.
     last = next(value for value in reversed(sums) if sums[value])
     step = next((value for value, found in sums.items() if _straddles(found, orphan)), last)
-    if step.fault is None:
-        sentence = f"{quoted(orphan.text)} was worked out, and left out of this sum"
-        fault = Fault("omission", step.span, sentence, source=orphan.span, mends_answer=not answer.tainted)
-        ledger.accuse(step, fault)
-        ledger.replay(step)
+    if step.fault:
+        return None
+    sentence = f"{quoted(orphan.text)} was worked out, and left out of this sum"
+    fault = Fault("omission", step.span, sentence, source=orphan.span, mends_answer=not answer.tainted)
+    ledger.accuse(step, fault)
+    ledger.replay(step)
+    return fault
+
+
+def check_shifted_term(ledger: Ledger, discrepancy: Discrepancy) -> Fault | None:
+    """A number was given too few zeros or too many, and that is the whole of the error."""
+    lack = magnitude(discrepancy.due) - magnitude(discrepancy.last.written)
+    for value in ledger.values[: discrepancy.first.index][:_LONGEST_REPLAY]:
+        size = magnitude(value.written)
+        is_scaled = value.role == "loose" or (value.role == "result" and _is_scaling(value))
+        if (
+            is_scaled
+            and len(significant(value.digits)) > 3
+            and size + lack > 0
+            and is_shifted(size, size + lack)
+        ):
+            correct = shown_like(value.written * Fraction(size + lack) / size)
+            sentence = f"this has the wrong place value: it should be {quoted(correct)}"
+            fault = Fault("shift", value.span, sentence, value.text, correct)
+            value.pinned = number_in(correct)
+            ledger.accuse(value, fault)
+            ledger.replay(value)
+            return fault
+    return None
+
+
+def _is_worked_out(value: Value) -> bool:
+    return value.role in ("result", "tool") or (value.role == "loose" and len(significant(value.digits)) > 3)
+
+
+def _is_scaling(value: Value) -> bool:
+    """Its step goes unsaid, and only moves the point."""
+    return any(step.guessed and step.span == value.span and not _is_sum(step) for step in value.inputs)
 
 
 def check_skipped_term(ledger: Ledger, answer: Value) -> None:
@@ -56,12 +91,26 @@ def check_skipped_term(ledger: Ledger, answer: Value) -> None:
     steps = (
         value for value in ledger.values if value.role == "expression" and skipped[0] not in value.inputs
     )
-    if step := next((value for value in steps if following and following[0] in value.inputs), None):
+    if step := _gathering_of_sign(ledger, asked, skipped[0]) or next(
+        (value for value in steps if following and following[0] in value.inputs), None
+    ):
         sentence = f"{quoted(skipped[0].digits)} in the question was left out"
         fault = Fault(
             "omission", step.span, sentence, source=skipped[0].span, reaches_answer=True, mends_answer=True
         )
         ledger.accuse(step, fault)
+
+
+def _gathering_of_sign(ledger: Ledger, asked: Node, skipped: Value) -> Value | None:
+    """Where the other terms of its sign are added up by themselves."""
+    signed = {
+        term: (sign == "-") != (term.written < 0)
+        for sign, term in zip(asked.signs, ledger.given, strict=True)
+    }
+    others = [term for term in signed if term is not skipped and signed[term] == signed[skipped]]
+    is_running = all(term.index < skipped.index for term in others) and not signed[skipped]
+    total = sum(magnitude(term.written) for term in others)
+    return next(iter(ledger.by_size.get(total, ())), None) if len(others) > 1 and not is_running else None
 
 
 def _straddles(terms: list[Value], orphan: Value) -> bool:

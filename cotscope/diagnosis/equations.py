@@ -12,6 +12,7 @@ from cotscope.diagnosis.glosses import check_gloss
 from cotscope.diagnosis.inheritance import carrier_of, restates_problem
 from cotscope.diagnosis.ledger import Ledger, Value, signature
 from cotscope.diagnosis.numbers import magnitude, quoted, shown_like
+from cotscope.diagnosis.open_steps import close_open_step
 from cotscope.diagnosis.provenance import resolve, trace_expression, trace_number
 from cotscope.diagnosis.readings import UNTIED, honest_reading
 from cotscope.diagnosis.remainders import check_remainder
@@ -182,7 +183,7 @@ class Equations:
         value = self.result(claim, node)
         value.flipped = bool(reading) and claim.written == -claim.computed
         value.opaque = reading not in ("", "rounded") and not value.flipped
-        self.ledger.add(value)
+        close_open_step(self.ledger, self.ledger.add(value))
         if claim.left.node.parts or node.parts:
             text = node.text or shown_like(value.written)
             self.ledger.steps.append((Step(claim.span, "right", text, text), value))

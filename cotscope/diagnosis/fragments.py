@@ -72,8 +72,10 @@ def under_way(claim: Claim) -> bool:
 
 
 def tail(claim: Claim) -> bool:
-    """`606,428 + 73,205 = 512,937,679,633`: only the end of a long number is worked on."""
+    """`606,428 + 73,205 = 512,937,679,633`, or `… that's 512`: only one end of a long number is meant."""
     digits, worked = claim.right.node.digits, shown_like(magnitude(claim.computed))
+    if claim.tie.worded and len(worked) - 2 > len(digits) > 2 and worked.startswith(digits):
+        return True
     return len(worked) > 2 and len(digits) > len(worked) + 2 and digits.endswith(worked)
 
 

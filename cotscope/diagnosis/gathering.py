@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations, takewhile
 
+from cotscope.diagnosis.head_steps import is_stage
 from cotscope.diagnosis.ledger import Ledger, Value
 from cotscope.diagnosis.numbers import (
     is_near_miss,
@@ -15,6 +16,7 @@ from cotscope.diagnosis.numbers import (
     shown_like,
     trailing_zeros,
 )
+from cotscope.diagnosis.open_steps import close_open_step
 from cotscope.diagnosis.seam import Fault
 from cotscope.exact import Exact
 from cotscope.finding import Step
@@ -53,12 +55,14 @@ def gather(ledger: Ledger, clause: Clause, accusing: bool) -> Value | None:
     for derivation in (*rests, *totals, *_single_steps(ledger), *_shifts(ledger, clause)):
         if derivation.due == written:
             value = _enter(ledger, clause, derivation)
+            close_open_step(ledger, value)
             ledger.steps.append((Step(value.span, "right", node.text, node.text), value))
             return value
     is_stated = words and (words[0] in _STATING or is_rest) and cues.ESTIMATE.isdisjoint(words)
     if (
         not (accusing and is_stated)
         or ledger.knows(written)
+        or is_stage(ledger, magnitude(written), len(ledger.values))
         or right_edge(clause, True) < (Footing.LOOSE if is_total else Footing.FIRM)
     ):
         return None

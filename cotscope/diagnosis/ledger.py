@@ -42,6 +42,8 @@ class Value:
     """Another source fitted one of its operands as well."""
     dashed: Exact | None = None
     """What it is worth if the dash before it is a minus."""
+    completes: bool = False
+    """It is the result of its input, reached by way of smaller steps."""
     used: bool = False
     index: int = -1
 
@@ -188,6 +190,14 @@ class Ledger:
         value.settle()
         self.report.faults.append(fault)
         self.steps.append((Step(step or fault.span, "fault", fault.written, fault.correct), value))
+
+    def withdraw(self, fault: Fault) -> None:
+        self.report.faults.remove(fault)
+        for step, value in list(self.steps):
+            if value and value.fault is fault:
+                self.steps.remove((step, value))
+                value.fault = None
+                self.replay(value)
 
     def replay(self, since: Value) -> None:
         for value in self.values[since.index :]:

@@ -15,6 +15,7 @@ magnitude = cast(Callable[[Exact], Exact], abs)
 
 _FLOAT_NOISE = Fraction(1, 10**15)
 _SHOWN_PLACES = 12
+_MOST_SHIFT = 15
 _LONGEST_QUOTED = 24
 
 
@@ -54,6 +55,11 @@ def trailing_zeros(digits: str) -> int:
     return 0 if "." in digits else len(digits) - len(digits.rstrip("0"))
 
 
+def significant(digits: str) -> str:
+    """Without the point, and without the zeros at either end."""
+    return digits.replace(".", "").strip("0")
+
+
 def is_shifted(one: Exact, other: Exact) -> bool:
     """Whether they differ by a power of ten."""
     if not one or not other:
@@ -61,6 +67,18 @@ def is_shifted(one: Exact, other: Exact) -> bool:
     small, large = sorted((magnitude(one), magnitude(other)))
     ratio = Fraction(large) / small
     return ratio.denominator == 1 and to_text(ratio).rstrip("0") == "1"
+
+
+def scaled_like(value: Exact, other: Exact) -> Exact:
+    """The value, with its point moved to bring it nearest to the other. Both are positive."""
+    for _ in range(_MOST_SHIFT):
+        if value * 3 < other:
+            value *= 10
+        elif value * 3 > other * 10:
+            value = Fraction(value, 10)
+        else:
+            break
+    return value
 
 
 def padded(digits: str, like: str) -> str:
@@ -88,7 +106,7 @@ def is_near_miss(value: Exact, written: Exact, text: str) -> bool:
     """Whether a written number is so like a value that it must have been meant for it."""
     digits = text.lstrip("-")
     due = shown_like(magnitude(value), digits)
-    shown = len(digits.replace(".", "").strip("0"))
+    shown = len(significant(digits))
     if shown < 3:
         is_as_round = trailing_zeros(digits) == trailing_zeros(due) > 0 and len(digits) == len(due)
         return shown == 2 and is_as_round and digits[0] == due[0] and (value < 0) == (written < 0)

@@ -43,6 +43,7 @@ def trace_expression(
             cover |= source.cover
             taken.add(source)
         sources.append(source)
+    accusing = accusing and not (_makes_round(node, leaves) and not ledger.tool_at(value.span))
     originals = same_role(ledger, node, leaves, sources, whole) if accusing else {}
     strays = sources.count(None)
     inputs = []
@@ -102,6 +103,12 @@ def find_source(
         return fresh[0], any(value.cover != fresh[0].cover for value in fresh)
     pending = [value for value in written if value.role == "expression"]
     return [*pending, *worked, *given, *written][0], False
+
+
+def _makes_round(node: Node, leaves: list[Node]) -> bool:
+    """`3164 - 864` for `3164 - 874`: an operand was chosen to reach a round number."""
+    is_short_sum = node.form == "sum" and len(leaves) == 2 and all(len(leaf.digits) < LONG for leaf in leaves)
+    return is_short_sum and (node.value or 1) % 100 == 0 and (leaves[0].value or 0) % 100 != 0
 
 
 def _rounded_from(ledger: Ledger, leaf: Node) -> Value | None:

@@ -231,6 +231,12 @@ def _check_final_sign(ledger: Ledger, asked: Node, answer: Value, ancestry: list
     is_inner = any(ledger.covers[part] == answer.cover and part.value == -truth for part in asked.branches())
     if last_right is not None:
         value = next(value for value in whole if value.index > last_right)
+        copies = [
+            each
+            for each in ledger.values[last_right : value.index]
+            if each.role == "copy" and each.written == -truth
+        ]
+        value = copies[0] if copies and value.role == "copy" else value
     else:
         value = next((value for value in whole if len(value.inputs) > 2 and not is_inner), answer)
     if leaf := _reversed_leaf(value, truth):
@@ -240,6 +246,7 @@ def _check_final_sign(ledger: Ledger, asked: Node, answer: Value, ancestry: list
         correct = value.digits if value.written < 0 else f"-{value.digits}"
         fault = Fault("sign", value.span, "the result has the wrong sign", value.text, correct, source)
         _record(ledger, value, fault, truth)
+        fault.reaches_answer = fault.mends_answer = value not in ancestry or None
 
 
 def _record(ledger: Ledger, value: Value, fault: Fault, worth: Exact | None) -> None:

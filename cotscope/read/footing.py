@@ -1,13 +1,18 @@
 """How far the text around two tied clauses lets their equation be trusted."""
 
+from bisect import bisect_left
+from collections.abc import Sequence
 from itertools import takewhile
 
 from cotscope.read import cues
 from cotscope.read.clauses import Clause, Footing, Tie
-from cotscope.read.tokens import Kind, Token
+from cotscope.read.tokens import Kind, Passage, Token
+from cotscope.trace import Span
 
 _STEP_WORDS = frozenset(cues.VERBS) - cues.VERB_NOUNS | frozenset(cues.OPERATOR_WORDS) | cues.LEAVING
 _NOT_PLAIN = _STEP_WORDS | cues.SUPPOSING | cues.ESTIMATE | {"say", "would", "more", "try", "like", "i'd"}
+_IMAGINING = cues.SUPPOSING - {"not"} | {"would", "wouldn't", "i'd", "we'd", "instead", "misread"}
+_PARAGRAPH = 80
 _UNREAD_KINDS = (Kind.SYMBOL, Kind.SUBSCRIPT, Kind.NUMBER)
 
 
@@ -33,6 +38,25 @@ def is_plain_mention(clause: Clause) -> bool:
     """A lone number that is not supposed, nor led up to as in `take off two million: 4,482,913`."""
     words = [token.text for token in takewhile(lambda token: token.text != ".", clause.before(14))]
     return _NOT_PLAIN.isdisjoint(words)
+
+
+def is_concluded(clause: Clause) -> bool:
+    """`so the product is 4,312`, and not `the product would be about 4,312`."""
+    words = [token.text for token in clause.before(4)]
+    is_named = not cues.RESULT_NOUNS.isdisjoint(words) and not cues.RESULT_VERBS.isdisjoint(words[:2])
+    return is_named and is_plain_mention(clause)
+
+
+def is_imagined(passages: Sequence[Passage], span: Span) -> bool:
+    """Whether its paragraph entertains another reading of the problem."""
+    for passage in passages:
+        if (passage.message, passage.field) == (span.message, span.field):
+            at = bisect_left(passage.tokens, span.start, key=lambda token: token.start)
+            if at < len(passage.tokens) and passage.tokens[at].start < span.end:
+                line = passage.tokens[at].line
+                near = passage.tokens[max(0, at - _PARAGRAPH) : at + _PARAGRAPH // 4]
+                return any(token.text in _IMAGINING and token.line >= line - 2 for token in near)
+    return False
 
 
 def is_listed(right: Clause, following: Clause | None) -> bool:

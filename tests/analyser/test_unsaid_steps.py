@@ -1,0 +1,153 @@
+"""Slips in steps that are told in words which cannot be read. Every reply here is constructed."""
+
+from random import Random
+
+import pytest
+
+from tests.support.replies import diagnosed, unmarked
+
+STANDING = [
+    (
+        "What is 2316 * 43?",
+        "2316 * 40 = 92,640, and three more lots of it run to ⟦6,848⟧.\n"
+        "92,640 + 6,848 = 99,488\nAnswer: 99488",
+        ("arithmetic", "6948"),
+    ),
+    (
+        "What is 52918 + 38964 - 20471?",
+        "52,918 + 39,000 = 91,918, overshooting by 36, and stepping back lands on ⟦91,782⟧.\n"
+        "91,782 - 20,471 = 71,311\nIn short, 52918 + 38964 = 91782.\nAnswer: 71311",
+        ("arithmetic", "91882"),
+    ),
+    (
+        "What is 731942 * 806?",
+        "731,942 * 8. Doubled thrice: 1,463,884, then 2,927,768, lastly ⟦5,855,436⟧. With the zeros on, "
+        "585,543,600.\n731,942 * 6 = 4,391,652\n585,543,600 + 4,391,652 = 589,935,252\nAnswer: 589935252",
+        ("arithmetic", "5855536"),
+    ),
+    (
+        "What is 63817 * 305?",
+        "63,817 * 3 = 191,451. Putting on the zeros, ⟦1,914,510⟧.\n63,817 * 5 = 319,085\n"
+        "1,914,510 + 319,085 = 2,233,595\nAnswer: 2233595",
+        ("shift", "19145100"),
+    ),
+    (
+        "What is 4180 - 6925 + 3310 - 7042?",
+        "4180 - 6925 = -2745. Against 3310 the gap is 565, and we stand at ⟦-565⟧.\n-565 - 7042 = -7607\n"
+        "Answer: -7607",
+        ("sign", "565"),
+    ),
+    (
+        "What is 9213 - 2748 + 1506 - 3381 - 1925?",
+        "9213 + 1506 = 10719. The ones to take off, 2748 with 3381, run to ⟦6129⟧.\n10719 - 6129 = 4590\n"
+        "Answer: 4590",
+        ("omission", None),
+    ),
+    (
+        "What is 8140 - -23 * -417?",
+        "-23 * -417. 417 * 20 = 8340 and 417 * 3 = 1251. 8340 + 1251 = 9591.\n8140 + ⟦9591⟧ = 17731\n"
+        "Answer: 17731",
+        ("sign", "-9591"),
+    ),
+    (
+        "What is -26 * (31 - 79)?",
+        "31 - 79 = -48\nMultiply -26 by -48: ⟦-1248⟧\nAnswer: -1248",
+        ("sign", "1248"),
+    ),
+    (
+        "What is 3825 - 9461?",
+        "3825 - 9461 = -5636\nHence the result, ⟦5636⟧.\nAnswer: 5636",
+        ("sign", "-5636"),
+    ),
+]
+
+CORRECTED = [
+    (
+        "What is 3482 * 57?",
+        "3482 * 50 = 174,100, with seven more of them at ⟦24,274⟧.\n174,100 + 24,274 = 198,374\n"
+        "Wait. 3482 * 7 = 24,374, so 174,100 + 24,374 = 198,474.\nAnswer: 198474",
+    ),
+    (
+        "What is (915 - 342) * 28?",
+        "915 - 342 = 573. Then ⟦537⟧ * 28 = 15,036.\nHmm, no: 573 * 28 = 16,044.\nAnswer: 16044",
+    ),
+    (
+        "What is 29 * -64 - -(310 + 4285) - 77?",
+        "29 * -64 = -1856. 310 + 4285 = 4595.\n⟦-1856 - 4595 - 77⟧ = -6528\n"
+        "Wait, two minuses. -1856 + 4595 - 77 = 2662\nAnswer: 2662",
+    ),
+]
+
+INNOCENT = [
+    ("What is 3164 - 874?", "3164 - 874. 3164 - 864 = 2300, and ten fewer. Wait, 3164 - 874 = 2290."),
+    (
+        "What is 41738215 + 6204377?",
+        "41,738,215 + 6,204,377: adding six million gets 47,738,215, and adding the rest gets 47,942,592.",
+    ),
+    ("What is 58364 * 27915?", "58364 * 27915. Hmm, that's 1629, in millions."),
+    (
+        "What is 500 - 38 * 21 + 7?",
+        "38 * 21 = 798. If that were added, 500 + 798 + 7 = 1305. No: 500 - 798 + 7 = -291.\nAnswer: -291",
+    ),
+]
+
+
+def only_finding(question, marked):
+    reply, where = unmarked(marked)
+    (finding,) = diagnosed(question, reply).findings
+    assert (finding.span.start, finding.span.end) == where
+    return finding
+
+
+@pytest.mark.parametrize(("question", "reply", "found"), STANDING)
+def test_a_slip_that_accounts_for_the_answer_is_the_root(question, reply, found):
+    finding = only_finding(question, reply)
+    assert (finding.kind, finding.correct, finding.root) == (*found, True)
+
+
+@pytest.mark.parametrize(("question", "reply"), CORRECTED)
+def test_a_slip_that_is_put_right_is_found(question, reply):
+    assert only_finding(question, reply).corrected
+
+
+@pytest.mark.parametrize(("question", "reply"), INNOCENT)
+def test_mental_arithmetic_is_no_slip(question, reply):
+    assert not diagnosed(question, reply).findings
+
+
+def test_a_number_that_only_resembles_a_step_is_not_accused():
+    reply = "2316 * 40 = 92,640. My ticket is 6,848.\nAnswer: 71,005"
+    assert not diagnosed("What is 2316 * 43?", reply).findings
+
+
+DIVISION_STYLES = [
+    "{dividend}: {digit} times, {product}, remainder {left}.",
+    "Bring down a zero, {dividend:,}. It goes in {digit} times ({product:,}) with {left:,} over.",
+    "{divisor} into {dividend} → {digit}, r {left}",
+]
+
+
+def long_division(seed, style, slip_at=None):
+    random = Random(seed)
+    divisor = random.choice([3217, 4273, 6197, 7853, 1949])
+    numerator = left = random.randrange(1000, divisor)
+    lines, digits = [], ""
+    for place in range(14):
+        dividend = 10 * left
+        digit, left = divmod(dividend, divisor)
+        shown = "{left}"
+        if slip_at is not None and place >= slip_at and digit and 200 < left < divisor - 200:
+            left, slip_at, shown = left + random.choice([-100, 100]), None, "⟦{left}⟧"
+        line = style.replace("{left}", shown).replace("{left:,}", shown.replace("}", ":,}"))
+        lines.append(
+            line.format(dividend=dividend, digit=digit, product=digit * divisor, left=left, divisor=divisor)
+        )
+        digits += str(digit)
+    return f"What is {numerator} / {divisor}?", "\n".join([*lines, f"Answer: 0.{digits}"])
+
+
+@pytest.mark.parametrize("style", DIVISION_STYLES)
+def test_a_false_remainder_is_found_and_true_ones_are_not(style):
+    for seed in range(40):
+        assert not diagnosed(*long_division(seed, style)).findings
+        assert only_finding(*long_division(seed, style, slip_at=5)).root
