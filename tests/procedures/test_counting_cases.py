@@ -4,8 +4,9 @@
 
 import pytest
 
+from cotscope.diagnosis import diagnose_trace
 from cotscope.tools import words
-from tests.support.marked import assert_diagnosed, numbered
+from tests.support.marked import assert_diagnosed, numbered, reply_to
 
 BERRY = 'How many times does the letter "r" appear in "strawberry"?'
 LETTERS = 'How many times does the letter "t" appear in the text: "The cat sat on a little mat that night"?'
@@ -174,7 +175,7 @@ FAULTY = {
     ),
     "term dropped from the total": (
         LETTERS,
-        "miscount",
+        "omission",
         "- The: 1\n- cat: 1\n- sat: 1\n- little: 2\n- mat: 1\n- that: 2\n- night: 1\n⟦1 + 1 + 2 + 1 + 2 + 1 = 8⟧\nAnswer: 8",
     ),
     "text restated wrongly": (
@@ -222,5 +223,6 @@ def test_the_fault_is_found_where_it_is(question, kind, reply):
 
 
 def test_restoring_one_of_two_words_left_out_does_not_mend_the_answer():
-    reply = "- The: 1\n- ⟦sat⟧: 1\n- little: 2\n- that: 2\n- night: 1\nAnswer: 7"
-    assert assert_diagnosed(LETTERS, reply, "omission").findings[0].mends_answer is False
+    trace = reply_to(LETTERS, "- The: 1\n- sat: 1\n- little: 2\n- that: 2\n- night: 1\nAnswer: 7")
+    found = [(each.kind, each.correct, each.mends_answer) for each in diagnose_trace(trace).findings]
+    assert found == [("omission", "cat", False), ("omission", "mat", False)]

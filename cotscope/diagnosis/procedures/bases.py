@@ -6,7 +6,7 @@ from cotscope.diagnosis.procedures.verdicts import accept, accuse
 from cotscope.diagnosis.procedures.versions import Version
 from cotscope.diagnosis.procedures.witness import Witness
 from cotscope.diagnosis.seam import Fault, Report, Work
-from cotscope.exact import from_digits, to_text
+from cotscope.exact import Exact, from_digits, to_text
 from cotscope.read.procedures.conversions import (
     BASE_CUES,
     BASE_NAMES,
@@ -20,6 +20,7 @@ from cotscope.read.tokens import Passage
 from cotscope.trace import Span
 
 _FORMATS = {2: "b", 8: "o", 16: "X"}
+_NAMED_WITHIN = 40
 
 
 def check_conversions(work: Work, report: Report) -> None:
@@ -67,6 +68,10 @@ def _is_of_a_size(written: str, correct: str) -> bool:
     return 2 * len(correct) <= 3 * len(written) and len(written.lstrip("0")) <= 2 * len(correct)
 
 
+def _is_named_by(mentioned: dict[Exact | None, int], numeral: Numeral) -> bool:
+    return numeral.value in mentioned and mentioned[numeral.value] < numeral.span.end + _NAMED_WITHIN
+
+
 def check_binary(work: Work, report: Report) -> list[Version]:
     """Each form that the question's number takes in binary, for a question that asks about its bits."""
     checker = _Binary(work, report)
@@ -99,7 +104,10 @@ class _Binary:
         self.versions += [Version(bits, passage.span(token)) for bits, token in chains]
         self.known |= {bits.lstrip("0"): () for bits, _ in chains}
         worked_from = min((token.start for _, token in chains), default=len(passage.text))
-        mentioned = {token.value for token in passage.tokens} - {self.number}
+        # A string may be that of another number. One named only afterwards was converted back from it.
+        mentioned = {
+            token.value: token.start for token in reversed(passage.tokens) if token.value != self.number
+        }
         self.nibbles(passage)
         for version in check_chains(passage, self.number, self.report):
             self.known[version.characters] = version.faults
@@ -114,7 +122,7 @@ class _Binary:
                     _check_stated(passage, numeral, self.witness)
             elif numeral.base != 2:
                 self.other_base(passage, numeral)
-            elif numeral.value not in mentioned and self.is_whole(numeral, numeral is numerals[-1]):
+            elif not _is_named_by(mentioned, numeral) and self.is_whole(numeral, numeral is numerals[-1]):
                 self.binary(numeral, worked=worked_from < numeral.span.start)
             elif len(numeral.digits) > 3:
                 self.report.claimed.append(numeral.span)

@@ -1,30 +1,27 @@
 """Counting letters, words, ones and bits: from the copies and tallies to the total."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 from cotscope.diagnosis.procedures.bases import check_binary
 from cotscope.diagnosis.procedures.copies import check_copies
 from cotscope.diagnosis.procedures.coverage import covers, listing_fault, unlisted, word_fault
-from cotscope.diagnosis.procedures.gathering import Tally, gather
-from cotscope.diagnosis.procedures.running import lost_count
+from cotscope.diagnosis.procedures.events import Event, read_events
+from cotscope.diagnosis.procedures.gathering import Tally
+from cotscope.diagnosis.procedures.slips import NEAR_MISS
 from cotscope.diagnosis.procedures.subjects import Subject, subject_of
 from cotscope.diagnosis.procedures.tallies import TallyChecker
 from cotscope.diagnosis.procedures.texts import check_text_copies
 from cotscope.diagnosis.procedures.verdicts import accept, accuse
 from cotscope.diagnosis.procedures.versions import Version
+from cotscope.diagnosis.procedures.walks import Walk
 from cotscope.diagnosis.procedures.witness import Witness
 from cotscope.diagnosis.seam import Fault, Report, Work
+from cotscope.exact import from_digits
 from cotscope.read.procedures.counts import Count, Total
 from cotscope.read.procedures.digit_strings import read_marks
-from cotscope.read.procedures.entries import read_entries
-from cotscope.read.procedures.words import glued
 from cotscope.read.tokens import Passage, Token
 from cotscope.trace import Span
 
-_NEAR_MISS = 3
-"""A total that is further out than this, and is not the answer, may be the total of something else."""
 _MOST_SUBTOTALS = 30
 _AT_ONCE = 160
 """How many characters after a quotation a total may come, and still be read as a count of it."""
@@ -41,6 +38,8 @@ class _Evidence:
     tally: Tally | None = None
     lapses: int | None = None
     totalled: bool = False
+    walked: bool = False
+    end: int = -_AT_ONCE
 
 
 def check_counting(work: Work, report: Report) -> None:
@@ -85,47 +84,23 @@ class _Counting:
         return self.subject.weight(self.original.split()) if self.original else self.truth
 
     def run(self, versions: list[Version]) -> None:
+        original = self.original or f"{int(from_digits(self.work.question.operands[0])):b}"
         for passage in self.work.passages:
-            events = [event for _, event in sorted(self.events(passage, versions), key=lambda pair: pair[0])]
+            events = read_events(self.subject, self.witness, passage, versions, original)
             true = [each.token for each in events if isinstance(each, Total) and each.value == self.truth]
             self.on_track = self.witness.last_asserted(passage, true)
             for index, event in enumerate(events, 1):
                 if isinstance(event, Version):
                     self.take_version(event)
+                elif isinstance(event, Walk):
+                    self.take_walk(event)
                 elif isinstance(event, Tally):
                     self.checker.totals = self.excess_drawn(event, events[index : index + _MOST_SUBTOTALS])
                     self.take_tally(event)
                 else:
                     self.take_total(passage, event)
-        if not self.settled and self.lost_count and not self.report.faults:
-            accuse(self.report, self.lost_count).reaches_answer = self.lost_count.mends_answer = True
 
-    @cached_property
-    def lost_count(self) -> Fault | None:
-        answer = self.answer
-        return lost_count(self.subject, self.witness, answer, self.truth) if isinstance(answer, int) else None
-
-    def events(
-        self, passage: Passage, versions: list[Version]
-    ) -> Iterator[tuple[int, Version | Tally | Total]]:
-        """Each with the offset at which it takes effect."""
-        if not passage.tokens:
-            return
-        whole = passage.span(passage.tokens[0], passage.tokens[-1])
-        versions = [version for version in versions if version.span.overlaps(whole)]
-        yield from ((version.span.start, version) for version in versions)
-        text = self.subject.text
-        read = read_entries(glued(passage.tokens, passage.text), self.subject.target, text)
-        for each in gather(
-            passage, read, text, set() if text else {version.span.end for version in versions}
-        ):
-            if isinstance(each, Total):
-                yield each.token.start, each
-            else:
-                last = each.entries[-1]
-                yield max([last.last.end, *(count.token.end for count in last.counts)]), each
-
-    def excess_drawn(self, tally: Tally, following: list[Version | Tally | Total]) -> set[int]:
+    def excess_drawn(self, tally: Tally, following: list[Event]) -> set[int]:
         """How far out the first figure is that closes a tally and is about the size of the whole count."""
         last = [
             entry
@@ -139,7 +114,7 @@ class _Counting:
             if count.value > self.subject.weight(entry.items) + 1
         ]
         figures += [each for each in following if isinstance(each, Total)]
-        near = (each for each in figures if abs(each.value - self.due) <= _NEAR_MISS)
+        near = (each for each in figures if abs(each.value - self.due) <= NEAR_MISS)
         first = next(near, None)
         if first is None or first.value == self.due or self.witness.is_aside(tally.passage.span(first.token)):
             return set()
@@ -149,7 +124,24 @@ class _Counting:
         self.original, self.carried = version.characters, version.faults
         if version.faults or not version.quoted or self.evidence is None or self.evidence.lapses:
             lapses = version.span.end + _AT_ONCE if version.quoted and not version.faults else None
-            self.evidence = _Evidence(self.due, list(version.faults), lapses=lapses)
+            self.evidence = _Evidence(self.due, list(version.faults), lapses=lapses, end=version.span.end)
+
+    def take_walk(self, walk: Walk) -> None:
+        """To arrive at the same wrong total again is no new fault."""
+        excess, self.tallied = walk.total - self.due, True
+        if self.evidence and self.evidence.faults and self.evidence.total in (walk.total, self.answer):
+            self.evidence.whole = True
+            return
+        faults = (self.checker.standing.get(excess) or self.miscounted_items(walk.total)) if excess else []
+        if excess and not faults:
+            faults = [accuse(self.report, fault) for fault in walk.faults]
+            for fault, item in walk.miscounts.items():
+                self.checker.miscounted[(item,)][int(fault.written or 0)] = fault
+            for fault in faults if self.witness.ends_right else ():
+                fault.corrected = True
+        if excess:
+            self.checker.standing[excess] = faults
+        self.evidence = _Evidence(walk.total, [*self.carried, *faults], walked=True, end=walk.end)
 
     def take_tally(self, tally: Tally) -> None:
         counts = tally.entries[-1].counts
@@ -185,7 +177,9 @@ class _Counting:
     def is_second_look(self, tally: Tally, whole: bool) -> bool:
         """Going over the items again does not replace the count that a wrong answer comes from."""
         evidence = self.evidence
-        if evidence is None or evidence.tally is None or not evidence.total == self.answer != self.truth:
+        if not (
+            evidence and (evidence.tally or evidence.walked) and evidence.total == self.answer != self.truth
+        ):
             return False
         return bool(evidence.faults) or not (whole or tally.total == self.answer)
 
@@ -200,7 +194,7 @@ class _Counting:
         evidence, span = self.evidence, passage.span(total.token)
         if evidence is None or (evidence.lapses is not None and span.start > evidence.lapses):
             return
-        near = abs(total.value - evidence.total) <= min(_NEAR_MISS, total.value - 1)
+        near = abs(total.value - evidence.total) <= min(NEAR_MISS, total.value - 1)
         if total.value == self.answer and (
             self.settled
             or (total.value != self.truth and (span.start < self.on_track or self.witness.is_aside(span)))
@@ -212,15 +206,20 @@ class _Counting:
         elif total.plain and near and evidence.whole and not evidence.totalled:
             evidence.totalled = True
             fault = self.miscount(span, total.value, evidence)
-            plain = not (self.witness.ends_right or self.witness.rambles)
+            plain = self.is_first(total, evidence) or not (self.witness.ends_right or self.witness.rambles)
             if total.value not in (evidence.total, self.truth) and self.witness.upholds(
                 fault, plain, flows=True
             ):
                 accuse(self.report, fault).corrected = self.answer == self.truth
         elif total.named and near and evidence.whole and not evidence.totalled and self.witness.ends_right:
             fault = self.miscount(span, total.value, evidence)
-            if total.value != evidence.total and self.witness.upholds(fault):
+            if total.value != evidence.total and self.witness.upholds(fault, self.is_first(total, evidence)):
                 accuse(self.report, fault).corrected = evidence.totalled = True
+
+    def is_first(self, total: Total, evidence: _Evidence) -> bool:
+        """It is drawn at once from a sound string or list, before the count is known."""
+        at_once = 0 <= total.token.start - evidence.end < _AT_ONCE and evidence.total == self.truth
+        return at_once and not (self.settled or self.ignores_capitals(total.value, None))
 
     def settle(self, passage: Passage, total: Total, evidence: _Evidence) -> None:
         """The first statement of the final answer, against what the model had counted by then."""
@@ -236,8 +235,6 @@ class _Counting:
             parts = [*self.carried, *items]
         faults += parts
         found = None if parts else self.shortfall(passage, total.token, total.value, evidence)
-        if found and found.span == span and not self.report.faults:
-            found = self.lost_count or found
         if found and all(found.span != fault.span for fault in faults):
             faults.append(accuse(self.report, found))
         if faults and all(fault.span != span for fault in faults):
@@ -280,7 +277,7 @@ class _Counting:
             return word_fault(self.subject, text, tally) or (left_out if missing else None)
         if self.ignores_capitals(value, tally):
             return None
-        if marks := read_marks(passage, token.start, value):
+        if not evidence.walked and (marks := read_marks(passage, token.start, value)):
             sentence = f"{value} are listed here, but {self.holding()}"
             return Fault("miscount", marks, sentence, str(value), str(self.due))
         return self.miscount(span, value, evidence)

@@ -60,14 +60,8 @@ def word_fault(subject: Subject, text: Text, tally: Tally) -> Fault | None:
             if skipped := next(
                 (word for word in passed if word in missing and not is_named(word, before)), None
             ):
-                holds = (
-                    ""
-                    if subject.by_word
-                    else f", which holds {subject.describe(subject.weight((skipped,)))},"
-                )
-                return Fault(
-                    "omission", span, f'"{skipped}"{holds} was passed over before this', name, skipped
-                )
+                sentence = subject.passed_over(skipped, subject.weight((skipped,)))
+                return Fault("omission", span, sentence, name, skipped)
         left.subtract(entry.items)
         if len(entry.items) == 1 and left[name] < 0 and subject.weight(entry.items) == 1:
             if name in text.places:

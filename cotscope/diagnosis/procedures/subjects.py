@@ -64,6 +64,10 @@ class Subject:
             return "this stretch"
         return "the text" if self.text else "the string"
 
+    def passed_over(self, item: str, count: int) -> str:
+        holds = "" if self.by_word else f", which holds {self.describe(count)},"
+        return f"{self.name(item)}{holds} was passed over before this"
+
     def describe(self, count: int) -> str:
         if self.text is None:
             return f"{count or 'no'} {'one' if count == 1 else 'ones'}"

@@ -6,6 +6,7 @@ from itertools import zip_longest
 
 from cotscope.diagnosis.procedures.coverage import last_true_count, true_counts
 from cotscope.diagnosis.procedures.gathering import Tally
+from cotscope.diagnosis.procedures.slips import NEAR_MISS
 from cotscope.diagnosis.procedures.subjects import Subject
 from cotscope.diagnosis.procedures.verdicts import accept, accuse
 from cotscope.diagnosis.procedures.witness import Witness
@@ -39,6 +40,8 @@ class TallyChecker:
         """The items that have been given their true count."""
         self.miscounted: dict[tuple[str, ...], dict[int, Fault]] = defaultdict(dict)
         """By item and count. A wrong count that is merely repeated is no new fault."""
+        self.standing: dict[int, list[Fault]] = {}
+        """The faults of earlier walks, by how far out they put the total."""
 
     def check(self, tally: Tally, from_nothing: bool) -> None:
         """A tally that takes up where another stopped may start its running count anywhere."""
@@ -150,7 +153,7 @@ class TallyChecker:
         else:
             fault = self.miscount(tally, entry, first)
             excess, whole = first.value - weight, len(tally.entries) == 1 and weight == self.due
-            flows = whole or (first.direct and excess in self.totals)
+            flows = (whole and abs(excess) <= NEAR_MISS) or (first.direct and excess in self.totals)
             # A loose remark on an item that was counted rightly before is about something else.
             settled = (
                 self.witness.rambles
@@ -158,6 +161,7 @@ class TallyChecker:
                 and (entry.items in self.counted or not self.regular)
             )
             impossible = first.value > max(weight + 1, sum(map(len, entry.items)))
+            impossible |= whole and 2 * abs(excess) > weight > 2 * NEAR_MISS and excess != self.excess
             if (
                 settled
                 or impossible
@@ -213,8 +217,11 @@ class TallyChecker:
                 self.sound += 1
                 return count.value - tally.total if count.value in true else start
         count = counts[-1]
+        if count.value - due in self.standing:
+            tally.faults += self.standing[count.value - due]
+            tally.total += count.value - due
         # The last running count may be the total of more than this tally.
-        if entry is not tally.entries[-1] or count.role == "bare":
+        elif entry is not tally.entries[-1] or count.role == "bare":
             sentence = f"the running count should stand at {due} here, not {count.value}"
             if empty and count.value > due:
                 sentence = f"{self.subject.name(' '.join(entry.items))} adds nothing, so {sentence}"

@@ -1,13 +1,20 @@
 """Whether the rest of a reply bears out a fault that rests on a guess at a number's role."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from cotscope.diagnosis.claimed import reading_order
 from cotscope.diagnosis.seam import Fault, Report, Work
 from cotscope.exact import to_text
 from cotscope.finding import Doubt
-from cotscope.read.procedures.asides import DELIBERATING, HESITATIONS, read_admissions, read_asides
+from cotscope.read.procedures.asides import (
+    DELIBERATING,
+    HESITATIONS,
+    TELLING_WORDS,
+    read_admissions,
+    read_asides,
+)
+from cotscope.read.procedures.words import Text
 from cotscope.read.tokens import Passage, Token
 from cotscope.trace import Span
 
@@ -78,9 +85,17 @@ class Witness:
         message, part, _ = reading_order(span)
         return any((message, part, at) in self._hesitations for at in range(span.end, span.end + _AT_ONCE))
 
+    def _own_words(self, passage: Passage) -> list[Token]:
+        """The tokens, where a word of the text being searched, such as `imagine` or `error`, is no cue."""
+        question = self.work.question
+        if question.family not in ("letters", "count-words"):
+            return passage.tokens
+        quoted = set(Text(question.operands[1]).words) & TELLING_WORDS
+        return [replace(token, text="word") if token.text in quoted else token for token in passage.tokens]
+
     @cached_property
     def _asides(self) -> set[_Place]:
-        return {_place(each, at) for each in self.work.passages for at in read_asides(each.tokens)}
+        return {_place(each, at) for each in self.work.passages for at in read_asides(self._own_words(each))}
 
     @cached_property
     def _hesitations(self) -> set[_Place]:
@@ -95,7 +110,7 @@ class Witness:
     def _admissions(self) -> _Admissions:
         found = _Admissions()
         for passage in self.work.passages:
-            for index in read_admissions(passage.tokens):
+            for index in read_admissions(self._own_words(passage)):
                 found.last = _place(passage, passage.tokens[index].start)
                 for token in passage.tokens[max(0, index - _AROUND) : index + _AROUND]:
                     found.naming[to_text(token.value) if token.value is not None else token.text] = found.last

@@ -15,7 +15,6 @@ _SUPPOSING = cues(
 _CONDITIONS = cues("if unless otherwise without")
 _UNREAL = cues("would were had i'd we'd you'd it'd that'd there'd wouldn't")
 _LOOSELY = cues("about around roughly approximately near nearly almost between than not isn't ≈ ≠ ~")
-_AFTER_ITEM = cues("\" ' : ( | - →")
 _RESUMING = cues("but however ;")
 _SLIPS = cues(
     "mistake mistakes mistaken mistakenly error wrong wrongly incorrect incorrectly oops whoops miscounted "
@@ -28,6 +27,8 @@ _AGREEING = cues("match agree right correct same consistent")
 _NEGATIONS = cues("not doesn't don't didn't isn't can't haven't wasn't no never nothing none neither")
 _FEARING = cues("if whether case avoid sure ensure easy prone likely common often any might could would risk")
 _OWN_WORK = cues("wrote written said got had counted")
+
+TELLING_WORDS = _SUPPOSING | _SLIPS | _LOOSELY - {"not"}
 
 
 def _sentences(tokens: list[Token]) -> Iterator[list[Token]]:
@@ -48,14 +49,8 @@ def read_asides(tokens: list[Token]) -> set[int]:
             if asked or supposed or at(sentence, index - 1).text in _LOOSELY:
                 offsets.add(token.start)
             opens = token.text in _SUPPOSING or (unreal and token.text in _CONDITIONS)
-            opens = opens and not _is_mentioned(sentence, index)
             supposed = opens or (supposed and token.text not in _RESUMING)
     return offsets
-
-
-def _is_mentioned(sentence: list[Token], index: int) -> bool:
-    """A word of the text that is being searched, as in `"could" has 1` or `guess: 2`."""
-    return at(sentence, index + 1).text in _AFTER_ITEM
 
 
 def read_admissions(tokens: list[Token]) -> Iterator[int]:
@@ -82,6 +77,8 @@ def _admits(sentence: list[Token], index: int) -> bool:
     if word == "not":
         # As in `so it is 14, not 13`.
         return before.text in (",", "and") and after.kind is not Kind.NEWLINE and after.value is not None
+    if word == "left":
+        return before.text == "i" and after.text == "out"
     if word in _OWN_WORK:
         return before.text == "i" and any(token.text in ("but", "earlier") for token in sentence[:index][-6:])
     return word == "should" and after.text == "have"

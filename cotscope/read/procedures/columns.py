@@ -35,6 +35,11 @@ _GIVING = cues("gives give giving get makes yields")
 _BEFORE_CARRY_WORD = cues(", ( with and a")
 _TURNING = cues("→ becomes")
 _PASSIVE = cues("is gets be")
+_ARTICLES = cues("the that our")
+_TAKING_IN = cues("with plus + and including add adding minus less")
+_BEFORE_TOTAL = cues(", : of")
+_CARRY_WITHIN = 6
+_MOST_CARRIED = 2
 _MOST_LINES_AFTER = 4
 _MOST_TOKENS_AFTER = 60
 _NOT_WRITING = cues("next final first last top bottom previous remaining leading other a")
@@ -268,12 +273,43 @@ class _Reader:
         step.written, self.in_aftermath = tokens[number], True
         return number + 1
 
+    def total_with_carry(self, step: ColumnStep, index: int) -> int | None:
+        """`10, and with the carry 11`, `plus the carry, 11`, `11 with the carry`: no verb marks the total."""
+        tokens = self.tokens
+        if step.written or step.announces_carry or step.with_carry or index - step.end > _CARRY_WITHIN:
+            return None
+        joint = index - 1 - skip(tokens[max(0, index - 2) : index][::-1], 0, _ARTICLES)
+        made = value_of(step.terms) if step.result is None else step.result.value
+        if at(tokens, joint).text not in _TAKING_IN or not isinstance(made, int):
+            return None
+        made += -1 if step.taken else 1
+        after = skip(tokens, index + 1, _BEFORE_TOTAL, 3)
+        if at(tokens, after).text == "1" and at(tokens, after + 1).text in (",", ":"):
+            after += 2
+        for place in (after, joint - 1) if step.result and joint - 1 >= step.end else (after,):
+            value, alone = whole(at(tokens, place)), len(read_terms(tokens, place)[0]) == 1
+            # `13 with a carry of 1` gives one, and `with the carry 1 is 14` has its own verb.
+            is_amount = value == 1 != made or find_result(tokens, place + 1) is not None
+            is_given = step.operator != "-" and value == (made - 1) // 10
+            if (
+                value is not None
+                and alone
+                and not (is_amount or is_given)
+                and abs(value - made) <= _MOST_CARRIED
+            ):
+                return place
+        return None
+
     def carry(self, index: int) -> int | None:
         tokens, step = self.tokens, self.open
         before = {token.text for token in tokens[max(0, index - 3) : index]}
         if before & _NEGATIONS or (step and step.operator != "-" and tokens[index].text == "borrow"):
             return None
         number = skip(tokens, index + 1, _BEFORE_CARRY)
+        if step and (total := self.total_with_carry(step, index)):
+            step.with_carry, step.end = tokens[total], max(total, index) + 1
+            step.mentions_carry, self.mentions_carry = True, False
+            return step.end
         plain = whole(at(tokens, number)) is not None and at(tokens, number + 1).text not in ("/", "%")
         amount = tokens[number] if plain else None
         passive = at(tokens, index - 1).text in _PASSIVE and whole(at(tokens, index - 2)) is not None

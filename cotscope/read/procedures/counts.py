@@ -12,10 +12,10 @@ QUOTES = cues("\" '")
 SEPARATORS = cues("- — : → = ( | ... >")
 
 _HITS = cues("time times occurrence occurrences instance instances appearance appearances more match matches")
-_OTHER_THINGS = cues(
+OTHER_THINGS = cues(
     "letters characters chars words digits bits zeros zeroes 0 groups pairs sentences positions long"
 )
-_PLACING = cues(
+PLACING = cues(
     "position positions pos index indices at letter character word step group bit sentence line remainder"
 )
 _RUNNING = cues("total counter running cumulative tally far now sum up")
@@ -37,13 +37,18 @@ _FURTHER = cues("one two")
 _RECURRING = cues("appears occurs")
 _RESULTING = cues("makes making giving")
 _ARTICLES = cues("a an any the")
-_DENIALS = cues("no none nope nothing zero ✗ ❌")
+DENIALS = cues("no none nope nothing zero ✗ ❌")
 _NOT = cues("not doesn't without")
 _HAVING = cues("has have contain contains includes with")
 _TICKS = cues("yes ✓ ✔ ✅ found")
 _QUALIFIERS = cues(
     "each another both together plus more then start beginning middle end so making makes giving as"
 )
+_BEING = cues("that which are")
+_COUNTING = cues("count counting counted number")
+_BEFORE_COUNTED = cues("the of up all")
+_ALL_OF_THEM = cues("them these those")
+_AFTER_TOTAL = cues("of in at altogether total")
 _BUILT_WITHIN = 16
 _QUALIFIED_WITHIN = 10
 _MOST_WORDS_BETWEEN = 2
@@ -89,6 +94,8 @@ def names_target(tokens: list[Token], index: int, target: str) -> bool:
     word = at(tokens, index).text
     if target == "1" and word in ("one", "ones", "set"):
         return True
+    if target == "1" and word == "bits":
+        return at(tokens, skip(tokens, index + 1, _BEING, 2)).text == "set"
     return word in (target, f"{target}s", f"{target}'s")
 
 
@@ -109,7 +116,7 @@ def read_counts(tokens: list[Token], start: int, end: int, target: str) -> list[
             del counts[sentence if token.text == "?" else len(counts) :]
             sentence = len(counts)
         if amount(token) is None and token.kind is not Kind.ORDINAL:
-            placing = token.text in _PLACING or (placing and token.text in _WITHIN_PLACES)
+            placing = token.text in PLACING or (placing and token.text in _WITHIN_PLACES)
             count = None if counts else _verdict(tokens, index, head, target)
         else:
             count = None if placing else _number(tokens, index, head, target, counts[-1] if counts else None)
@@ -151,7 +158,7 @@ def _number(tokens: list[Token], index: int, head: int, target: str, last: Count
 def _verdict(tokens: list[Token], index: int, head: int, target: str) -> Count | None:
     """`no t`, `does not contain`, `has a t`, `yes`."""
     token, after = tokens[index], at(tokens, index + 1)
-    if token.text in _DENIALS:
+    if token.text in DENIALS:
         opens = index == head or at(tokens, index - 1).text in _BEFORE_VERDICT
         denies = names_target(tokens, index + 1, target) or (opens and after.kind is not Kind.WORD)
         return Count(0, token, "own") if denies else None
@@ -167,7 +174,7 @@ def _verdict(tokens: list[Token], index: int, head: int, target: str) -> Count |
 def _role(tokens: list[Token], index: int, head: int, target: str) -> Role | None:
     token, before, after = tokens[index], at(tokens, index - 1), at(tokens, index + 1)
     named = names_target(tokens, index + 1, target)
-    if not named and (after.text in _OTHER_THINGS or (after.kind is Kind.OPERATOR and after.text != "-")):
+    if not named and (after.text in OTHER_THINGS or (after.kind is Kind.OPERATOR and after.text != "-")):
         return None
     trailing = [each.text for each in tokens[index + 1 : index + 6]]
     if trailing[:1] == ["total"] or trailing[:2] == ["so", "far"] or (named and "far" in trailing):
@@ -218,14 +225,17 @@ def _is_built_up(tokens: list[Token], index: int) -> bool:
 def read_total(tokens: list[Token], index: int, target: str) -> Total | None:
     token, before, after = tokens[index], at(tokens, index - 1), at(tokens, index + 1)
     value = amount(token)
-    if value is None or before.text in _PLACING or before.text in QUOTES:
+    if value is None or before.text in PLACING or before.text in QUOTES:
         return None
     named = names_target(tokens, index + 1, target)
-    if not named and (after.text in _OTHER_THINGS or Kind.OPERATOR in (before.kind, after.kind)):
+    if not named and (after.text in OTHER_THINGS or Kind.OPERATOR in (before.kind, after.kind)):
         return None
     if target == "1" and not named and (after.text in ("s", "'") or token.text == "one" or amount(before)):
         return None
-    lead = {each.text for each in lead_in(tokens, index)}
+    words = lead_in(tokens, index)
+    lead = {each.text for each in words}
+    if not named and _is_other_work(words, token, after):
+        return None
     if not (named or lead & _TOTALLING or before.text == "=" or before.kind is Kind.TAG or token.boxed):
         return None
     if after.text == "," and (at(tokens, index + 2).text == "+" or at(tokens, index + 2).value == value):
@@ -234,6 +244,20 @@ def read_total(tokens: list[Token], index: int, target: str) -> Total | None:
     asked = at(tokens, index + 1 + named).text == "?"
     counted = named or after.text in _HITS or ("total" in lead and after.kind is not Kind.WORD)
     plain = counted and bool(lead & {"total", "there", "appears", "altogether"}) and not lead & _PARTIAL
+    about = any(
+        each.text in _COUNTING and names_target(words, skip(words, back + 1, _BEFORE_COUNTED), target)
+        for back, each in enumerate(words)
+    ) or (bool(lead & _COUNTING) and bool(lead & _ALL_OF_THEM))
+    named = named or (about and (after.kind is not Kind.WORD or after.text in _AFTER_TOTAL))
     return Total(
         value, token, plain and not asked, bool(lead & {"far", "running"}), named and not lead & _PARTIAL
     )
+
+
+def _is_other_work(lead: list[Token], token: Token, after: Token) -> bool:
+    """As in `238 - 224 = 14`, `one by one`, or a number word amid a quotation."""
+    if token.kind is Kind.WORD and token.text not in TIMES:
+        return (after.kind is Kind.WORD and after.text not in _AFTER_TOTAL | _HITS) or at(
+            lead, len(lead) - 1
+        ).text == "by"
+    return at(lead, len(lead) - 1).text == "=" and at(lead, len(lead) - 3).text in ("-", "*", "/", "^")

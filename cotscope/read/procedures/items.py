@@ -1,6 +1,7 @@
 """Where a reply names the item that it is about to count in: a word, a letter or a group of bits."""
 
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Literal
 
 from cotscope.read.procedures.counts import QUOTES, SEPARATORS, Count, amount, names_target
@@ -179,6 +180,9 @@ def bits_at(tokens: list[Token], index: int) -> Entry | None:
     if not _is_bits(first) or (before.kind is Kind.OPERATOR and before.text != "-"):
         return None
     groups, end = [first.text], index + 1
+    if len(first.text) == 1 and _is_counted_along(tokens, index):
+        entry = Entry((first.text,), "characters", first, first, end, groups=(first.text,))
+        return None if before.text == "(" else entry
     while _is_bits(token := at(tokens, ahead := end + (at(tokens, end).text in (",", "+")))):
         is_count = ahead > end and at(tokens, ahead + 1).text in ("one", "ones")
         if is_count or (len(token.text) == 1) != (len(first.text) == 1):
@@ -195,8 +199,22 @@ def bits_at(tokens: list[Token], index: int) -> Entry | None:
         named = (after.kind is not Kind.OPERATOR or after.text == "-") and after.text not in (
             "ones",
             "remainder",
+            "divided",
         )
+        named = named and at(tokens, end + 1).text not in ("odd", "even")
     return Entry((bits,), "characters", first, tokens[end - 1], end, groups=tuple(groups)) if named else None
+
+
+def _is_counted_along(tokens: list[Token], index: int) -> bool:
+    """It stands in a line such as `1(1) 0 0 1(2) 1(3)`, which is no list of groups."""
+    near = [token for token in tokens[max(0, index - 20) : index + 20] if token.line == tokens[index].line]
+    counts = [
+        count.value
+        for bit, bracket, count in zip(near, near[1:], near[2:], strict=False)
+        if bit.text in ("0", "1") and bracket.text == "(" and isinstance(count.value, int)
+    ]
+    wordless = sum(token.kind is Kind.WORD for token in near) < len(counts)
+    return wordless and len(counts) > 1 and all(0 < now - then < 3 for then, now in pairwise(counts))
 
 
 def _is_numbered_item(tokens: list[Token], index: int) -> bool:

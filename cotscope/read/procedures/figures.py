@@ -1,0 +1,84 @@
+"""Every small number that could be a count, whatever the words around it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from cotscope.read.procedures.counts import DENIALS, OTHER_THINGS, PLACING, QUOTES, amount
+from cotscope.read.procedures.cues import at, closing, cues, skip, whole
+from cotscope.read.tokens import Kind, Token
+
+_PLACING = PLACING - {"at"} | cues("nibble byte chunk")
+_POINTING = cues("that this next last first other which each every")
+_LISTING = cues(", and +")
+_BRACKETS = cues("( )")
+_AFTER_BIT = cues("s ' bit bits")
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    value: int
+    token: Token
+    index: int
+
+
+def read_figures(tokens: list[Token], most: int, of_bits: bool) -> list[Figure]:
+    """A denial is a count of nothing. Positions, lengths and the bits themselves are left out."""
+    figures, placing, placed = [], False, False
+    for index, token in enumerate(tokens):
+        value = amount(token)
+        if value is None:
+            opens = token.text in _PLACING
+            placing = opens or (placing and token.text in (_LISTING if placed else (":", "#")))
+            placed = placed and not opens
+            if token.text in DENIALS:
+                figures.append(Figure(0, token, index))
+        elif placing:
+            placed = True
+        elif value <= most and _may_count(tokens, index) and not (of_bits and _is_bit(tokens, index)):
+            figures.append(Figure(value, token, index))
+    return figures
+
+
+def _may_count(tokens: list[Token], index: int) -> bool:
+    word, before, after = tokens[index].text, at(tokens, index - 1).text, at(tokens, index + 1).text
+    padded = len(word) > 1 and word[0] == "0"
+    quoted = before in QUOTES and after in QUOTES
+    other = after in OTHER_THINGS and after != "bits"
+    return not (padded or quoted or other or (word == "one" and before in _POINTING))
+
+
+def _is_bit(tokens: list[Token], index: int) -> bool:
+    """As in `three 1s`, or among `1, 0, 1`."""
+    token, after = tokens[index], at(tokens, index + 1)
+    if token.kind is not Kind.NUMBER or token.text not in ("0", "1"):
+        return False
+    if after.text in _AFTER_BIT and (after.start == token.end or amount(at(tokens, index - 1)) is not None):
+        return True
+    beside = (index + way * (1 + (at(tokens, index + way).text in _LISTING)) for way in (1, -1))
+    return any(at(tokens, each).text in ("0", "1") for each in beside)
+
+
+def read_lists(tokens: list[Token], fewest: int) -> Iterator[list[Figure]]:
+    """Numbers parted only by commas or plus signs. Of `2^5` the exponent is taken."""
+    listed: list[Figure] = []
+    index = 0
+    while index <= len(tokens):
+        if at(tokens, index).text == "2" and at(tokens, index + 1).text == "^":
+            index = skip(tokens, index + 2, _BRACKETS, 1)
+        value = whole(at(tokens, index))
+        if value is not None:
+            listed.append(Figure(value, tokens[index], index))
+            index = _past_remark(tokens, skip(tokens, index + 1, _BRACKETS - {"("}, 1))
+            if (ahead := skip(tokens, index, _LISTING, 2)) > index:
+                index = ahead
+                continue
+        if len(listed) >= fewest:
+            yield listed
+        listed = []
+        index += value is None
+
+
+def _past_remark(tokens: list[Token], index: int) -> int:
+    """As in `2 (that) + 1 (the)`."""
+    close = closing(tokens, index) if at(tokens, index).kind is Kind.OPEN else None
+    return index if close is None else close + 1
