@@ -109,7 +109,7 @@ class _Counting:
         ]
         figures: list[Count | Total] = [
             count
-            for entry in last or tally.entries[-1:]
+            for entry in last or [entry for entry in tally.entries if entry.counts][-1:]
             for count in entry.counts
             if count.value > self.subject.weight(entry.items) + 1
         ]
@@ -172,7 +172,9 @@ class _Counting:
         if self.is_second_look(tally, whole):
             return
         if whole or len(tally.entries) > 1 or self.evidence is None or tally.total == self.answer:
-            self.evidence = _Evidence(tally.total, [*self.carried, *tally.faults], whole, tally)
+            self.evidence = _Evidence(
+                tally.total, [*self.carried, *tally.faults], whole, tally, end=tally.end
+            )
 
     def is_second_look(self, tally: Tally, whole: bool) -> bool:
         """Going over the items again does not replace the count that a wrong answer comes from."""

@@ -47,8 +47,7 @@ def read_events(
         if isinstance(each, Total):
             events.append((each.token.start, each))
         else:
-            last = each.entries[-1]
-            events.append((max([last.last.end, *(count.token.end for count in last.counts)]), each))
+            events.append((each.end, each))
     return [event for _, event in sorted(events, key=lambda pair: pair[0])]
 
 

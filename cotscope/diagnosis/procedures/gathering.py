@@ -25,6 +25,11 @@ class Tally:
         return self.entries[0].unit == "words"
 
     @property
+    def end(self) -> int:
+        last = self.entries[-1]
+        return max([last.last.end, *(count.token.end for count in last.counts)])
+
+    @property
     def characters(self) -> str:
         return "".join(entry.items[0] for entry in self.entries)
 

@@ -57,11 +57,9 @@ def _places(walker: Walker) -> list[list[int]]:
 def _concluded(walker: Walker, listed: list[Figure], total: int, fault: Fault, plain: bool) -> Walk | None:
     drawn = walker.drawn(listed[-1].index + 1)
     flows = drawn is not None and drawn.value == total
-    if (flows or total == walker.answer) and walker.witness.upholds(
-        fault, plain, flows, total == walker.answer
-    ):
-        return Walk(listed[0].token.start, listed[-1].token.end, total, [fault])
-    return None
+    walk, decisive = Walk(listed[0].token.start, listed[-1].token.end, total, [fault]), total == walker.answer
+    stands = (flows or decisive) and walker.may_stand(walk)
+    return walk if stands and walker.witness.upholds(fault, plain, flows, decisive) else None
 
 
 def _judge_places(walker: Walker, listed: list[Figure], places: list[list[int]]) -> Walk | None:

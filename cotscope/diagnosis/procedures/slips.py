@@ -74,6 +74,8 @@ def _earliest(row: Row, stops: list[Stop], slip: Slip, offset: int) -> Slip:
         figure = stop.figures[from_end] if len(stop.figures) >= -from_end else None
         if figure is None or not 0 < figure.value == row.before[stop.place + 1] + offset + slip.excess:
             break
+        if (true := _giving(stop, figure.value - slip.excess)) and true.index > figure.index:
+            break
         slip = Slip(stop, slip.excess, figure, running=True)
     return slip
 

@@ -11,7 +11,7 @@ from cotscope.diagnosis.procedures.slips import NEAR_MISS, Slip, explaining, own
 from cotscope.diagnosis.procedures.subjects import Subject
 from cotscope.diagnosis.procedures.witness import Witness
 from cotscope.diagnosis.seam import Fault
-from cotscope.read.procedures.asides import DELIBERATING
+from cotscope.read.procedures.asides import CHECKING
 from cotscope.read.procedures.figures import Figure, read_figures
 from cotscope.read.procedures.walks import Row, Stop, read_mentions, read_walks
 from cotscope.read.procedures.words import glued
@@ -87,7 +87,7 @@ class Walker:
         for figure in self.figures[start : start + _TOTAL_WITHIN]:
             if near and (
                 figure.index > near.index + _GOES_ON_WITHIN
-                or any(token.text in DELIBERATING for token in self.tokens[near.index : figure.index])
+                or any(token.text in CHECKING for token in self.tokens[near.index : figure.index])
             ):
                 break
             if figure.index > index + _TOTAL_WITHIN:
@@ -140,11 +140,27 @@ class Walker:
             offset += slip.excess
             if slip.figure and not slip.running:
                 walk.miscounts[fault] = row.names[slip.stop.place]
-        if total != self.answer and any(self.is_set_aside(row, stops, slip) for slip in slips):
+        if not self.may_stand(walk) or (
+            total != self.answer and any(self.is_set_aside(row, stops, slip) for slip in slips)
+        ):
             return None
         plain = (len(slips) == 1 and len(stops) > 4) or all(slip.figure for slip in slips)
         upheld = self.witness.upholds(walk.faults[0], plain, flows=True, decisive=total == self.answer)
         return walk if upheld else None
+
+    def may_stand(self, walk: Walk) -> bool:
+        """A total that gives way to the true one with no second look was only a part of it."""
+        start = bisect_left(self.figures, walk.end, key=lambda figure: figure.token.start)
+        true = next(
+            (figure for figure in self.figures[start : start + _TOTAL_WITHIN] if figure.value == self.due),
+            None,
+        )
+        if true is None or walk.total == self.answer:
+            return True
+        between = self.tokens[
+            bisect_left(self.tokens, walk.end, key=lambda token: token.start) : true.index + _GOES_ON_WITHIN
+        ]
+        return any(token.text in CHECKING for token in between)
 
     def is_set_aside(self, row: Row, stops: list[Stop], slip: Slip) -> bool:
         """An item may be left out on purpose: it was just dealt with, or the rest are all of one count."""

@@ -8,6 +8,8 @@ from cotscope.read.tokens import Kind, Token
 HESITATIONS = cues("wait hmm hm oops actually hold")
 DELIBERATING = HESITATIONS | cues("alternatively maybe recount recheck")
 
+CHECKING = DELIBERATING | cues("check checking verify verifying confirm again sure recounting redo mistake")
+
 _SUPPOSING = cues(
     "suppose supposing imagine pretend hypothetically guess guessed expect estimate estimating might could "
     "people someone naively tempting"

@@ -4,7 +4,7 @@ Every mention of an item is a candidate. The chain of mentions that keeps to the
 most fitting numbers between them, is the walk.
 """
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -229,6 +229,9 @@ def _stretches(tokens: list[Token], mentions: list[Mention]) -> tuple[list[tuple
         preceding.append((max(this.end, parting), ahead.start))
     depths = sorted(ahead - this for this, ahead in pairwise(lines))
     last = mentions[-1].end
-    end = bisect_right(tokens, lines[-1] + max(depths[len(depths) // 2] - 1, 0), key=lambda token: token.line)
+    end = opening(lines[-1] + max(depths[len(depths) // 2], 1))
+    while depths[0] > 2 and at(tokens, end - 2).kind is not Kind.NEWLINE and end < len(tokens):
+        # An item of several lines runs to the end of its paragraph.
+        end = opening(tokens[end].line + 1)
     following.append((last, min(end, last + 2 * max(high - low for low, high in following))))
     return following, preceding
