@@ -190,7 +190,8 @@ def _is_innocent(ledger: Ledger, leaf: Node, original: Value, in_company: bool) 
 def _was_worked_with(ledger: Ledger, gap: Exact) -> bool:
     """A number that differs from a source by an operand may be a step done in the head."""
     is_round = gap < 10 or (gap.denominator == 1 and gap % 10 == 0)
-    is_recent = any(magnitude(value.written) == gap for value in ledger.results[-_RECENT:])
+    just_written = [value for value in ledger.values[-3:] if len(value.digits) > 1]
+    is_recent = any(magnitude(value.written) == gap for value in (*ledger.results[-_RECENT:], *just_written))
     return (
         is_recent
         or gap in ledger.given_by_size

@@ -95,10 +95,16 @@ def is_alike(original: str, copy: str) -> bool:
     return is_near(original[:-zeros], copy[:-zeros]) if 0 < zeros < 8 else is_near(original, copy)
 
 
+def is_cut_from(value: Exact, digits: str) -> bool:
+    """Whether the digits are the value's, with its further decimal places dropped."""
+    written = number_in(digits) if value.denominator != 1 else None
+    return written is not None and 0 < magnitude(value) - written < unit(places_of(digits))
+
+
 def is_one_slip(value: Exact, digits: str) -> bool:
     """Whether the digits are the value's, with one changed or two neighbours swapped."""
     due = shown_like(magnitude(value), digits)
-    is_rounder = trailing_zeros(digits) > trailing_zeros(due)
+    is_rounder = trailing_zeros(digits) > trailing_zeros(due) or is_cut_from(value, digits)
     return len(due) == len(digits) and not is_rounder and OSA.distance(due, digits, score_cutoff=1) == 1
 
 

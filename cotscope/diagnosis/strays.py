@@ -17,7 +17,7 @@ from cotscope.diagnosis.corrections import retractions
 from cotscope.diagnosis.discrepancies import Discrepancy, factors_of
 from cotscope.diagnosis.head_steps import HeadStep, head_steps, is_piece, is_stage
 from cotscope.diagnosis.ledger import Ledger, Value
-from cotscope.diagnosis.numbers import magnitude, quoted, shown_like, significant, trailing_zeros
+from cotscope.diagnosis.numbers import is_cut_from, magnitude, quoted, shown_like, significant, trailing_zeros
 from cotscope.diagnosis.seam import Fault, Work
 from cotscope.exact import Exact
 
@@ -108,7 +108,10 @@ class Strays:
         if stray not in self.slips:
             size, steps = magnitude(stray.written), list(head_steps(self.ledger, stray))
             is_innocent = (
-                any(step.due == size for step in steps)
+                any(
+                    step.due == size or (step.source.node and is_cut_from(step.due, stray.digits))
+                    for step in steps
+                )
                 or is_stage(self.ledger, size, stray.index)
                 or is_piece(self.ledger, stray)
             )

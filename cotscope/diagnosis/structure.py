@@ -76,6 +76,7 @@ def _check_step(ledger: Ledger, asked: Node, value: Value, reaches: bool, plans:
         fault = Fault("rewrite", plan, "this outline is not the expression that the question asks for")
     elif leaf := _reversed_leaf(value, worth):
         fault = _sign_fault(value, leaf)
+        fault.span = _first_missigned(ledger, asked, value, *leaf) or fault.span
     else:
         fault = Fault("rewrite", value.span, "this is not the calculation that the question asks for")
     if fault.kind == "rewrite":
@@ -136,6 +137,15 @@ def _reversed_leaf(value: Value, worth: Exact) -> tuple[Node, Value] | None:
             kept_sign = (leaf.value or 0) * source.written > 0
             fitting.append((result != worth, kept_sign, leaf.first.start, leaf, source))
     return min(fitting)[3:] if fitting else None
+
+
+def _first_missigned(ledger: Ledger, asked: Node, step: Value, leaf: Node, source: Value) -> Span | None:
+    """`… so that term is -27`: the step may only copy a minus that was added in words."""
+    worth = _worth(ledger, asked, source.cover)
+    if worth is None or worth <= 0 or leaf.value != -worth or source.written < 0:
+        return None
+    between = ledger.values[source.index : step.index]
+    return next((value.span for value in between if source in value.inputs and value.text == leaf.text), None)
 
 
 def _sign_fault(value: Value, found: tuple[Node, Value]) -> Fault:

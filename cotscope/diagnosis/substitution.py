@@ -10,7 +10,7 @@ from cotscope.diagnosis.ledger import Ledger, Value
 from cotscope.diagnosis.numbers import magnitude, quoted, shown_like
 from cotscope.diagnosis.seam import Fault
 from cotscope.exact import Exact
-from cotscope.read.tree import Node, branch
+from cotscope.read.tree import Node, substituted
 
 _MOST_OPERANDS = 40
 _MOST_VALUES = 400
@@ -26,7 +26,7 @@ def check_by_substitution(ledger: Ledger, answer: Value) -> None:
     for value in written[:_MOST_VALUES]:
         for part in parts:
             worth = _stands_for(value, part)
-            if worth is not None and _with(asked, part, worth).value == answer.written:
+            if worth is not None and substituted(asked, part, worth).value == answer.written:
                 fault = _fault(ledger, value, part)
                 fault.reaches_answer = fault.mends_answer = True
                 ledger.accuse(value, fault)
@@ -44,16 +44,6 @@ def _stands_for(value: Value, part: Node) -> Exact | None:
     if len(value.digits) < 3 or OSA.distance(due, value.digits, score_cutoff=1) > 1:
         return None
     return magnitude(value.written) * (-1 if part.value < 0 else 1)
-
-
-def _with(node: Node, replaced: Node, worth: Exact) -> Node:
-    if node is replaced:
-        return Node("number", node.first, node.last, worth)
-    if not node.parts:
-        return node
-    return branch(
-        node.form, [_with(part, replaced, worth) for part in node.parts], node.signs, node.first, node.last
-    )
 
 
 def _fault(ledger: Ledger, value: Value, part: Node) -> Fault:

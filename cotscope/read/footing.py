@@ -54,7 +54,9 @@ def is_imagined(passages: Sequence[Passage], span: Span) -> bool:
             at = bisect_left(passage.tokens, span.start, key=lambda token: token.start)
             if at < len(passage.tokens) and passage.tokens[at].start < span.end:
                 line = passage.tokens[at].line
-                near = passage.tokens[max(0, at - _PARAGRAPH) : at + _PARAGRAPH // 4]
+                before = passage.tokens[max(0, at - _PARAGRAPH) : at]
+                after = takewhile(lambda token: token.text != ".", passage.tokens[at : at + _PARAGRAPH])
+                near = (*before, *(token for token in after if token.line == line))
                 return any(token.text in _IMAGINING and token.line >= line - 2 for token in near)
     return False
 

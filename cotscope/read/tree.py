@@ -72,6 +72,16 @@ def negated(node: Node, sign: Token) -> Node:
     return branch("sum", [node], "-", sign, node.last)
 
 
+def substituted(node: Node, part: Node, worth: Exact) -> Node:
+    """The expression with a number in place of one part."""
+    if node is part:
+        return Node("number", node.first, node.last, worth)
+    if not node.parts:
+        return node
+    parts = [substituted(each, part, worth) for each in node.parts]
+    return branch(node.form, parts, node.signs, node.first, node.last)
+
+
 def evaluate(node: Node, leaf_value: Callable[[Node], Exact | None]) -> Exact | None:
     if not node.parts:
         return leaf_value(node)
