@@ -1,5 +1,7 @@
 """Conversions to another base, and later copies of the converted number."""
 
+from bisect import bisect_left
+
 from cotscope.diagnosis.align import is_near
 from cotscope.diagnosis.procedures.chains import check_chains
 from cotscope.diagnosis.procedures.verdicts import accept, accuse
@@ -21,6 +23,7 @@ from cotscope.trace import Span
 
 _FORMATS = {2: "b", 8: "o", 16: "X"}
 _NAMED_WITHIN = 40
+_COUNTED_WITHIN = 30
 
 
 def check_conversions(work: Work, report: Report) -> None:
@@ -70,6 +73,13 @@ def _is_of_a_size(written: str, correct: str) -> bool:
 
 def _is_named_by(mentioned: dict[Exact | None, int], numeral: Numeral) -> bool:
     return numeral.value in mentioned and mentioned[numeral.value] < numeral.span.end + _NAMED_WITHIN
+
+
+def _is_counted(passage: Passage, numeral: Numeral) -> bool:
+    start = bisect_left(passage.tokens, numeral.span.end, key=lambda token: token.start)
+    return any(
+        token.value == numeral.digits.count("1") for token in passage.tokens[start : start + _COUNTED_WITHIN]
+    )
 
 
 def check_binary(work: Work, report: Report) -> list[Version]:
@@ -123,7 +133,7 @@ class _Binary:
             elif numeral.base != 2:
                 self.other_base(passage, numeral)
             elif not _is_named_by(mentioned, numeral) and self.is_whole(numeral, numeral is numerals[-1]):
-                self.binary(numeral, worked=worked_from < numeral.span.start)
+                self.binary(numeral, worked_from < numeral.span.start, _is_counted(passage, numeral))
             elif len(numeral.digits) > 3:
                 self.report.claimed.append(numeral.span)
 
@@ -163,7 +173,7 @@ class _Binary:
         )
         return len(digits) > 5 and not stage and not (part and (self.latest or not numeral.named))
 
-    def binary(self, numeral: Numeral, worked: bool) -> None:
+    def binary(self, numeral: Numeral, worked: bool, counted: bool) -> None:
         digits = numeral.digits.lstrip("0")
         seen = next(
             (
@@ -178,7 +188,14 @@ class _Binary:
             digits = seen
         else:
             fault = self.fault(numeral, worked)
-            if not self.is_borne_out(fault, numeral, worked):
+            # The first string that is written, and counted at once, is meant as the number.
+            is_first = (
+                counted and not self.latest and is_near(self.truth, digits) and (worked or numeral.named)
+            )
+            if not (
+                (is_first and self.witness.upholds(fault, plain=True))
+                or self.is_borne_out(fault, numeral, worked)
+            ):
                 self.report.claimed.append(numeral.span)
                 return
             earlier = self.known.get(self.latest, ()) if fault.kind == "miscopy" else ()

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from cotscope.diagnosis.align import is_near
 from cotscope.diagnosis.procedures.coverage import is_named
@@ -23,6 +24,7 @@ _NAMED_WITHIN = 150
 _MOST_ITEMS = 150
 _GROUP_SIZES = (4, 8, 5, 3, 6, 10)
 _TOTAL_WITHIN = 500
+_ADDED_WITHIN = 40
 _GOES_ON_WITHIN = 14
 
 
@@ -46,6 +48,12 @@ def groupings(bits: str) -> Iterator[list[str]]:
         padded = bits.zfill(-(-len(bits) // size) * size)
         for string in dict.fromkeys((padded, bits)):
             yield [string[start : start + size] for start in range(0, len(string), size)]
+
+
+def _is_even(row: Row, stops: list[Stop]) -> bool:
+    """Short numbers stand in the right order by chance, but not nearly all of them, and evenly spaced."""
+    depths = sorted(ahead.first.line - stop.first.line for stop, ahead in pairwise(stops))
+    return len(stops) + 1 >= sum(map(bool, row.weights)) and depths[-1] <= 3 * depths[len(depths) // 2] + 2
 
 
 class Walker:
@@ -104,8 +112,7 @@ class Walker:
         own = [counted for stops in sides if (counted := own_suspects(row, stops))]
         drawn = self.drawn(after)
         totals = [each for each in (drawn and drawn.value, self.answer) if isinstance(each, int)]
-        if self.subject.text is None and len(sides[0]) + 1 < sum(map(bool, row.weights)):
-            # Short numbers stand in the right order by chance.
+        if self.subject.text is None and not _is_even(row, sides[0]):
             return None
         if running:
             slips = max(running, key=lambda found: found[0])[1]
@@ -149,18 +156,20 @@ class Walker:
         return walk if upheld else None
 
     def may_stand(self, walk: Walk) -> bool:
-        """A total that gives way to the true one with no second look was only a part of it."""
+        """A total that gives way to the true one with no second look was only a part of it.
+
+        So was one that lacks an item, if that is soon added and no slip is admitted.
+        """
         start = bisect_left(self.figures, walk.end, key=lambda figure: figure.token.start)
         true = next(
-            (figure for figure in self.figures[start : start + _TOTAL_WITHIN] if figure.value == self.due),
-            None,
+            (each for each in self.figures[start : start + _TOTAL_WITHIN] if each.value == self.due), None
         )
         if true is None or walk.total == self.answer:
             return True
-        between = self.tokens[
-            bisect_left(self.tokens, walk.end, key=lambda token: token.start) : true.index + _GOES_ON_WITHIN
-        ]
-        return any(token.text in CHECKING for token in between)
+        end = bisect_left(self.tokens, walk.end, key=lambda token: token.start)
+        if true.index - end < _ADDED_WITHIN and any(fault.kind == "omission" for fault in walk.faults):
+            return self.witness.admits_after(walk.faults[0].span)
+        return any(token.text in CHECKING for token in self.tokens[end : true.index + _GOES_ON_WITHIN])
 
     def is_set_aside(self, row: Row, stops: list[Stop], slip: Slip) -> bool:
         """An item may be left out on purpose: it was just dealt with, or the rest are all of one count."""

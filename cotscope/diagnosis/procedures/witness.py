@@ -73,13 +73,16 @@ class Witness:
 
     def is_retracted(self, fault: Fault, flows: bool = False) -> bool:
         place, admissions = reading_order(fault.span), self._admissions
-        if admissions.last > place and flows:
+        if flows and self.admits_after(fault.span):
             return True
         if all(admissions.naming.get(text or "", place) > place for text in (fault.written, fault.correct)):
             return True
         return self.hesitates_after(fault.span) and (
             flows or admissions.naming.get(fault.correct or "", place) > place
         )
+
+    def admits_after(self, span: Span) -> bool:
+        return self._admissions.last > reading_order(span)
 
     def hesitates_after(self, span: Span) -> bool:
         message, part, _ = reading_order(span)

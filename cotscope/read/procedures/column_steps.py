@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from cotscope.read.procedures.cues import SENTENCE_ENDS
 from cotscope.read.procedures.places import NO_LABEL, Label
 from cotscope.read.procedures.small_sums import Term, value_of
 from cotscope.read.tokens import Token
@@ -59,6 +60,13 @@ class ColumnStep:
         """In `2 - 7 needs a borrow, which leaves 5 next door; 12 - 7 = 5`, only the second has a result."""
         if not self.is_equation and self.is_regrouped_as(later.terms):
             self.result = self.with_carry = self.written = None
+
+    def only_lends_to(self, later: "ColumnStep", between: list[Token]) -> bool:
+        """In `Tens: 5 - 1 = 4, then 4 - 7`, the label is the second sum's."""
+        if self.label == NO_LABEL or self.taken != [1] or not later.taken or not self.result or self.written:
+            return False
+        goes_on = self.result.value == value_of(self.terms) == later.terms[0].value
+        return goes_on and later.taken != [1] and SENTENCE_ENDS.isdisjoint(token.text for token in between)
 
     def is_regrouped_as(self, terms: list[Term]) -> bool:
         """The same digit is taken from a top one that has since lent or borrowed: `3 - 5`, then `12 - 5`."""

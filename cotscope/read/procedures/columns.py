@@ -1,11 +1,11 @@
 """Column steps in prose and lists: the digits read, their total, the digit written and the carry."""
 
+from cotscope.read.procedures.carries import GIVING, is_incoming, total_with_carry
 from cotscope.read.procedures.column_steps import ColumnStep
 from cotscope.read.procedures.cues import SENTENCE_ENDS, at, cues, lead_in, skip, whole
 from cotscope.read.procedures.places import COLUMN_NOUNS, LABEL_OPENERS, NO_LABEL, PLACES, Label, read_label
 from cotscope.read.procedures.small_sums import (
     CARRY_WORDS,
-    MAKING,
     RESULT_VERBS,
     Term,
     find_result,
@@ -23,7 +23,6 @@ COLUMN_CUES = CARRY_WORDS | cues("column columns ones units tens tenths rightmos
 _WRITE = cues("write writes writing wrote put place keep record digit result output leave")
 _BEFORE_WRITTEN = cues("down the a is of digit : = → out")
 _BEFORE_CARRY = cues("over out the a another other is of still again remains becomes now - : = → (")
-_CARRY_IN = cues("add adding added plus + including include includes from previous incoming subtract minus")
 _NEGATIONS = cues("no not don't without nothing")
 _PAIR_OPENERS = cues("are add adding digits : (")
 _ELISIONS = cues(
@@ -31,15 +30,10 @@ _ELISIONS = cues(
 )
 _TOTALS = cues("sum total")
 _ADDING = cues("add adding")
-_GIVING = cues("gives give giving get makes yields")
 _BEFORE_CARRY_WORD = cues(", ( with and a")
 _TURNING = cues("→ becomes")
 _PASSIVE = cues("is gets be")
-_ARTICLES = cues("the that our")
-_TAKING_IN = cues("with plus + and including add adding minus less")
-_BEFORE_TOTAL = cues(", : of")
-_CARRY_WITHIN = 6
-_MOST_CARRIED = 2
+_OTHER_NAMES = cues("a b c d i")
 _MOST_LINES_AFTER = 4
 _MOST_TOKENS_AFTER = 60
 _NOT_WRITING = cues("next final first last top bottom previous remaining leading other a")
@@ -88,6 +82,8 @@ class _Reader:
             return self.labelled(index) or (
                 self.write(self.open, index) if self.open and word in _WRITE else None
             )
+        elif word in _TOTALS and self.open and whole(at(self.tokens, index + 1)) is not None:
+            return self.late_result(self.open, index)
         elif (word in RESULT_VERBS and word != "leaves") or word == ":":
             return self.late_result(self.open, index) if self.open else self.bare_result(index)
         return None
@@ -146,7 +142,10 @@ class _Reader:
         )
         if self.open and self.label == NO_LABEL:
             self.open.give_way_to(step)
-        if (earlier := self.open) and not (earlier.result or earlier.with_carry or earlier.written):
+        earlier = self.open
+        if earlier and self.label == NO_LABEL and earlier.only_lends_to(step, tokens[earlier.end : start]):
+            earlier.result = None
+        if earlier and not (earlier.result or earlier.with_carry or earlier.written):
             # "Add the tens (9 + 9): 9 + 9 + 1 = 19" is one step.
             step.label, step.after_elision = earlier.label, earlier.after_elision
             step.mentions_carry |= earlier.mentions_carry
@@ -192,13 +191,19 @@ class _Reader:
     def late_result(self, step: ColumnStep, index: int) -> int | None:
         """`This gives us 9`, `adding the carry gives 10`, or `→ 4, carry 1`."""
         tokens = self.tokens
-        named = at(tokens, index - 1).text in _TOTALS
+        subject = at(tokens, index - 1).text
+        named = subject in _TOTALS or tokens[index].text in _TOTALS
         result = (
             index + 1 if named and whole(at(tokens, index + 1)) is not None else find_result(tokens, index)
         )
         if (
             result is None
             or (tokens[index].text == ":" and not named)
+            or (tokens[index].text == "=" and subject in _OTHER_NAMES)
+            or (
+                len(tokens[result].text) > sum(len(term.token.text) for term in step.terms) + 2
+                and step.operator != "*"
+            )
             or len(read_terms(tokens, result)[0]) > 1
             or (step.taken and self.tells_of_lending(step, index, result))
         ):
@@ -235,7 +240,7 @@ class _Reader:
     def bare_result(self, index: int) -> int | None:
         """`adding the tens digits gives 7`: a step whose terms only the operands can supply."""
         result = find_result(self.tokens, index)
-        if result is None or self.label.place is None or self.tokens[index].text not in _GIVING:
+        if result is None or self.label.place is None or self.tokens[index].text not in GIVING:
             return None
         adds = any(token.text in _ADDING for token in lead_in(self.tokens, index))
         if not adds or len(read_terms(self.tokens, result)[0]) > 1 or len(self.tokens[result].text) > 2:
@@ -273,55 +278,22 @@ class _Reader:
         step.written, self.in_aftermath = tokens[number], True
         return number + 1
 
-    def total_with_carry(self, step: ColumnStep, index: int) -> int | None:
-        """`10, and with the carry 11`, `plus the carry, 11`, `11 with the carry`: no verb marks the total."""
-        tokens = self.tokens
-        if step.written or step.announces_carry or step.with_carry or index - step.end > _CARRY_WITHIN:
-            return None
-        joint = index - 1 - skip(tokens[max(0, index - 2) : index][::-1], 0, _ARTICLES)
-        made = value_of(step.terms) if step.result is None else step.result.value
-        if at(tokens, joint).text not in _TAKING_IN or not isinstance(made, int):
-            return None
-        made += -1 if step.taken else 1
-        after = skip(tokens, index + 1, _BEFORE_TOTAL, 3)
-        if at(tokens, after).text == "1" and at(tokens, after + 1).text in (",", ":"):
-            after += 2
-        for place in (after, joint - 1) if step.result and joint - 1 >= step.end else (after,):
-            value, alone = whole(at(tokens, place)), len(read_terms(tokens, place)[0]) == 1
-            # `13 with a carry of 1` gives one, and `with the carry 1 is 14` has its own verb.
-            is_amount = value == 1 != made or find_result(tokens, place + 1) is not None
-            is_given = step.operator != "-" and value == (made - 1) // 10
-            if (
-                value is not None
-                and alone
-                and not (is_amount or is_given)
-                and abs(value - made) <= _MOST_CARRIED
-            ):
-                return place
-        return None
-
     def carry(self, index: int) -> int | None:
         tokens, step = self.tokens, self.open
         before = {token.text for token in tokens[max(0, index - 3) : index]}
         if before & _NEGATIONS or (step and step.operator != "-" and tokens[index].text == "borrow"):
             return None
         number = skip(tokens, index + 1, _BEFORE_CARRY)
-        if step and (total := self.total_with_carry(step, index)):
+        if step and (total := total_with_carry(tokens, step, index)):
             step.with_carry, step.end = tokens[total], max(total, index) + 1
             step.mentions_carry, self.mentions_carry = True, False
             return step.end
         plain = whole(at(tokens, number)) is not None and at(tokens, number + 1).text not in ("/", "%")
         amount = tokens[number] if plain else None
         passive = at(tokens, index - 1).text in _PASSIVE and whole(at(tokens, index - 2)) is not None
-        incoming = (
-            before & _CARRY_IN
-            or at(tokens, index + 1).text in ("in", *MAKING)
-            or (tokens[index].text in ("carried", "borrowed") and not passive)
-            or (amount and len(read_terms(tokens, number)[0]) > 1)
-            or (amount and at(tokens, number + 1).text in _GIVING)
-        )
+        incoming = is_incoming(tokens, index, number if amount else None, passive)
         if step is None or incoming or step.announces_carry:
-            self.mentions_carry = self.mentions_carry or step is None or bool(incoming)
+            self.mentions_carry = self.mentions_carry or step is None or incoming
             self.in_aftermath |= tokens[index].text.startswith("borrow") or (
                 step is not None and not incoming
             )

@@ -54,6 +54,8 @@ def _is_bit(tokens: list[Token], index: int) -> bool:
         return False
     if after.text in _AFTER_BIT and (after.start == token.end or amount(at(tokens, index - 1)) is not None):
         return True
+    if after.text == "," and at(tokens, index + 3).kind is Kind.RELATION:
+        return False
     beside = (index + way * (1 + (at(tokens, index + way).text in _LISTING)) for way in (1, -1))
     return any(at(tokens, each).text in ("0", "1") for each in beside)
 

@@ -207,7 +207,9 @@ def bits_at(tokens: list[Token], index: int) -> Entry | None:
 
 def _is_counted_along(tokens: list[Token], index: int) -> bool:
     """It stands in a line such as `1(1) 0 0 1(2) 1(3)`, which is no list of groups."""
-    near = [token for token in tokens[max(0, index - 20) : index + 20] if token.line == tokens[index].line]
+    if at(tokens, index + 1).kind is Kind.WORD:
+        return False
+    near = [token for token in tokens[max(0, index - 24) : index + 24] if token.line == tokens[index].line]
     counts = [
         count.value
         for bit, bracket, count in zip(near, near[1:], near[2:], strict=False)

@@ -59,7 +59,7 @@ def read_label(tokens: Sequence[Token], index: int) -> tuple[Label, int] | None:
         return named
     if token.kind is Kind.ORDINAL and following.text in COLUMN_NOUNS and isinstance(token.value, int):
         return Label(number=token.value), index + 2
-    if token.text in COLUMN_NOUNS:
+    if token.text in COLUMN_NOUNS and (token.text, following.text) != ("digit", "="):
         return _numbered(tokens, skip(tokens, index + 1, _BEFORE_NUMBER, 2), plural=token.text.endswith("s"))
     return None
 

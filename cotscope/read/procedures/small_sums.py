@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from cotscope.read.cues import CARRY
 from cotscope.read.procedures.cues import LONGEST_STEP, at, closing, cues, skip, whole
@@ -25,6 +26,7 @@ _BEFORE_VERB = cues(", which that to ) : \n")
 _BEFORE_MAKING = cues(", which")
 _AFTER_LOOSE_RESULT = cues(". , ; \n in so")
 _NOTHING = cues("nothing none")
+_RENEWING = cues("now becomes became become to leaves leaving so it's")
 MOST_TERMS = 40
 
 
@@ -74,7 +76,8 @@ def _read_terms(tokens: Sequence[Token], index: int, operators: dict[str, str]) 
         end = _past_remarks(tokens, index + 1)
         before = start if terms else max(0, index - 1)
         carried = any(each.text in CARRY_WORDS for each in tokens[before:end])
-        terms.append(Term(token, value, operator, carried))
+        token = _renewed(tokens[index + 1 : end], value) or token
+        terms.append(Term(token, whole(token) or 0, operator, carried))
         start = end + (at(tokens, end).text in (",", "(") and at(tokens, end + 1).text in operators)
         if at(tokens, start).text not in operators or tokens[start].kind is Kind.BULLET:
             break
@@ -83,6 +86,14 @@ def _read_terms(tokens: Sequence[Token], index: int, operators: dict[str, str]) 
         if at(tokens, index).text != "-":
             index = skip(tokens, index, _BEFORE_TERM)
     return terms, end
+
+
+def _renewed(remarks: Sequence[Token], digit: int) -> Token | None:
+    """What a digit has become by lending or borrowing, as in `5 (which is now 4)`."""
+    for word, token in pairwise(remarks):
+        if word.text in _RENEWING and whole(token) in ((digit - 1) % 10, digit + 9, digit + 10):
+            return token
+    return None
 
 
 def read_taken_from(tokens: Sequence[Token], index: int) -> list[Term] | None:

@@ -174,6 +174,7 @@ def _without_strays(chain: list[_Link], indexes: list[int]) -> list[_Link]:
         link
         for link, ahead in pairwise(chain)
         if link.mention.marks >= usual
+        or ahead.mention.start - link.mention.end == 1
         or bisect_left(indexes, link.mention.end) < bisect_left(indexes, ahead.mention.start)
     ] + chain[-1:]
 
