@@ -14,6 +14,7 @@ _COMMA_STYLE = re.compile(r"(?:[0-9]+|[1-9][0-9]{0,2}(?:\.[0-9]{3})+)(?:,[0-9]+)
 # A spreadsheet keeps 15 significant digits and fills the rest with zeros.
 _ROUNDED = re.compile(r"[1-9][0-9]{12,13}[1-9]0{3,}")
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|[A-Z/0]+[!?]|#+)")
+_MISSING = re.compile("n/?a|nan|null", re.IGNORECASE)
 _FULL_WIDTH = str.maketrans("０１２３４５６７８９", "0123456789")
 _FORMAT_AS_TEXT = "Format the column as text, and enter it again"
 
@@ -47,7 +48,8 @@ def read_operands(kind: OperandKind, cell: str, decimal_commas: bool) -> tuple[s
 def _terms(cell: str, decimal_commas: bool) -> list[str]:
     """Parted by the surest mark that the cell has, since a space or a comma may also group digits."""
     text = cell.strip("[] ")
-    if re.search(r"[0-9)]\s*[;+]|,\s", text):
+    _refuse_scientific(text)
+    if re.search(r"[0-9)]-?\s*[;+]|,\s", text):
         return re.split(r"\s*[;+]\s*|,\s+", text)
     terms = text.split()
     if any(re.match("0[0-9]{2}", term) for term in terms[1:]):
@@ -63,6 +65,8 @@ def read_expected(cell: str, decimal_commas: bool) -> str:
     """A number without its separators, or else the text as it stands."""
     if _SPREADSHEET_ERROR.fullmatch(cell):
         raise ValueError("is a spreadsheet's error, not an answer. Mend it or leave it empty")
+    if _MISSING.fullmatch(cell):
+        raise ValueError("marks a missing answer. Leave it empty; if it is the answer, put ' before it")
     try:
         return read_number(cell, decimal_commas)
     except NotANumber:
@@ -73,7 +77,9 @@ def read_number(cell: str, decimal_commas: bool) -> str:
     text = _NEUTRAL_GROUPING.sub("", _intact(cell)).replace("−", "-")
     if len(text) > 2 * MAX_DIGITS:
         raise ValueError(f"is longer than {MAX_DIGITS:,} digits")
+    # Ledgers put the sign after the currency, or after the number.
     text = re.sub("^([$€£])-", r"-\1", text)
+    text = f"-{text[:-1]}" if text.endswith("-") else text
     negative = text.startswith("-") or (text.startswith("(") and text.endswith(")"))
     text = text[1:-1] if negative and text[0] == "(" else re.sub("^[-+]", "", text)
     text = text.strip("$€£ \N{NO-BREAK SPACE}")
@@ -95,13 +101,17 @@ def _intact(cell: str) -> str:
     """The cell without a spreadsheet's marks for text, unless a spreadsheet has lost its digits."""
     marked = _KEPT_AS_TEXT.fullmatch(cell)
     text = ((marked[1] or marked[2] or "") if marked else cell).translate(_FULL_WIDTH)
-    if _SCIENTIFIC.search(text):
-        raise ValueError(f"is in scientific notation, which hides its digits. {_FORMAT_AS_TEXT}")
+    _refuse_scientific(text)
     if not marked and _ROUNDED.fullmatch(re.sub("[-,]", "", text)):
         raise ValueError(
             f"looks rounded to a spreadsheet's 15 digits. {_FORMAT_AS_TEXT}; if it is exact, put ' before it"
         )
     return text
+
+
+def _refuse_scientific(text: str) -> None:
+    if _SCIENTIFIC.search(text):
+        raise ValueError(f"is in scientific notation, which hides its digits. {_FORMAT_AS_TEXT}")
 
 
 def _matching(pattern: str, text: str, what: str) -> str:
