@@ -35,7 +35,11 @@ def flags(command):
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_each_command_has_help_and_its_flags_are_documented(cli, name):
-    assert cli(*name.split(), "--help").returncode == 0
+    shown = cli(*name.split(), "--help")
+    assert shown.returncode == 0
+    assert all(flag in shown.stdout for flag in flags(COMMANDS[name]))
+    assert "None" not in shown.stdout
+    assert max(map(len, shown.stdout.splitlines())) <= 80
     assert COMMANDS[name].help
     manual = "\n".join(PAGES.values())
     assert {flag for flag in flags(COMMANDS[name]) if flag.startswith("--") and flag not in manual} <= {

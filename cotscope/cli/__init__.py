@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from cotscope.cli.common import note
+from cotscope.cli.help import Command, Group
 from cotscope.errors import CotscopeError, UsageError
 from cotscope.version import VERSION
 
@@ -29,7 +30,9 @@ _SHARED_MODULES = {
 def make_app(wanted: str | None = None) -> typer.Typer:
     """With that one command loaded, or with all of them if it names none."""
     app = typer.Typer(
+        cls=Group,
         callback=_cotscope,
+        rich_markup_mode=None,
         no_args_is_help=True,
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
@@ -40,7 +43,7 @@ def make_app(wanted: str | None = None) -> typer.Typer:
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name, rich_help_panel=panels[name])
         else:
-            app.command(name, rich_help_panel=panels[name])(command)
+            app.command(name, cls=Command, rich_help_panel=panels[name])(command)
     return app
 
 

@@ -14,7 +14,7 @@ from cotscope.errors import CotscopeError
 def browse_command(
     filters: Filters,
     trace_id: Annotated[
-        str | None, typer.Argument(metavar="[ID]", help="A trace to start on: its id, or a unique prefix.")
+        str | None, typer.Argument(metavar="ID", help="A trace to start on: its id, or a unique prefix.")
     ] = None,
     db: common.DbOption = common.DEFAULT_DB,
 ) -> None:

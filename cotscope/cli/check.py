@@ -37,7 +37,7 @@ ExpectedOption = Annotated[
 ]
 AuthorOption = Annotated[
     str | None,
-    typer.Option("--model", metavar="NAME", help="The model that wrote it.", rich_help_panel=_PASTED),
+    typer.Option("--model", metavar="MODEL", help="The model that wrote it.", rich_help_panel=_PASTED),
 ]
 
 

@@ -9,14 +9,24 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
+from cotscope.db_path import DB_VARIABLE
+from cotscope.db_path import DEFAULT_DB as DEFAULT_DB
+
 if TYPE_CHECKING:
     from cotscope.store import Store
 
 T = TypeVar("T")
 
-DEFAULT_DB = Path("runs.db")
-
-DbOption = Annotated[Path, typer.Option("--db", envvar="COTSCOPE_DB", metavar="FILE", help="The database.")]
+DbOption = Annotated[
+    Path,
+    typer.Option(
+        "--db",
+        envvar=DB_VARIABLE,
+        metavar="FILE",
+        show_default=False,
+        help=f"The database. Default: {DB_VARIABLE}, else {DEFAULT_DB}.",
+    ),
+]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON Lines and nothing else.")]
 ForceOption = Annotated[bool, typer.Option("--force", help="Overwrite an existing file.")]
 TraceArgument = Annotated[str, typer.Argument(metavar="ID", help="A trace's id, or a unique prefix of it.")]
@@ -27,9 +37,7 @@ IdsArgument = Annotated[
 
 
 def option(panel: str, flags: str, metavar: str, help: str, **rest: Any) -> Any:
-    return typer.Option(
-        *flags.split(), metavar=metavar or None, help=help, rich_help_panel=panel, show_default=False, **rest
-    )
+    return typer.Option(*flags.split(), metavar=metavar, help=help, rich_help_panel=panel, **rest)
 
 
 def taking(options: type) -> Callable[[Callable[..., None]], Callable[..., None]]:

@@ -1,6 +1,7 @@
 """`cotscope demo`."""
 
 from cotscope.cli.common import DEFAULT_DB, DbOption, JsonOption, database, print_json
+from cotscope.db_path import db_flag
 
 _NEXT_STEPS = """They came from real runs, and stay out of your own statistics. Try:
   cotscope browse --demo{db}
@@ -10,8 +11,6 @@ _NEXT_STEPS = """They came from real runs, and stay out of your own statistics. 
 
 def demo_command(db: DbOption = DEFAULT_DB, as_json: JsonOption = False) -> None:
     """Load real traces of a small model, to try the other commands offline."""
-    import shlex
-
     from cotscope.importers.demo import demo_entries
     from cotscope.importers.merge import Merge
 
@@ -27,4 +26,4 @@ def demo_command(db: DbOption = DEFAULT_DB, as_json: JsonOption = False) -> None
         if present == total
         else f"Loaded {total - present} demo traces into {db}."
     )
-    print(_NEXT_STEPS.format(db="" if db == DEFAULT_DB else f" --db {shlex.quote(str(db))}"))
+    print(_NEXT_STEPS.format(db=db_flag(db)))

@@ -1,4 +1,4 @@
-"""cotscope doctor"""
+"""`cotscope doctor`."""
 
 from typing import TYPE_CHECKING, Annotated
 

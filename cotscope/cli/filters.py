@@ -31,7 +31,7 @@ TaskFilter = Annotated[list[str] | None, _filter("--task", "NAME", "Only this ta
 ModelFilter = Annotated[list[str] | None, _filter("--model", "MODEL", "Only this model. Repeatable.")]
 ModeFilter = Annotated[list[str] | None, _filter("--mode", "MODE", "Only this mode. Repeatable.")]
 SizeFilter = Annotated[
-    list[str] | None, _filter("--size", "N", "Only these sizes, such as 10,20 or 1..8. Repeatable.")
+    list[str] | None, _filter("--size", "SIZES", "Only these sizes, such as 10,20 or 1..8. Repeatable.")
 ]
 RunFilter = Annotated[
     list[str] | None, _filter("--run", "ID", "Only this run: an id, a prefix or 'last'. Repeatable.")
@@ -52,7 +52,9 @@ class Filters:
         list[str] | None, _filter("--kind", "KIND", "With a finding of this kind. Repeatable.", _kinds)
     ] = None
     run: RunFilter = None
-    text: Annotated[str | None, _filter("--text", "TEXT", "With this text in a message or a note.")] = None
+    text: Annotated[
+        str | None, _filter("--text", "TEXT", "With this text in a message, a tool call or a note.")
+    ] = None
     starred: Annotated[bool, _filter("--starred", "", "Only starred traces.")] = False
     demo: Annotated[
         bool | None, _filter("--demo/--no-demo", "", "Only the demo traces, or none of them.")

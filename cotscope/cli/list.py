@@ -26,10 +26,14 @@ class Ordering(StrEnum):
 @common.taking(Filters)
 def list_command(
     filters: Filters,
-    order: Annotated[Ordering, typer.Option(help="Which traces come first.")] = Ordering.NEWEST,
+    order: Annotated[
+        Ordering, typer.Option(metavar="WHICH", help="Which traces come first: newest, oldest or failures.")
+    ] = Ordering.NEWEST,
     limit: Annotated[
         int | None,
-        typer.Option(min=1, max=10**9, metavar="N", help=f"Traces on a page; {PAGE} unless --json."),
+        typer.Option(
+            min=1, max=10**9, metavar="N", help=f"Traces on a page. Default: {PAGE}, or all with --json."
+        ),
     ] = None,
     page: Annotated[int | None, typer.Option(min=1, max=10**9, metavar="N", help="Which page.")] = None,
     everything: Annotated[bool, typer.Option("--all", help="Print every match.")] = False,

@@ -6,17 +6,15 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from cotscope.cli.common import (
-    TraceArgument,
-    taking,
-)
+from cotscope.cli.common import TraceArgument, taking
+from cotscope.cli.help import Command, Group
 from cotscope.cli.probing import Options, TorchOptions, carry_out, load, progress, stored
 from cotscope.errors import UsageError
 
 if TYPE_CHECKING:
     from cotscope.probes.measurement import Measurement
 
-probe_command = typer.Typer(no_args_is_help=True, help="Look inside an open model.")
+probe_command = typer.Typer(cls=Group, no_args_is_help=True, help="Look inside an open model.")
 
 
 def _number(flag: str, help: str, least: int, most: int) -> Any:
@@ -24,7 +22,10 @@ def _number(flag: str, help: str, least: int, most: int) -> Any:
 
 
 SeedOption = Annotated[int, _number("--seed", "Seeds whatever is drawn at random.", 0, 2**32)]
-PrecisionOption = Annotated[Literal["float32", "bfloat16"], typer.Option(help="What the model computes in.")]
+PrecisionOption = Annotated[
+    Literal["float32", "bfloat16"],
+    typer.Option(metavar="NAME", help="What the model computes in: float32 or bfloat16."),
+]
 MaxSizeOption = Annotated[int, _number("--max-size", "Digits in the longest sequence.", 8, 8192)]
 
 
@@ -34,7 +35,7 @@ class Collapse(TorchOptions):
     seed: SeedOption = 0
 
 
-@probe_command.command("collapse")
+@probe_command.command("collapse", cls=Command)
 @taking(Collapse)
 def collapse(options: Collapse) -> None:
     """Can the model tell a sequence from the same one with a digit more?"""
@@ -58,7 +59,7 @@ class Squashing(TorchOptions):
     seed: SeedOption = 0
 
 
-@probe_command.command("squashing")
+@probe_command.command("squashing", cls=Command)
 @taking(Squashing)
 def squashing(options: Squashing) -> None:
     """How sensitive is the last token to each digit before it?"""
@@ -79,7 +80,7 @@ class Softmax(TorchOptions):
     precision: PrecisionOption = "float32"
 
 
-@probe_command.command("softmax")
+@probe_command.command("softmax", cls=Command)
 @taking(Softmax)
 def softmax(options: Softmax) -> None:
     """Does attention to the one odd digit thin out as a sequence grows?"""
@@ -100,7 +101,7 @@ class RunningSums(TorchOptions):
     precision: PrecisionOption = "float32"
 
 
-@probe_command.command("running-sums")
+@probe_command.command("running-sums", cls=Command)
 @taking(RunningSums)
 def running_sums(options: RunningSums) -> None:
     """Can a multiplication's running sums be read from the hidden states?"""
@@ -118,7 +119,7 @@ def running_sums(options: RunningSums) -> None:
 class Tokens(Options):
     trace_id: Annotated[
         str | None,
-        typer.Argument(metavar="ID", help="A trace: its operands and its faults.", show_default=False),
+        typer.Argument(metavar="ID", help="A trace: its operands and its faults."),
     ] = None
     task: Annotated[
         str | None, typer.Option(metavar="NAME", help="Or a task's first problem. Default: sum60.")
@@ -128,7 +129,7 @@ class Tokens(Options):
     ] = None
 
 
-@probe_command.command("tokens")
+@probe_command.command("tokens", cls=Command)
 @taking(Tokens)
 def tokens(options: Tokens) -> None:
     """How are the operands split, and is a fault on a token boundary? Needs no torch."""
@@ -155,7 +156,7 @@ class Replay(TorchOptions):
     precision: PrecisionOption = "float32"
 
 
-@probe_command.command("trace")
+@probe_command.command("trace", cls=Command)
 @taking(Replay)
 def trace(options: Replay) -> None:
     """Replay a local trace: how likely was the wrong digit, and what was attended to?"""

@@ -15,7 +15,7 @@ def report_command(
     filters: Filters,
     output: Annotated[
         Path,
-        typer.Option("--output", "-o", metavar="PATH", help="A .md or .html page, or a .png or .svg image."),
+        typer.Option("--output", "-o", metavar="FILE", help="A .md or .html page, or a .png or .svg image."),
     ],
     ids: common.IdsArgument = None,
     chart: Annotated[

@@ -2,7 +2,6 @@
 
 import atexit
 import os
-import shlex
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -11,8 +10,9 @@ from dataclasses import dataclass, replace
 
 import typer
 
-from cotscope.cli.common import DEFAULT_DB, database, note, print_json
+from cotscope.cli.common import database, note, print_json
 from cotscope.cli.planning import Options, given_flags, given_pace, make_plan
+from cotscope.db_path import db_flag
 from cotscope.errors import CotscopeError, UsageError
 from cotscope.providers import DEFAULT_MODEL
 from cotscope.render.progress import Progress
@@ -192,7 +192,7 @@ class _Session:
 
         console, summary = make_console(), summarise(self.store, Filter(runs=(self.run.id,)))
         print_lines(console, stats_lines(summary, page_width(console)))
-        print(f"\nTo read the failures: cotscope browse --run {self.run.id}")
+        print(f"\nTo read the failures: cotscope browse --run {self.run.id}{db_flag(self.store.path)}")
 
     def _failures(self, count: int) -> str:
         latest = self.store.traces(Filter(runs=(self.run.id,), outcomes=("error",)), "newest", 50)
@@ -206,12 +206,8 @@ class _Session:
         return f"{counted(count, 'trace')} {'is' if count == 1 else 'are'} stored"
 
     def _resume_command(self) -> str:
-        words = ["cotscope", self.command, "--resume", "--run", self.run.id]
-        if self.store.path != DEFAULT_DB:
-            words += ["--db", str(self.store.path)]
-        if self.run.plan["needs_url"]:
-            words += ["--base-url", "URL"]
-        return shlex.join(words)
+        server = " --base-url URL" if self.run.plan["needs_url"] else ""
+        return f"cotscope {self.command} --resume --run {self.run.id}{db_flag(self.store.path)}{server}"
 
 
 def _count_problems(plan: Plan) -> int:

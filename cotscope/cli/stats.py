@@ -1,4 +1,4 @@
-"""cotscope stats"""
+"""`cotscope stats`."""
 
 import sys
 from dataclasses import replace

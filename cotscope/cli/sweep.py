@@ -30,11 +30,13 @@ class SweepOptions(RunOptions):
         ),
     ] = None
     pattern: Annotated[Values, option(PROBLEMS, "--pattern", "NAMES", "The looks of the operands.")] = None
-    separator: Annotated[Values, option(PROBLEMS, "--separator", "NAMES", "Of none, comma and space.")] = None
+    separator: Annotated[
+        Values, option(PROBLEMS, "--separator", "NAMES", "Any of none, comma and space.")
+    ] = None
     position: Annotated[
         Values, option(PROBLEMS, "--position", "WHICH", "For recall: last, first, random or numbers.")
     ] = None
-    hint: Annotated[Values, option(PROBLEMS, "--hint", "WORDS", "For recall: no, yes or both.")] = None
+    hint: Annotated[Values, option(PROBLEMS, "--hint", "WORDS", "For recall: no, yes or no,yes.")] = None
     effort: Annotated[Values, option(MODEL, "--effort", "LEVELS", "For --mode think, such as low,high.")] = (
         None
     )

@@ -1,4 +1,4 @@
-"""cotscope tasks"""
+"""`cotscope tasks`."""
 
 from typing import Annotated
 
@@ -10,7 +10,7 @@ from cotscope.cli.common import JsonOption, print_json
 def tasks_command(
     name: Annotated[
         str | None,
-        typer.Argument(help="Show this task or preset in full, with an example.", show_default=False),
+        typer.Argument(metavar="NAME", help="Show this task or preset in full, with an example."),
     ] = None,
     as_json: JsonOption = False,
 ) -> None:

@@ -4,10 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import zip_longest
 
+from cotscope.db_path import db_flag
 from cotscope.render.compare import by_model, mode_order, side_by_side
 from cotscope.render.excerpt import Excerpt, excerpt_of
 from cotscope.render.layout import result_lines
-from cotscope.render.lines import Line, Piece, paragraph, piece, rule, spaced, table
+from cotscope.render.lines import Line, Piece, paragraph, piece, rule, spaced
+from cotscope.render.tables import wrapping_table
 from cotscope.render.terminal import make_console, page_width, print_lines
 from cotscope.render.words import cause, counted, short_id
 from cotscope.result import Result
@@ -43,7 +45,7 @@ def ending_lines(store: Store, run: str, width: int) -> list[Line]:
     return spaced(
         overview,
         *([rule(width), *result_lines(each, width, model=not one_model)] for each in drawn),
-        [rule(width), *_next_steps(run, rows, drawn, width)],
+        [rule(width), *_next_steps(store, run, rows, drawn, width)],
     )
 
 
@@ -102,10 +104,13 @@ def _obscurity(excerpt: Excerpt) -> tuple[bool, int, int]:
     return not explains, len(excerpt.findings), len(result_lines(excerpt, 80))
 
 
-def _next_steps(run: str, rows: Sequence[Row], drawn: Sequence[Excerpt], width: int) -> list[Line]:
+def _next_steps(
+    store: Store, run: str, rows: Sequence[Row], drawn: Sequence[Excerpt], width: int
+) -> list[Line]:
     example = min(drawn, key=lambda each: not each.root).id if drawn else short_id(rows[0].id)
+    db = db_flag(store.path)
     commands = [
-        (f"cotscope show {example}", "one trace in full"),
-        (f"cotscope browse --run {short_id(run)}", f"this run's {counted(len(rows), 'trace')}"),
+        (f"cotscope show {example}{db}", "one trace in full"),
+        (f"cotscope browse --run {short_id(run)}{db}", f"this run's {counted(len(rows), 'trace')}"),
     ]
-    return table([[Piece(command), Piece(purpose, "muted")] for command, purpose in commands], width)
+    return wrapping_table([[piece(command), Piece(purpose, "muted")] for command, purpose in commands], width)

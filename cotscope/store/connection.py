@@ -47,6 +47,8 @@ def writing(db: sqlite3.Connection) -> Iterator[None]:
 
 def connect(path: Path, *, create: bool) -> sqlite3.Connection:
     """Without `create`, a missing file reads as an empty database and is not made."""
+    if path.is_dir():
+        raise StoreError(f"{path} is a folder, not a database. {_ANOTHER}")
     target = path if create or path.exists() else ":memory:"
     db = sqlite3.connect(target, timeout=_PATIENCE_SECONDS)
     try:

@@ -178,6 +178,11 @@ def test_an_unwritable_place_is_named():
         pass
 
 
+def test_a_folder_is_named():
+    with pytest.raises(StoreError, match="is a folder"), open_store(Path.cwd()):
+        pass
+
+
 def test_reading_makes_no_file():
     with open_store(Path("runs.db")) as store:
         assert store.count() == 0
