@@ -163,6 +163,22 @@ SOUND = {
     ),
 }
 FAULTY = {
+    "a wrong quotient by 16": (
+        BITS,
+        "arithmetic",
+        thought(
+            "16 goes into 47954266 2997141 times, leaving 10.\n16 goes into 2997141 187321 times, leaving 5.\n16 goes into 187321 ⟦11717⟧ times, leaving 9.\n16 goes into 11717 732 times, leaving 5.\n16 goes into 732 45 times, leaving 12.\n16 goes into 45 2 times, leaving 13.\n16 goes into 2 0 times, leaving 2.\nSo the hex is 2DC595A, with 14 ones.",
+            14,
+        ),
+    ),
+    "a wrong bit before its half": (
+        BITS.replace("47954266", "2893"),
+        "arithmetic",
+        thought(
+            "2893 gives the bit 1, and halves to 1446.\n1446 gives the bit 0, and halves to 723.\n723 gives the bit 1, and halves to 361.\n361 gives the bit 1, and halves to 180.\n180 gives the bit ⟦1⟧, and halves to 90.\n90 gives the bit 0, and halves to 45.\n45 gives the bit 1, and halves to 22.\n22 gives the bit 0, and halves to 11.\n11 gives the bit 1, and halves to 5.\n5 gives the bit 1, and halves to 2.\n2 gives the bit 0, and halves to 1.\n1 gives the bit 1, and halves to 0.\nSo it is 101101011101.",
+            8,
+        ),
+    ),
     "a count far from its word": (
         DRIVER,
         "miscount",

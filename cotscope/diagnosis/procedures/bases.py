@@ -119,7 +119,7 @@ class _Binary:
             token.value: token.start for token in reversed(passage.tokens) if token.value != self.number
         }
         self.nibbles(passage)
-        for version in check_chains(passage, self.number, self.report):
+        for version in check_chains(passage, self.number, {each.value for each in numerals}, self.report):
             self.known[version.characters] = version.faults
             self.versions.append(version)
             for fault in version.faults:

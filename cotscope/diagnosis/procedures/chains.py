@@ -1,14 +1,17 @@
-"""The two long ways into binary: halving again and again, and taking away the largest power of two."""
+"""The long ways into binary: dividing by 2 or by 16, and taking away the largest power of two."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 
 from cotscope.diagnosis.align import is_near
 from cotscope.diagnosis.procedures.verdicts import accuse
 from cotscope.diagnosis.procedures.versions import Version
 from cotscope.diagnosis.seam import Fault, Report
 from cotscope.read.procedures.chains import Link, Method, read_chains
-from cotscope.read.tokens import Passage
+from cotscope.read.tokens import Passage, Token
 
+_BASES = (2, 16)
 _SMALLEST_SLIP = 16
 """Below this, numbers follow each other by chance."""
 
@@ -29,41 +32,68 @@ def _is_faulty_rest(number: int, written: int) -> bool:
     return not is_low_part and _is_like(number - _top(number), written)
 
 
-_HALVING = Method(
-    lambda number: number // 2, lambda number, half: _is_like(number // 2, half), _is_like, reach=8
-)
+def _dividing(base: int) -> Method:
+    return Method(
+        lambda number: number // base, lambda number, part: _is_like(number // base, part), _is_like, reach=8
+    )
+
+
 _POWERS = Method(lambda number: number - _top(number), _is_faulty_rest, _is_like, reach=24)
 
 
-def check_chains(passage: Passage, number: int, report: Report) -> Iterator[Version]:
-    """The bits that each faulty chain gives. One whose fault is a false equation is left to that check."""
-    for method, judge in ((_HALVING, _judge_halving), (_POWERS, _judge_powers)):
+def check_chains(passage: Passage, number: int, written: set[int], report: Report) -> Iterator[Version]:
+    """The bits that each faulty chain gives. One whose fault is a false equation is left to that check.
+
+    A chain of divisions by 16 is too short to prove itself, so its result must be among the numerals written.
+    """
+    bases = [base for base in _BASES if base == 2 or str(base) in passage.words]
+    ways = [(_dividing(base), partial(_judge_dividing, base), base > 2) for base in bases]
+    for method, judge, short in (*ways, (_POWERS, partial(_judge_powers), False)):
         for chain in read_chains(passage.tokens, number, method):
             value, faults = judge(passage, chain)
-            if faults and not any(link.equation for link in faults):
+            if faults and (value in written or not short) and not any(link.equation for link in faults):
                 accused = tuple(accuse(report, fault) for fault in faults.values())
                 yield Version(f"{value:b}", passage.span(chain[-1].token), accused)
 
 
-def _judge_halving(passage: Passage, chain: list[Link]) -> tuple[int, dict[Link, Fault]]:
-    agreements = [link.remainder.value == link.number % 2 for link in chain if link.remainder]
-    # Otherwise the digits beside the halves are something else, such as their own parity.
-    are_remainders = 6 * agreements.count(False) <= len(agreements)
-    bits, faults = [], {}
+def _wrong_remainders(base: int, chain: list[Link]) -> dict[Link, Token]:
+    """They follow the quotients, or else stand somewhere on the line.
+
+    Unless nearly all fit, those figures are something else, such as the parity of the halves.
+    """
+    for figures in ([link.following for link in chain], [link.beside for link in chain]):
+        fitting, wrong = 0, {}
+        for link, tokens in zip(chain, figures, strict=True):
+            small = [token for token in tokens if isinstance(token.value, int) and token.value < base]
+            if any(token.value == link.number % base for token in small):
+                fitting += 1
+            elif small:
+                wrong[link] = small[0]
+        if 2 * fitting >= len(chain) and 5 * len(wrong) <= fitting + (base > 2):
+            return wrong
+    return {}
+
+
+def _judge_dividing(base: int, passage: Passage, chain: list[Link]) -> tuple[int, dict[Link, Fault]]:
+    wrong, faults, value, worth = _wrong_remainders(base, chain), {}, 0, 1
     for link in chain:
-        half, bit = divmod(link.number, 2)
-        if link.written != half and _is_like(link.number, link.written):
+        quotient, rest = divmod(link.number, base)
+        step = f"halving {link.number}" if base == 2 else f"dividing {link.number} by {base}"
+        if link.written != quotient and _is_like(link.number, link.written):
             faults[link] = _miscopy(passage, link)
             continue
-        if link.written != half:
-            sentence = f"halving {link.number} gives {half}, not {link.written}"
-            faults[link] = Fault("arithmetic", passage.span(link.token), sentence, link.token.text, str(half))
-        elif are_remainders and half > 2 and link.remainder and link.remainder.value != bit:
-            sentence = f"halving {link.number} leaves a remainder of {bit}, not {1 - bit}"
-            faults[link] = Fault("arithmetic", passage.span(link.remainder), sentence, str(1 - bit), str(bit))
-            bit = 1 - bit
-        bits.append(bit)
-    return int(f"{chain[-1].written:b}{''.join(map(str, reversed(bits)))}", 2), faults
+        if link.written != quotient:
+            sentence = f"{step} gives {quotient}, not {link.written}"
+            faults[link] = Fault(
+                "arithmetic", passage.span(link.token), sentence, link.token.text, str(quotient)
+            )
+        elif (token := wrong.get(link)) and quotient > 2:
+            sentence = f"{step} leaves a remainder of {rest}, not {token.value}"
+            judged = replace(link, equation=link.equation and token in link.following)
+            faults[judged] = Fault("arithmetic", passage.span(token), sentence, str(token.value), str(rest))
+            rest = int(token.value or 0)
+        value, worth = value + rest * worth, worth * base
+    return value + chain[-1].written * worth, faults
 
 
 def _miscopy(passage: Passage, link: Link) -> Fault:

@@ -18,8 +18,9 @@ _LONGEST = 400
 def listed_walks(walker: Walker) -> Iterator[Walk]:
     if len(walker.original) > _LONGEST:
         return
-    counts, places = _counts(walker), _places(walker)
-    for listed in read_lists(walker.tokens, _FEWEST):
+    lists = list(read_lists(walker.tokens, _FEWEST))
+    counts, places = (_counts(walker), _places(walker)) if lists else ([], [])
+    for listed in lists:
         if len(listed) <= _LONGEST and (
             walk := _judge_places(walker, listed, places) or _judge_counts(walker, listed, counts)
         ):

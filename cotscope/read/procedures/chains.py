@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
 from cotscope.read.procedures.cues import at, whole
-from cotscope.read.tokens import Token
+from cotscope.read.tokens import Kind, Token
+
+_LONGEST_LINE = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,13 +20,15 @@ class Method:
     """How many other numbers may stand between one link and the next."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Link:
     number: int
     written: int
     token: Token
-    remainder: Token | None
-    """The 0 or 1 that follows on the same line."""
+    following: list[Token]
+    """The number that follows on the same line."""
+    beside: list[Token]
+    """The other figures on the line that takes up the number, unless it holds several steps."""
     equation: bool
     """It is the result in a plain equation, and so is checked as any other."""
 
@@ -69,12 +74,26 @@ class _Reader:
 
     def link(self, place: int, ahead: int) -> Link:
         tokens, index = self.tokens, self.indexes[ahead]
-        following = tokens[self.indexes[ahead + 1]] if ahead + 1 < len(self.indexes) else None
-        is_remainder = following and following.line == tokens[index].line and following.text in ("0", "1")
+        following = [
+            tokens[each]
+            for each in self.indexes[ahead + 1 : ahead + 2]
+            if tokens[each].line == tokens[index].line
+        ]
         equation = at(tokens, index - 1).text in ("=", "is") and at(tokens, index - 3).text in (
             "/",
             "by",
             "-",
         )
-        remainder = following if is_remainder else None
-        return Link(self.values[place], self.values[ahead], tokens[index], remainder, equation)
+        taken_up = max(each for each in range(place, ahead) if self.values[each] == self.values[place])
+        beside = self.beside(self.indexes[taken_up], index)
+        return Link(self.values[place], self.values[ahead], tokens[index], following, beside, equation)
+
+    def beside(self, start: int, result: int) -> list[Token]:
+        line = list(
+            takewhile(
+                lambda token: token.kind is not Kind.NEWLINE, self.tokens[start + 1 : start + _LONGEST_LINE]
+            )
+        )
+        if len(line) + 1 == _LONGEST_LINE:
+            return []
+        return [token for token in line if token.value is not None and token is not self.tokens[result]]

@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from cotscope.read.numerals import TIMES
 from cotscope.read.procedures.counts import DENIALS, OTHER_THINGS, PLACING, QUOTES, amount
 from cotscope.read.procedures.cues import at, closing, cues, skip, whole
 from cotscope.read.tokens import Kind, Token
 
 _PLACING = PLACING - {"at"} | cues("nibble byte chunk")
+_TELLING = _PLACING | DENIALS | frozenset(TIMES)
 _POINTING = cues("that this next last first other which each every")
 _LISTING = cues(", and +")
-_BRACKETS = cues("( )")
+_OPENING = cues("(")
 _AFTER_BIT = cues("s ' bit bits")
 
 
@@ -25,6 +27,8 @@ def read_figures(tokens: list[Token], most: int, of_bits: bool) -> list[Figure]:
     """A denial is a count of nothing. Positions, lengths and the bits themselves are left out."""
     figures, placing, placed = [], False, False
     for index, token in enumerate(tokens):
+        if not placing and token.value is None and token.text not in _TELLING:
+            continue
         value = amount(token)
         if value is None:
             opens = token.text in _PLACING
@@ -62,22 +66,21 @@ def _is_bit(tokens: list[Token], index: int) -> bool:
 
 def read_lists(tokens: list[Token], fewest: int) -> Iterator[list[Figure]]:
     """Numbers parted only by commas or plus signs. Of `2^5` the exponent is taken."""
-    listed: list[Figure] = []
-    index = 0
-    while index <= len(tokens):
-        if at(tokens, index).text == "2" and at(tokens, index + 1).text == "^":
-            index = skip(tokens, index + 2, _BRACKETS, 1)
-        value = whole(at(tokens, index))
-        if value is not None:
+    done = 0
+    for index in [index for index, token in enumerate(tokens) if token.kind is Kind.NUMBER]:
+        listed: list[Figure] = []
+        while index >= done:
+            if at(tokens, index).text == "2" and at(tokens, index + 1).text == "^":
+                index = skip(tokens, index + 2, _OPENING, 1)
+            if (value := whole(at(tokens, index))) is None:
+                break
             listed.append(Figure(value, tokens[index], index))
-            index = _past_remark(tokens, skip(tokens, index + 1, _BRACKETS - {"("}, 1))
-            if (ahead := skip(tokens, index, _LISTING, 2)) > index:
-                index = ahead
-                continue
+            end = _past_remark(tokens, index + 1 + (at(tokens, index + 1).kind is Kind.CLOSE))
+            done, index = index + 1, skip(tokens, end, _LISTING, 2)
+            if index == end:
+                break
         if len(listed) >= fewest:
             yield listed
-        listed = []
-        index += value is None
 
 
 def _past_remark(tokens: list[Token], index: int) -> int:

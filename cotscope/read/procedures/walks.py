@@ -80,13 +80,13 @@ class _Link:
 def read_mentions(tokens: list[Token], names: Sequence[str]) -> list[Mention]:
     """Each may be parted by hyphens. Three in a row are a quotation, and a lone character must be set off."""
     known, phrases = set(names), set(zip(names, names[1:], names[2:], strict=False))
-    texts = [token.text for token in tokens]
+    texts = [token.text for token in tokens] + ["\n"]
     mentions, end = [], 0
-    for start, name in enumerate(texts):
+    for start, name in enumerate(texts[:-1]):
         if start < end:
             continue
         end = start + 1
-        while _is_hyphen(tokens, end):
+        while texts[end] == "-" and _is_hyphen(tokens, end):
             name, end = name + texts[end + 1], end + 2
         if len(name) > 2 and name[0] in "01" and name not in known:
             # The first group may be padded, or not.
@@ -107,7 +107,7 @@ def read_mentions(tokens: list[Token], names: Sequence[str]) -> list[Mention]:
 
 
 def _is_hyphen(tokens: list[Token], index: int) -> bool:
-    if index + 1 >= len(tokens) or tokens[index].text != "-":
+    if index + 1 >= len(tokens):
         return False
     before, after = tokens[index - 1], tokens[index + 1]
     return before.end + 1 == after.start and before.text.isalpha() and after.text.isalpha()
