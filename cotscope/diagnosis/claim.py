@@ -6,12 +6,24 @@ from itertools import pairwise, takewhile
 
 from cotscope.diagnosis.ledger import Value
 from cotscope.exact import Exact
+from cotscope.read import cues
 from cotscope.read.clauses import Clause, Tie
+from cotscope.read.tokens import Token
 from cotscope.read.tree import Node
 from cotscope.trace import Span
 
 _NEARBY = 16
 _PARAGRAPH = 90
+_USUAL_BASES = frozenset((*range(2, 10), 11, 12, 16))
+
+
+def bases_named(tokens: list[Token]) -> set[int]:
+    """`base` with no number after it may be any."""
+    bases = {cues.BASES[token.text] for token in tokens if token.text in cues.BASES}
+    for at in [at for at, token in enumerate(tokens) if token.text == "base"]:
+        numbers = [abs(token.value) for token in tokens[at + 1 : at + 3] if isinstance(token.value, int)]
+        bases |= _USUAL_BASES.intersection(numbers[:1] or _USUAL_BASES)
+    return bases
 
 
 @dataclass
@@ -24,8 +36,8 @@ class Claim:
     source: Value
     written: Exact
     following: Clause | None
-    in_other_base: bool
-    """The question speaks of a base."""
+    asked_bases: set[int]
+    """The bases that the question speaks of."""
 
     @property
     def span(self) -> Span:
@@ -64,6 +76,11 @@ class Claim:
         return [
             after.value for word, after in pairwise(tokens) if word.text in ("mod", "modulo") and after.value
         ]
+
+    @property
+    def bases(self) -> set[int]:
+        tokens = self.left.passage.tokens[max(0, self.left.start - _PARAGRAPH) : self.right.stop + _NEARBY]
+        return self.asked_bases | bases_named(tokens)
 
     @cached_property
     def paragraph(self) -> set[str]:

@@ -102,7 +102,7 @@ def miscopy(ledger: Ledger, value: Value, original: Value, inferred: bool = Fals
     """Record that a value was meant to be a copy of the original."""
     value.role, value.inputs = "copy", (original,)
     value.flipped = (value.written < 0) != (original.written < 0)
-    correct = padded(original.digits or shown_like(magnitude(original.written)), value.digits)
+    correct = padded(original.digits or shown_like(magnitude(original.written), value.digits), value.digits)
     tool = ledger.tool_at(value.span)
     when = f" on its way into the {tool}" if tool else " when it was copied"
     sentence = describe_copy(name_of(ledger, original), correct, value.digits, when)

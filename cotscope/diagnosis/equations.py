@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from cotscope.diagnosis.accusation import accusation
-from cotscope.diagnosis.claim import Claim
+from cotscope.diagnosis.claim import Claim, bases_named
 from cotscope.diagnosis.claimed import Claimed
 from cotscope.diagnosis.gathering import gather
 from cotscope.diagnosis.glosses import check_gloss
@@ -21,7 +21,6 @@ from cotscope.diagnosis.totals import check_total
 from cotscope.diagnosis.unsaid import unsaid_operand
 from cotscope.exact import Exact
 from cotscope.finding import Step
-from cotscope.read import cues
 from cotscope.read.clauses import Clause, Footing, Tie
 from cotscope.read.footing import footing, is_plain_mention
 from cotscope.read.tokens import Kind
@@ -41,7 +40,7 @@ class Equations:
     def __init__(self, ledger: Ledger, claimed: Claimed) -> None:
         self.ledger = ledger
         self.claimed = claimed
-        self.in_other_base = any(token.text in cues.BASE for token in ledger.question.passage.tokens)
+        self.asked_bases = bases_named(ledger.question.passage.tokens)
         self.previous: Value | None = None
         """What `then add 5` would add to."""
         self.definitions: dict[str, Clause] = {}
@@ -143,7 +142,7 @@ class Equations:
         written = node.value if node.value is not None else resolve(self.ledger, node)
         if written is None or node.form == "name":
             return None
-        claim = Claim(left, right, tie, source, written, following, self.in_other_base)
+        claim = Claim(left, right, tie, source, written, following, self.asked_bases)
         if tie.relation in _COMPARISONS:
             self.compare(claim)
             return None

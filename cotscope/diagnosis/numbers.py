@@ -101,6 +101,12 @@ def is_cut_from(value: Exact, digits: str) -> bool:
     return written is not None and 0 < magnitude(value) - written < unit(places_of(digits))
 
 
+def is_rounded_copy(digits: str, value: Exact) -> bool:
+    """Whether the digits are those of a fraction, rounded or cut in the last decimal place shown."""
+    written = number_in(digits) if "." in digits else None
+    return written is not None and is_rounding(written, places_of(digits), magnitude(value))
+
+
 def is_one_slip(value: Exact, digits: str) -> bool:
     """Whether the digits are the value's, with one changed or two neighbours swapped."""
     due = shown_like(magnitude(value), digits)

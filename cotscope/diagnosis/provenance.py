@@ -91,6 +91,9 @@ def find_source(
     written = ledger.by_size.get(size, ())[: -_RECENT - 1 : -1]
     if len(leaf.digits) == 1:
         written = [value for value in written if len(ledger.values) - value.index < _DIGIT_MEMORY]
+    if len(leaf.digits) > 2 and not any(value.tainted for value in written):
+        # To reach a value again by a side road does not cut it off from the question.
+        written = [value for value in written if value.grounded and value.role == "result"] or written
     if written and ledger.results and written[0] is ledger.results[-1] and written[0] not in taken:
         return written[0], False
     given = ledger.given_by_size.get(size, ())[:MAX_TRACKED_OPERANDS]

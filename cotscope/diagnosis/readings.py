@@ -131,10 +131,8 @@ def _magnitude(claim: Claim) -> bool:
 
 
 def _other_base(claim: Claim) -> bool:
-    """`101 + 11 = 1000`, in binary."""
-    if not claim.in_other_base and cues.BASE.isdisjoint(claim.paragraph):
-        return False
-    return any(_holds_in(claim, base) for base in (*range(2, 10), 11, 12, 16))
+    """`101 + 11 = 1000`, in binary. The base must be named: many a slip in one column is true in base 9 or 11."""
+    return any(_holds_in(claim, base) for base in claim.bases)
 
 
 def _holds_in(claim: Claim, base: int) -> bool:

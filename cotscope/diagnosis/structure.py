@@ -174,7 +174,7 @@ def _check_omission(ledger: Ledger, asked: Node, answer: Value, ancestry: list[V
     skipping.sort(key=lambda value: value.index)
     sent = [value for value in ancestry if ledger.tool_at(value.span) and value.role != "tool"]
     stops_early = missing > answer.cover and not _gaps(answer.cover)
-    value = [*skipping, *sent[-1:], *([] if stops_early else steps[-1:]), answer][0]
+    value = _first_twin(ledger, [*skipping, *sent[-1:], *([] if stops_early else steps[-1:]), answer][0])
     terms = (
         " and ".join(quoted(term.digits) for term in left_out)
         if len(left_out) < 3
@@ -184,6 +184,14 @@ def _check_omission(ledger: Ledger, asked: Node, answer: Value, ancestry: list[V
     fault = Fault("omission", value.span, sentence, source=left_out[0].span)
     fault.mends_answer = not answer.tainted
     _record(ledger, value, fault, None)
+
+
+def _first_twin(ledger: Ledger, step: Value) -> Value:
+    """The same step where it was first written. Of a tool call, the call itself is blamed."""
+    if step.role != "expression" or ledger.tool_at(step.span):
+        return step
+    key = (step.role, step.cover, step.written)
+    return next(value for value in ledger.values if (value.role, value.cover, value.written) == key)
 
 
 def _groups_by_sign(ledger: Ledger, asked: Node) -> list[int]:

@@ -8,7 +8,7 @@ from cotscope.diagnosis.align import RUNAWAY, align, is_near
 from cotscope.diagnosis.claimed import Claimed
 from cotscope.diagnosis.copies import LONG, miscopy
 from cotscope.diagnosis.ledger import Ledger, Value
-from cotscope.diagnosis.numbers import is_alike, magnitude, quoted, shown_like
+from cotscope.diagnosis.numbers import is_alike, is_one_slip, is_rounded_copy, magnitude, quoted, shown_like
 from cotscope.diagnosis.seam import Fault, Work
 from cotscope.diagnosis.target import Target
 from cotscope.diagnosis.tool_path import Use
@@ -58,6 +58,24 @@ def check_answer_copy(
     if (resembles and (is_whole or is_final or not goes_on)) or (is_direct and (is_whole or is_final)):
         miscopy(ledger, origin, last)
         ledger.replay(origin)
+    elif origin.role == "loose" and (reached := _reached_before(earlier, origin, target)):
+        miscopy(ledger, origin, reached)
+        ledger.replay(origin)
+
+
+def _reached_before(earlier: list[Value], answer: Value, target: Target) -> Value | None:
+    """The right answer, worked out further back, from which this one is a single slip."""
+    return next(
+        (
+            value
+            for value in reversed(earlier)
+            if value.role == "result"
+            and len(value.digits) > 3
+            and target.is_met(value.written)
+            and is_one_slip(value.written, answer.digits)
+        ),
+        None,
+    )
 
 
 def check_leap(ledger: Ledger, work: Work, answer: Value) -> None:
@@ -117,6 +135,8 @@ def prove_miscopy(ledger: Ledger, claimed: Claimed, answer: Value, target: Targe
         if _is_alike(ledger, stray, value)
     ]
     for stray, original in trials[:_MOST_TRIALS]:
+        if is_rounded_copy(stray.digits, original.written):
+            continue
         if original.index < stray.index and _restores(stray, original, ancestry, target):
             if original.role == "implied":
                 _miscalculated(ledger, stray, original, "that part of the question")

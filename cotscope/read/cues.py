@@ -131,7 +131,7 @@ INCLUDING = _words("with including plus after")
 SHIFT = _words(
     "tens hundreds thousands shift shifted shifting zero zeros zeroes append place position decimal"
 )
-BASE = _words("base binary bit bits octal hex hexadecimal ternary xor")
+BASES = {"binary": 2, "bit": 2, "bits": 2, "xor": 2, "ternary": 3, "octal": 8, "hex": 16, "hexadecimal": 16}
 MODULAR = _words("mod modulo modulus congruent nines ends ending last root remainder remainders")
 MAGNITUDE = _words(
     "difference absolute magnitude negate negating negated negation opposite negative loss owes"

@@ -185,6 +185,11 @@ def test_a_fault_between_steps_is_the_root(question, reply, kind):
     assert (finding.kind, finding.root) == (kind, True)
 
 
+@pytest.mark.parametrize("step", ["5432 - 2048 = ⟦3394⟧", "3 + 2 + 4 + 3 = ⟦13⟧", "2 + 3 + 4 + 4 = ⟦12⟧"])
+def test_a_slip_is_not_excused_by_a_base_that_nobody_named(step):
+    first_finding("How many 1 bits are there in the binary representation of 5432?", step)
+
+
 def test_a_guess_that_nothing_bears_out_is_a_doubt():
     reply = "67 * 941: 63147\nAnswer: 63047"
     diagnosis = diagnosed("What is 67 * 941?", reply)

@@ -8,6 +8,17 @@ from tests.support.replies import diagnosed, unmarked
 
 STANDING = [
     (
+        "What is 8214 - 3159 + 407?",
+        "8214 - 3159 = 5055, and 5055 + 407 = 5462.\nTo check, 8214 + 407 = 8621.\nAnswer: ⟦5642⟧",
+        ("miscopy", "5462"),
+    ),
+    (
+        "What is 24 * 35 / 6 - 19 + 250?",
+        "24 * 35 / 6 = 140. Or else 4 * 35 = 140.\nThat leaves ⟦140 + 250⟧ = 390.\n"
+        "In short, 24 * 35 / 6 = 140 and 140 + 250 = 390.\nAnswer: 390",
+        ("omission", None),
+    ),
+    (
         "What is 2316 * 43?",
         "2316 * 40 = 92,640, and three more lots of it run to ⟦6,848⟧.\n"
         "92,640 + 6,848 = 99,488\nAnswer: 99488",
@@ -132,6 +143,11 @@ def test_a_slip_that_is_put_right_is_found(question, reply):
 @pytest.mark.parametrize(("question", "reply"), INNOCENT)
 def test_mental_arithmetic_is_no_slip(question, reply):
     assert not diagnosed(question, reply).findings
+
+
+def test_a_quotient_cut_short_is_no_miscopy():
+    reply = "1.3 / 0.7 = 13 / 7\nSo the term is about 1.8571428.\n5.2 - 1.8571428 = ⟦3.3438572⟧\nAnswer: 3.3438572"
+    assert only_finding("What is 5.2 - 1.3 / 0.7?", reply).root
 
 
 def test_a_number_that_only_resembles_a_step_is_not_accused():

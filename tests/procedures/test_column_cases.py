@@ -140,6 +140,11 @@ SOUND = {
 }
 
 FAULTY = {
+    "digits named without their place": (
+        "What is 76 + 58?",
+        "carry",
+        "The rightmost digits are 6 and 8. Their sum is 14, so write 4 and carry 1.\nThe next digits are 7 and 5. Including the carry, their sum is 13, so write ⟦2⟧ and carry 1.\nThe result is 124.",
+    ),
     "muttered": (
         ADD,
         "arithmetic",

@@ -15,6 +15,10 @@ WORDS = 'How many times does the word "cat" appear in "The cat sees a dog. A fox
 
 
 SOUND = {
+    "counts added without the capital": (
+        LETTERS,
+        "Lower case only, so The is out. The counts are 1 + 1 + 2 + 1 + 2 + 1 = 8.\nAnswer: 8",
+    ),
     "words split out, then counted": (
         LETTERS,
         'The words are "The", "cat", "sat", "on", "a", "little", "mat", "that", "night".\n"The" 1, then:\n"cat": 1 (total 2)\n"sat": 1 (total 3)\n"little": 2 (total 5)\n"mat": 1 (total 6)\n"that": 2 (total 8)\n"night": 1 (total 9)\nAnswer: 9',
@@ -82,6 +86,11 @@ SOUND = {
 }
 
 FAULTY = {
+    "a word lost as the text is split": (
+        LETTERS,
+        "omission",
+        "The words are: The, cat, sat, on, a, ⟦mat⟧, that, night.\nThe: 1\ncat: 1\nsat: 1\nmat: 1\nthat: 2\nnight: 1\nAnswer: 7",
+    ),
     "a word listed as holding it": (
         SPARSE,
         "miscount",

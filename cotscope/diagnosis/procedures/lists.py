@@ -9,8 +9,10 @@ from rapidfuzz.distance import Levenshtein
 from cotscope.diagnosis.procedures.slips import NEAR_MISS
 from cotscope.diagnosis.procedures.walks import Walk, Walker, groupings
 from cotscope.diagnosis.seam import Fault
+from cotscope.read.procedures.cues import cues
 from cotscope.read.procedures.figures import Figure, read_lists
 
+_CASE = cues("lowercase lower uppercase capital capitals case")
 _FEWEST = 5
 _LONGEST = 400
 
@@ -87,6 +89,9 @@ def _judge_counts(walker: Walker, listed: list[Figure], counts: list[list[int]])
     values = [figure.value for figure in given]
     total = sum(values)
     if len(values) < _FEWEST or len(set(values)) == 1 or not 0 < abs(total - walker.due) <= NEAR_MISS + 1:
+        return None
+    text = walker.subject.text
+    if text and total == walker.subject.weight(text.spelt) and not _CASE.isdisjoint(walker.passage.words):
         return None
     true = next((each for each in counts if Levenshtein.distance(each, values, score_cutoff=1) == 1), None)
     if true is None:

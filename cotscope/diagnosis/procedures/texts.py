@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Levenshtein, Prefix
 
 from cotscope.diagnosis.align import is_near
 from cotscope.diagnosis.procedures.subjects import Subject
@@ -10,9 +10,9 @@ from cotscope.diagnosis.procedures.verdicts import accept, accuse
 from cotscope.diagnosis.procedures.versions import Version
 from cotscope.diagnosis.procedures.witness import Witness
 from cotscope.diagnosis.seam import Fault, Report, Work
-from cotscope.read.procedures.spelling import Spelling, read_quotations, read_spellings
+from cotscope.read.procedures.spelling import Spelling, read_quotations, read_spellings, read_word_lists
 from cotscope.read.procedures.words import Text, glued
-from cotscope.read.tokens import Passage
+from cotscope.read.tokens import Passage, Token
 
 _SHORTEST_TEXT = 4
 _WORD_LETTERS = "ai"
@@ -45,9 +45,30 @@ class _Copies:
                 sentence = "the text changed when it was quoted"
                 if quotation := self.miscopied(version, sentence, version.characters, self.whole):
                     yield quotation
+        for listed in read_word_lists(tokens):
+            if listing := self.listed(passage, listed):
+                yield listing
         for spelling in () if self.subject.by_word else read_spellings(tokens):
             if spelt := self.spelt(passage, spelling):
                 yield spelt
+
+    def listed(self, passage: Passage, listed: list[Token]) -> Version | None:
+        """A list of all the words but one, where the answer lacks just that word's share."""
+        words, subject = [token.text for token in listed], self.subject
+        count = subject.weight(words)
+        if len(words) + 1 != len(self.text.words) or not self.answer == count < subject.weight(
+            self.text.spelt
+        ):
+            return None
+        place = Prefix.similarity(words, self.text.words)
+        if place in (0, len(words)) or words[place:] != self.text.words[place + 1 :]:
+            return None
+        word, copy = self.text.words[place], " ".join(words)
+        if copy not in self.accused:
+            sentence = subject.passed_over(word, subject.weight((word,)))
+            fault = Fault("omission", passage.span(listed[place]), sentence, words[place], word)
+            self.accused[copy] = accuse(self.report, fault)
+        return Version(copy, passage.span(listed[0], listed[-1]), (self.accused[copy],), quoted=True)
 
     def marked(self, passage: Passage, version: Version) -> Version:
         """A copy in which the letters found are set in bold or in capitals, and are counted from there."""

@@ -107,7 +107,8 @@ class Worked:
     @property
     def drops_carry(self) -> bool:
         """Neither the terms nor the results take in the carry."""
-        return self.carry_used == 0 < self.carry_in and self.digit != self.due % self.layout.base
+        is_out = self.total != self.due and self.digit != self.due % self.layout.base
+        return self.carry_used == 0 < self.carry_in and is_out
 
     def states_digit_only(self, step: ColumnStep, made: int) -> bool:
         """As in `7 + 8 = 5, carry 1`."""

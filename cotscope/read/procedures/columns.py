@@ -126,7 +126,8 @@ class _Reader:
     def pair(self, first: Term, index: int, end: int) -> tuple[list[Term], int]:
         """`the tens digits, which are 3 and 6`, or `Column 2: A = 3, B = 6`."""
         tokens = self.tokens
-        opened = self.label != NO_LABEL and at(tokens, index - 1).text in _PAIR_OPENERS
+        is_of_column = self.label != NO_LABEL or at(tokens, index - 2).text == "digits"
+        opened = is_of_column and at(tokens, index - 1).text in _PAIR_OPENERS
         if opened and (listed := read_listed_terms(tokens, first, end)):
             return listed
         names = [at(tokens, place).text for place in (index - 2, end + 1)]
