@@ -131,7 +131,7 @@ def _magnitude(claim: Claim) -> bool:
 
 
 def _other_base(claim: Claim) -> bool:
-    """`101 + 11 = 1000`, in binary. The base must be named: many a slip in one column is true in base 9 or 11."""
+    """`101 + 11 = 1000`, in binary. The base must be named, since many a slip is true in base 9 or 11."""
     return any(_holds_in(claim, base) for base in claim.bases)
 
 

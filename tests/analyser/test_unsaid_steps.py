@@ -146,7 +146,7 @@ def test_mental_arithmetic_is_no_slip(question, reply):
 
 
 def test_a_quotient_cut_short_is_no_miscopy():
-    reply = "1.3 / 0.7 = 13 / 7\nSo the term is about 1.8571428.\n5.2 - 1.8571428 = ⟦3.3438572⟧\nAnswer: 3.3438572"
+    reply = "1.3 / 0.7 = 13 / 7\nSo it is 1.8571428.\n5.2 - 1.8571428 = ⟦3.3438572⟧\nAnswer: 3.3438572"
     assert only_finding("What is 5.2 - 1.3 / 0.7?", reply).root
 
 
