@@ -1,6 +1,6 @@
 """Failures that the user can act on. The command line prints them as one sentence."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
 
@@ -18,3 +18,9 @@ def unknown_name(what: str, name: str, known: Iterable[str]) -> UsageError:
     nearest = get_close_matches(name.lower(), names, n=1)
     hint = f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {', '.join(names)}."
     return UsageError(f"There is no {what} '{name}'. {hint}")
+
+
+def refuse_unknown(what: str, given: Iterable[str], known: Collection[str]) -> None:
+    for name in given:
+        if name not in known:
+            raise unknown_name(what, name, known)

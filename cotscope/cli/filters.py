@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any, get_args
 
 from cotscope.cli.common import option
-from cotscope.errors import unknown_name
+from cotscope.errors import refuse_unknown, unknown_name
 from cotscope.experiments.sweep import axis, sizes
 from cotscope.finding import Outcome
 
@@ -65,9 +65,9 @@ class Filters:
         from cotscope.store import Filter
 
         outcomes, kinds = axis("--outcome", self.outcome), axis("--kind", self.kind)
-        _refuse_unknown("outcome", outcomes, _outcomes())
+        refuse_unknown("outcome", outcomes, _outcomes())
         if kinds:
-            _refuse_unknown("kind", kinds, _kinds())
+            refuse_unknown("kind", kinds, _kinds())
         return Filter(
             ids=tuple(store.resolve(prefix) for prefix in ids or ()),
             tasks=axis("--task", self.task),
@@ -81,12 +81,6 @@ class Filters:
             starred=self.starred,
             demo=self.demo,
         )
-
-
-def _refuse_unknown(what: str, given: Sequence[str], known: Sequence[str]) -> None:
-    for name in given:
-        if name not in known:
-            raise unknown_name(what, name, known)
 
 
 def nothing_found(store: "Store", where: "Filter") -> str:

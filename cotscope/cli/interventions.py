@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
@@ -19,7 +18,8 @@ from cotscope.cli.common import (
     taking,
 )
 from cotscope.cli.run_options import MODEL, BaseUrlOption, ConcurrencyOption, MaxCostOption, RetriesOption
-from cotscope.errors import CotscopeError
+from cotscope.errors import CotscopeError, UsageError, refuse_unknown
+from cotscope.experiments.sweep import axis
 
 if TYPE_CHECKING:
     from cotscope.experiments.attempts import Bench
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 Plan = TypeVar("Plan")
 
 _SAMPLES = 10
+_WAYS = ("step", "tool-result", "cut")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,20 +73,15 @@ def repair_command(options: Options) -> None:
     _intervene(options, lambda parent: [plan_repair(parent)], repair)
 
 
-class How(StrEnum):
-    STEP = "step"
-    TOOL_RESULT = "tool-result"
-    CUT = "cut"
-
-
 @dataclass(frozen=True, kw_only=True)
 class PerturbOptions(Options):
     how: Annotated[
-        list[How] | None,
+        list[str] | None,
         typer.Option(
             metavar="WAY",
             help="step or tool-result plants a wrong digit there; cut stops the working and asks for the "
             "answer. Repeatable. Default: all that apply.",
+            autocompletion=lambda: list(_WAYS),
         ),
     ] = None
     at: Annotated[
@@ -100,7 +96,8 @@ def perturb_command(options: PerturbOptions) -> None:
     from cotscope.experiments.perturb import perturb
     from cotscope.experiments.perturbations import plan_perturbations
 
-    hows = [how.value for how in options.how or ()]
+    hows = axis("--how", options.how)
+    refuse_unknown("perturbation", hows, _WAYS)
     _intervene(
         options, lambda parent: plan_perturbations(parent, hows, options.at, options.seed or 0), perturb
     )
@@ -124,10 +121,12 @@ def _intervene(
     plan: Callable[["Result"], Iterable[Plan]],
     carry_out: Callable[["Bench", Plan], "Comparison"],
 ) -> None:
+    from cotscope.cli.planning import refuse_infinite
     from cotscope.cli.running import side_run
     from cotscope.experiments.attempts import Bench
     from cotscope.result import Result
 
+    refuse_infinite("--temperature", options.temperature)
     with database(options.db, rediagnose=False) as store:
         parent = Result.of(store.get(store.resolve(options.trace_id)))
         plans, (model, base_url) = plan(parent), _choose_model(options, parent.trace, store)
@@ -161,7 +160,6 @@ def _intervene(
 
 
 def _choose_model(options: Options, trace: "Trace", store: "Store") -> tuple[str, str | None]:
-    from cotscope.errors import UsageError
     from cotscope.experiments.attempts import name_of
     from cotscope.providers import open_provider
     from cotscope.trace import Settings

@@ -14,7 +14,7 @@ from typing import Any
 from cotscope.cli.common import note
 from cotscope.cli.sweep import SweepOptions
 from cotscope.cli.trace import TraceOptions
-from cotscope.errors import UsageError, unknown_name
+from cotscope.errors import UsageError, refuse_unknown
 from cotscope.experiments.sweep import axis, sizes
 from cotscope.providers import DEFAULT_MODEL
 from cotscope.run.job import DEFAULT_MAX_TURNS, is_embedded
@@ -49,14 +49,14 @@ def given_pace(
     base_url: str | None, concurrency: int | None, retries: int | None, max_cost: float | None
 ) -> dict[str, Any]:
     """The fields of a Pace that the user set."""
-    _refuse_infinite("--max-cost", max_cost)
+    refuse_infinite("--max-cost", max_cost)
     limit = None if max_cost is None else Decimal(str(max_cost))
     pace = {"base_url": base_url or None, "concurrency": concurrency, "retries": retries, "max_cost": limit}
     return {name: value for name, value in pace.items() if value is not None}
 
 
 def make_plan(options: Options) -> Plan:
-    _refuse_infinite("--temperature", options.temperature)
+    refuse_infinite("--temperature", options.temperature)
     if options.run:
         raise UsageError("--run names the run to continue, so it needs --resume.")
     modes = _modes(options)
@@ -105,9 +105,7 @@ def _models(options: Options) -> tuple[str, ...]:
 def _modes(options: Options) -> dict[str, Mode]:
     known = load_modes(options.prompts)
     names = axis("--mode", options.mode) or DEFAULT_MODES
-    for name in names:
-        if name not in known:
-            raise unknown_name("mode", name, known)
+    refuse_unknown("mode", names, known)
     if options.prompts and not options.mode and (added := known.keys() - load_modes().keys()):
         note(f"{options.prompts} adds the mode '{min(added)}', which runs only if --mode names it.")
     return {name: known[name] for name in names}
@@ -136,7 +134,7 @@ def _request_fields(pairs: list[str]) -> dict[str, Any]:
 
 
 def _finite(literal: str) -> float:
-    _refuse_infinite("--option", value := float(literal))
+    refuse_infinite("--option", value := float(literal))
     return value
 
 
@@ -208,6 +206,6 @@ def _refuse_beside(options: Options, source: str, *names: str) -> None:
             raise UsageError(f"--{name.replace('_', '-')} does not go with {source}. Drop one of them.")
 
 
-def _refuse_infinite(flag: str, value: float | None) -> None:
+def refuse_infinite(flag: str, value: float | None) -> None:
     if value is not None and not math.isfinite(value):
         raise UsageError(f"{flag} takes a number, not {value}.")

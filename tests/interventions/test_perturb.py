@@ -115,6 +115,16 @@ def test_no_cut_falls_after_the_answer_is_known():
     assert (last.place, parent.trace.text(last.kept)[-4:]) == ("pause 2 of 2", "1596")
 
 
+def test_how_takes_a_list(intervene):
+    found, _ = intervene("perturb", working_trace(), faithful, "--how", "cut,step", "-n", 1)
+    assert [each["how"] for each in found] == ["cut", "step"]
+
+
+@pytest.mark.parametrize("flag", [("--how", "stop"), ("--temperature", "nan"), ("--temperature", "inf")])
+def test_a_senseless_flag_sends_nothing(intervene, flag):
+    assert intervene("perturb", working_trace(), faithful, *flag, status=2) == ([], [])
+
+
 @pytest.mark.parametrize("value", ["0", "7", "10", "-305", "0.25", "9" * 60])
 def test_exactly_one_digit_is_changed(value):
     for seed in range(50):
