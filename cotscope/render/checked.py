@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import chain, islice
 
-from cotscope.finding import Outcome
+from cotscope.finding import Diagnosis, Outcome
 from cotscope.render.excerpt import excerpt_of
 from cotscope.render.layout import result_lines
 from cotscope.render.lines import BLANK, paragraph, rule
@@ -28,14 +28,19 @@ def print_checked(results: Iterable[Result], *, everything: bool) -> None:
         diagnosis = result.diagnosis
         outcomes[diagnosis.outcome] += 1
         located += diagnosis.outcome == "wrong" and diagnosis.root is not None
-        clean = diagnosis.outcome in ("correct", "unknown") and not diagnosis.findings
-        if everything or len(head) <= _FEW or not clean:
+        if everything or len(head) <= _FEW or _worth_drawing(diagnosis):
             divider = [BLANK, rule(width)] if drawn else []
             print_lines(console, divider + result_lines(excerpt_of(result), width))
             drawn += 1
     if outcomes.total() > 1:
         divider = [BLANK, rule(width)] if drawn else []
         print_lines(console, divider + paragraph(_tally(outcomes, located, drawn), width))
+
+
+def _worth_drawing(diagnosis: Diagnosis) -> bool:
+    if diagnosis.outcome == "correct":
+        return bool(diagnosis.findings or diagnosis.notes)
+    return diagnosis.outcome != "unknown" or bool(diagnosis.findings)
 
 
 def _tally(outcomes: Counter[Outcome], located: int, drawn: int) -> str:

@@ -50,7 +50,8 @@ def ending_lines(store: Store, run: str, width: int) -> list[Line]:
 
 
 def _worth_drawing(result: Result) -> bool:
-    return result.diagnosis.outcome != "correct" or bool(result.diagnosis.findings)
+    diagnosis = result.diagnosis
+    return diagnosis.outcome != "correct" or bool(diagnosis.findings or diagnosis.notes)
 
 
 def _scope(rows: Sequence[Row], width: int) -> list[Line]:
