@@ -37,17 +37,17 @@ def list_command(
     ] = None,
     page: Annotated[int | None, typer.Option(min=1, max=10**9, metavar="N", help="Which page.")] = None,
     everything: Annotated[bool, typer.Option("--all", help="Print every match.")] = False,
-    json: common.JsonOption = False,
+    as_json: common.JsonOption = False,
     db: common.DbOption = common.DEFAULT_DB,
 ) -> None:
     """Find stored traces."""
     if everything and (limit or page):
         raise UsageError("--all prints every match, so it cannot go with --limit or --page.")
-    size = None if everything or (json and not (limit or page)) else limit or PAGE
+    size = None if everything or (as_json and not (limit or page)) else limit or PAGE
     skipped = ((page or 1) - 1) * (size or 0)
     with common.database(db) as store:
         where = filters.resolve(store)
-        if json:
+        if as_json and store.ids(where, limit=1):
             lines = store.json_lines(where, order.value, skipped + size if size else -1)
             sys.stdout.writelines(f"{line}\n" for line in islice(lines, skipped, None))
         elif rows := store.rows(where, order.value, size or -1, skipped):

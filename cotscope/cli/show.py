@@ -22,7 +22,7 @@ def show_command(
         bool, typer.Option("--compare", help="The problem under each mode and model.")
     ] = False,
     raw: Annotated[bool, typer.Option("--raw", help="The requests and responses.")] = False,
-    json: common.JsonOption = False,
+    as_json: common.JsonOption = False,
     db: common.DbOption = common.DEFAULT_DB,
 ) -> None:
     """Print one trace in full, with its faults marked."""
@@ -33,7 +33,7 @@ def show_command(
     # The trace is diagnosed afresh, so only a comparison reads the stored diagnoses.
     with common.database(db, rediagnose=compare) as store:
         result = Result.of(store.get(store.resolve(trace_id)))
-        if json:
+        if as_json:
             common.print_json(_as_json(store, result, truth=truth, raw=raw))
             return
         console = make_console()

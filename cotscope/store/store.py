@@ -35,6 +35,7 @@ _ROW_COLUMNS = """t.id, t.run, t.model, t.mode, t.task, t.size, t.problem_index,
     EXISTS (SELECT 1 FROM annotations WHERE trace = t.number AND starred),
     (SELECT blame FROM findings WHERE trace = t.number AND root)"""
 _REDIAGNOSIS_BATCH = 200
+_RUNS_NAMED = 5
 
 
 @contextmanager
@@ -74,13 +75,16 @@ class Store:
         """The one id that is, or starts with, `prefix`. The latest run is also called `last`."""
         if (table, prefix) == ("runs", "last") and (runs := self.runs()):
             return runs[0].id
-        what = table.removesuffix("s")
         matches = self._column(
             f"SELECT id FROM {table} WHERE id >= ?1 AND id <= ?1 || char(1114111) ORDER BY id LIMIT 4", prefix
         )
+        if not matches and table == "runs":
+            latest = ", ".join(run.id for run in self.runs()[:_RUNS_NAMED])
+            hint = f"The latest: {latest}." if latest else "It holds none."
+            raise CotscopeError(f"No run in {self.path} starts with '{prefix}'. {hint}")
         if not matches:
             raise CotscopeError(
-                f"No {what} in {self.path} starts with '{prefix}'. `cotscope list` shows them."
+                f"No trace in {self.path} starts with '{prefix}'. `cotscope list` shows them."
             )
         if len(matches) > 1 and matches[0] != prefix:
             raise CotscopeError(

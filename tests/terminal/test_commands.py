@@ -7,7 +7,7 @@ import pytest
 from cotscope.render.ending import ending_lines
 from cotscope.render.lines import plain_text
 from cotscope.result import Result
-from cotscope.store import Annotation, Dispute
+from cotscope.store import Annotation, Dispute, Run
 from cotscope.trace import Intervention, Message, Span, Trace
 from tests.support.traces import FIRST, SECOND, reply_trace, tool_trace
 
@@ -64,6 +64,18 @@ def test_only_the_table_is_paged(cli, store):
     assert "the last is page 3" in cli("list", "--page", "4").stderr
     assert len(ids(cli("list", "--all").stdout)) == len(cli("list", "--json").stdout.splitlines()) == 45
     assert cli("list", "--all", "--page", "2").returncode == 2
+
+
+def test_json_with_no_match_says_why_on_standard_error(cli, stocked):
+    listed = cli("list", "--json", "--task", "ad")
+    assert (listed.returncode, listed.stdout, "Did you mean 'add'?" in listed.stderr) == (0, "", True)
+
+
+def test_an_unknown_run_names_the_latest(cli, store):
+    assert "It holds none" in cli("list", "--run", "last").stderr
+    for day in "12":
+        store.save_run(Run(f"r{day}", f"2026-01-0{day}T03:04:05.000Z", "cotscope trace", {}))
+    assert "The latest: r2, r1." in cli("list", "--run", "x").stderr
 
 
 def test_an_empty_database_says_what_to_run_and_is_not_made(cli, tmp_path):
@@ -125,6 +137,11 @@ def test_the_truth_stands_beside_the_models_columns(cli, store, snapshot):
 
 def test_one_problem_ends_with_its_modes_side_by_side(stocked, snapshot):
     snapshot("ending", plain_text(ending_lines(stocked, "r1", 80)))
+
+
+def test_a_right_answer_to_a_wrong_key_ends_with_its_note(store):
+    store.add(Result.of(reply_trace("Answer: 3", "1", "2", expected="4", run="r")))
+    assert "the exact value is 3" in plain_text(ending_lines(store, "r", 80))
 
 
 def test_many_problems_end_with_a_summary_and_one_failure_of_each_sort(store):
