@@ -20,6 +20,7 @@ from cotscope.importers.pasted import Asked, read_reply
 STANDARD_INPUT = Path("-")
 
 _ZIP = b"PK\x03\x04"
+_GZIP = b"\x1f\x8b"
 _SQLITE = b"SQLite format 3\0"
 
 
@@ -30,6 +31,9 @@ def read_file(path: Path, asked: Asked | None = None) -> Iterator[Item]:
             sys.stdin.fileno() if path == STANDARD_INPUT else path, "rb", closefd=path != STANDARD_INPUT
         ) as stream:
             head = stream.peek(len(_SQLITE))
+            if head.startswith(_GZIP):
+                yield Unread("", "It is compressed. Unpack it with gunzip, or pipe it from `gzip -dc` to -.")
+                return
             if head.startswith((_ZIP, _SQLITE)):
                 yield from _read_binary(path, stream, head)
                 return

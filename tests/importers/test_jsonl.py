@@ -1,3 +1,4 @@
+import gzip
 import json
 import random
 from fractions import Fraction
@@ -232,6 +233,12 @@ def test_check_draws_the_faults_and_counts_the_rest(cli):
     assert "trace fine" in cli("check", "-", "--all", stdin=text).stdout
 
 
+def test_check_draws_a_wrong_key_among_many_right_answers(cli):
+    messages = [QUESTION, {"role": "assistant", "content": "Answer: 1300"}]
+    text = "\n".join(json.dumps({"expected": key, "messages": messages}) for key in [1300] * 6 + [1400])
+    assert cli("check", "-", stdin=text).stdout.count("the exact value is 1300") == 1
+
+
 def test_a_pasted_reply_keeps_its_offsets(cli):
     reply = "Sure.\r\n\r\n1234 + 66 = 1310\r\nAnswer: 1310\r\n"
     (checked,) = results(cli("check", "-", "--question", QUESTION["content"], "--json", stdin=reply))
@@ -248,6 +255,7 @@ def test_a_pasted_reply_keeps_its_offsets(cli):
         (("--expected", "1"), "1", 2, "--question"),
         (("--question", " "), "1", 2, "empty"),
         (("--question", "1 + 1?"), "\n", 1, "The reply is empty"),
+        pytest.param((), gzip.compress(b"{}"), 1, "gunzip", id="gzip"),
         ((), "", 0, "holds no traces"),
     ],
 )
