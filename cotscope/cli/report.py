@@ -41,7 +41,7 @@ def report_command(
     """Write evidence fit to publish: a page, a card of one failure, or a chart."""
     from cotscope.report.write import check_request, write_report
 
-    check_request(output, chart, title)
+    check_request(output, chart, title, limit)
     with common.database(db) as store:
         where = filters.resolve(store, ids)
         if not store.ids(where, limit=1):

@@ -46,7 +46,7 @@ def write_report(
     title: str | None = None,
 ) -> list[Path]:
     """Returns the files written, `path` first. `limit` is the most traces that a page shows."""
-    check_request(path, chart, title)
+    check_request(path, chart, title, limit)
     traces_path = path.with_suffix(".jsonl")
     refuse_existing([path, traces_path] if jsonl else [path], force=force)
     draft = _Draft(Evidence(store, where), path, traces_path.name if jsonl else None)
@@ -66,7 +66,7 @@ def write_report(
     return sorted(draft.files, key=lambda file: file != path)
 
 
-def check_request(path: Path, chart: str | None, title: str | None) -> None:
+def check_request(path: Path, chart: str | None, title: str | None, limit: int | None) -> None:
     suffix = path.suffix.lower()
     if suffix not in (*PAGES, *SUFFIXES):
         raise UsageError(f"The name picks the format, and {path} does not end in .md, .html, .svg or .png.")
@@ -76,6 +76,8 @@ def check_request(path: Path, chart: str | None, title: str | None) -> None:
         raise UsageError("--chart writes one .png or .svg. A page holds every chart without it.")
     if title and suffix in SUFFIXES and not chart:
         raise UsageError("A card's title is its finding. --title is for a page or a chart.")
+    if limit is not None and suffix in SUFFIXES:
+        raise UsageError("--limit is for a .md or .html page. An image shows one trace, or counts them all.")
 
 
 def _page(draft: _Draft, limit: int, title: str | None) -> list[str]:

@@ -154,6 +154,7 @@ def test_no_file_is_overwritten_unasked(cli, store, taken):
         (("-o", "out.md", "--chart", "causes"), 2, "holds every chart"),
         (("-o", "out.png", "a", "b"), 2, "one trace"),
         (("-o", "out.png", "a", "--title", "Look"), 2, "A card's title"),
+        (("-o", "out.png", "--chart", "accuracy", "--limit", "1"), 2, "--limit is for"),
         (("-o", "out.png"), 1, "No matching trace holds a fault"),
         (("-o", "out.png", "--chart", "causes"), 1, "needs wrong answers"),
         (("-o", "out.html", "--starred"), 1, "No stored trace matches"),
