@@ -233,7 +233,7 @@ class Browser(Screen[None]):
 
     def _draw_overview(self, in_place: bool) -> None:
         def show(lay_out: Callable[[int], list[Line]]) -> None:
-            if self._view == "overview":
+            if self._view == "overview" and self.result:
                 self.reader.show(lay_out, in_place=True)
 
         if not in_place:

@@ -145,6 +145,15 @@ async def test_search_and_filters_narrow_the_list(stocked):
         assert "No trace matches" in session.screen
 
 
+async def test_a_search_that_empties_the_overview_says_so(stocked):
+    async with browsing() as session:
+        await session.press("o", "/")
+        await session.submit("nowhere")
+        await session.until("no traces")
+        await session.settle()
+        assert "No trace matches" in session.screen
+
+
 async def test_stars_notes_and_disputes_are_stored(stocked):
     async with browsing(opening="slipped") as session:
         await session.press("s", "a", "o", "k", "enter", "n", "d")
