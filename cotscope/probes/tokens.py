@@ -9,6 +9,7 @@ from cotscope.errors import CotscopeError, UsageError
 from cotscope.experiments.sites import Site, find_in_text, find_number, numbers_in
 from cotscope.finding import DigitEdit
 from cotscope.probes.measurement import Cell, Measurement, Row, Strip
+from cotscope.render.words import counted
 from cotscope.result import Result
 from cotscope.trace import Span
 
@@ -112,7 +113,7 @@ def _split(
     cells = tuple(
         Cell(text[token.start : token.stop], marked=any(at in marked for at in token)) for token in pieces
     )
-    title = f"{role}: {len(digits):,} characters in {len(pieces):,} tokens"
+    title = f"{role}: {counted(len(digits), 'character')} in {counted(len(pieces), 'token')}"
     return row, Strip(f"{title}; {edit.description}" if edit else title, cells)
 
 
