@@ -32,7 +32,7 @@ def accusation(ledger: Ledger, claim: Claim) -> tuple[Fault, Node, Node] | None:
     )
     fault.inferred = sure is Footing.LOOSE or (claim.tie.worded and is_unlike)
     if claim.tie.relation == "echo":
-        fault.kind, fault.sentence = "miscopy", "the calculator's result changed when it was copied"
+        fault.kind, fault.sentence = "miscopy", "the calculator's result is followed by a different number"
     return fault, result, wrong
 
 
@@ -54,7 +54,7 @@ def _footing(claim: Claim) -> Footing:
 def _is_afar(claim: Claim) -> bool:
     """`… is 2 minus 1. That gives 1.14762`: a new sentence may speak of more than the last sum."""
     between = claim.left.passage.tokens[claim.left.stop : claim.right.start]
-    if not any(token.text == "." for token in between):
+    if not any(token.text in (".", "\n") for token in between):
         return False
     is_longer = len(claim.right.node.digits) > len(shown_like(magnitude(claim.computed))) + 1
     counts_things = any(
@@ -137,7 +137,9 @@ def _mistaken_lead(claim: Claim) -> Node | None:
     if not (left.parts and opens) or lead.value is None or len(node.parts) != 2:
         return None
     old = {leaf.digits for leaf in left.leaves()}
-    if any(leaf.digits in old for leaf in node.leaves()):
+    if any(leaf.digits in old for leaf in node.leaves()) or any(
+        part.value == lead.value for part in left.parts
+    ):
         return None
     return (
         lead

@@ -9,6 +9,7 @@ from cotscope.diagnosis.consequence import consequence
 from cotscope.diagnosis.corrections import find_corrections, not_retracted
 from cotscope.diagnosis.ending import Ending
 from cotscope.diagnosis.ledger import Ledger, Value
+from cotscope.diagnosis.numbers import number_in
 from cotscope.diagnosis.repeats import find_repeats
 from cotscope.diagnosis.seam import Fault
 from cotscope.finding import Doubt, Finding, Stage, Step
@@ -26,6 +27,8 @@ class Blame:
         found.sort(key=lambda fault: reading_order(fault.span))
         self.repeats = find_repeats(ledger, ending, passages) if found else {}
         self.faults = [fault for fault in found if fault not in self.repeats]
+        self.general = {value.fault for value in ledger.values}
+        """Unlike a procedure's, these were judged without regard to one another."""
         self.reaching = self._reaching()
         others = [fault for fault in self.faults if fault not in self.reaching]
         self.corrections = find_corrections(ledger, ending, others) if others else {}
@@ -70,7 +73,7 @@ class Blame:
         reaching = {
             fault for fault in self.faults if fault.reaches_answer or fault.span.overlaps(answer.span)
         }
-        for source in value.ancestry() if value and value.tainted else ():
+        for source in value.ancestry(only_tainted=True) if value and value.tainted else ():
             reaching.update(fault for fault in source.faults if fault.reaches_answer is not False)
         originals = (self.repeats.get(fault, fault) for fault in reaching if not fault.corrected)
         return {fault for fault in originals if fault and fault not in self.repeats}
@@ -93,10 +96,13 @@ class Blame:
             return None
         if fault not in self.reaching:
             return False if fault in self.corrections else None
-        if len(self.reaching) > 1:
-            return False
-        if fault.mends_answer is not None:
+        if fault.mends_answer is not None and (len(self.reaching) == 1 or fault not in self.general):
             return fault.mends_answer
+        if len(self.reaching) > 1:
+            # What a later faulty step would have made of a mended input cannot be known.
+            answer = self.ending.answer
+            is_last = answer is not None and fault.written == answer.text
+            return self.ending.target.is_met(number_in(fault.correct)) if is_last else None
         if value and value.tainted and value.ideal is not None:
             return self.ending.target.is_met(value.ideal)
         return self.ending.is_explained_by(fault) or None
@@ -123,7 +129,8 @@ class Blame:
             mends_answer=self._mends(fault),
         )
         tool = self.ledger.tool_at(fault.span) if len(self.reaching) == 1 else None
-        return replace(finding, consequence=consequence(finding, self.ending.outcome, reaches, tool))
+        others = len(self.reaching) - 1
+        return replace(finding, consequence=consequence(finding, self.ending.outcome, reaches, others, tool))
 
     def _stage(self, span: Span) -> Stage:
         if span.field.startswith("tool_calls"):

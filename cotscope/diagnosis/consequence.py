@@ -3,10 +3,10 @@
 from cotscope.finding import Finding, Outcome
 
 
-def consequence(finding: Finding, outcome: Outcome, reaches: bool, tool: str | None) -> str:
-    """`tool` names the tool that the faulty call went to, where that tool did nothing wrong."""
+def consequence(finding: Finding, outcome: Outcome, reaches: bool, others: int, tool: str | None) -> str:
+    """`others` more faults reach the answer. `tool` is where a faulty call went, if it did nothing wrong."""
     if finding.corrected:
-        return "Later steps put it right."
+        return "It does not last: a later value is right."
     if outcome == "correct":
         return "The answer is right all the same."
     if outcome == "truncated":
@@ -15,7 +15,8 @@ def consequence(finding: Finding, outcome: Outcome, reaches: bool, tool: str | N
         return "It was not traced to the answer."
     if finding.stage == "answer" and finding.kind == "miscopy" and finding.mends_answer:
         return "The right result was in hand until this copy."
-    sentences = (_route(finding, tool), _remedy(finding))
+    company = f"It is one of {others + 1} faults that reach the answer." if others else ""
+    sentences = (_route(finding, tool), _remedy(finding) or company)
     return " ".join(filter(None, sentences)) or "It reaches the answer."
 
 
@@ -31,6 +32,7 @@ def _remedy(finding: Finding) -> str:
         return ""
     if not finding.mends_answer:
         return "Mending this alone does not give the right answer."
-    is_one_digit = [edit.correct_end - edit.correct_start for edit in finding.edits] == [1]
+    sizes = [(e.correct_end - e.correct_start, e.written_end - e.written_start) for e in finding.edits]
+    is_one_digit = sizes in ([(1, 1)], [(1, 0)])
     what = "digit restored" if finding.kind == "miscopy" and is_one_digit else "mended"
     return f"With this {what}, the answer is right."

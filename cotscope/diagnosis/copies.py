@@ -19,6 +19,7 @@ from cotscope.diagnosis.numbers import (
 )
 from cotscope.diagnosis.seam import Fault
 from cotscope.exact import Exact
+from cotscope.finding import DigitEdit
 from cotscope.read.tree import Node
 
 LONG = 8
@@ -115,6 +116,13 @@ def miscopy(ledger: Ledger, value: Value, original: Value, inferred: bool = Fals
 
 def describe_copy(name: str, correct: str, written: str, when: str) -> str:
     edits = align(correct, written)
+    sentence = _describe_edits(name, correct, written, when, edits)
+    was, now = (sum(map(str.isdigit, text)) for text in (correct, written))
+    is_length_unsaid = was != now and (len(edits) > 1 or any(edit.kind == "changed" for edit in edits))
+    return f"{sentence}, and its {was:,} digits became {now:,}" if is_length_unsaid else sentence
+
+
+def _describe_edits(name: str, correct: str, written: str, when: str, edits: tuple[DigitEdit, ...]) -> str:
     if len(edits) != 1:
         return (
             f"{name} changed in {len(edits)} places{when}"
@@ -128,7 +136,7 @@ def describe_copy(name: str, correct: str, written: str, when: str) -> str:
     if edit.kind == "runaway":
         return f"{name} ran away into repetition{when}"
     if edit.kind == "swapped":
-        return f"digits {place} and {place + 1} of {name} changed places{when}"
+        return f"{name} had digits {place} and {place + 1} swapped{when}"
     if edit.kind != "changed":
         return f"{name} {'lost' if lost > 0 else 'gained'} {digits}{when}"
     if edit.correct_end - edit.correct_start == 1:

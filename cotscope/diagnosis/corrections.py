@@ -1,4 +1,4 @@
-"""Where the model recovered from a fault. That shows in the values used later, not in the word `wait`."""
+"""Where the model recovered from a fault, judged by the numbers that it goes on to write."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
@@ -13,6 +13,7 @@ from cotscope.read import cues
 from cotscope.read.tokens import Passage
 from cotscope.trace import Span
 
+_MOST_RESTORED = 20
 _SOON = 400
 """In characters."""
 
@@ -20,13 +21,13 @@ _SOON = 400
 def find_corrections(ledger: Ledger, ending: Ending, faults: Iterable[Fault]) -> dict[Fault, Span]:
     """Where each fault's right value was next written, or the right answer next worked out without it."""
     sound, redone = _sound_values(ledger), _right_results(ledger, ending)
-    corrections = {}
+    undone, corrections = _undone(ledger), {}
     for fault in faults:
         correct = number_in(fault.correct)
         # A lone digit recurs by chance.
         is_telling = correct is not None and (len(fault.correct or "") > 1 or ending.outcome == "correct")
         uses = sound.get(magnitude(correct or 0), []) if is_telling else []
-        later = _next(uses, fault.span) or _next(redone, fault.span)
+        later = undone.get(fault) or _next(uses, fault.span) or _next(redone, fault.span)
         if fault.corrected or (later and fault.corrected is None):
             corrections[fault] = later or fault.span
     return corrections
@@ -65,6 +66,17 @@ def retractions(passages: Sequence[Passage]) -> list[Span]:
 def _next(spans: list[Span], after: Span) -> Span | None:
     at = bisect_right(spans, reading_order(after), key=reading_order)
     return spans[at] if at < len(spans) else None
+
+
+def _undone(ledger: Ledger) -> dict[Fault, Span]:
+    """The faults behind each step that goes back to the true value."""
+    restored = [value for value in ledger.results if value.restored][:_MOST_RESTORED]
+    return {
+        fault: value.span
+        for value in reversed(restored)
+        for source in value.ancestry(only_tainted=True)
+        for fault in source.faults
+    }
 
 
 def _sound_values(ledger: Ledger) -> dict[Exact, list[Span]]:

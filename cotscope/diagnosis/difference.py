@@ -1,6 +1,8 @@
 """The smallest part of a false equation that holds the fault."""
 
 from fractions import Fraction
+from math import prod
+from typing import NamedTuple
 
 from cotscope.diagnosis.align import is_near
 from cotscope.diagnosis.copies import describe_copy
@@ -13,72 +15,88 @@ from cotscope.read.tree import Node
 _LONGEST_QUOTED = 44
 _STEPS = {"+": "sum", "-": "difference", "*": "product", "/": "quotient", "^": "power", "mod": "remainder"}
 
-_Term = tuple[Node, Exact]
+
+class _Term(NamedTuple):
+    node: Node
+    worth: Exact
+    """What it adds to a sum, or multiplies a product by."""
+    is_inverse: bool
+    """It is subtracted, or divided by."""
 
 
 def locate(passage: Passage, left: Node, computed: Exact, right: Node, written: Exact) -> tuple[Fault, Node]:
     """The fault in `left = right`, and the part of the right side that holds it."""
-    ours, theirs = _terms(left), _terms(right)
-    if left.form != right.form or not ours or not theirs:
+    before, theirs = _terms(left), _terms(right)
+    if left.form != right.form or not before or not theirs:
         return _whole(passage, left, computed, right, written), right
-    neutral = 0 if left.form == "sum" else 1
-    ours, theirs = _unmatched(ours, theirs)
+    is_sum = left.form == "sum"
+    ours, theirs = _unmatched(before, theirs)
     if len(ours) == 1 and not theirs:
-        term = ours[0][0]
+        term = ours[0].node
         sentence = f"{_quote(passage, term, 'a term')} was left out when the expression was rewritten"
         fault = _whole(passage, left, computed, right, written)
         fault.kind, fault.sentence, fault.source = "omission", sentence, passage.span(term.first, term.last)
         return fault, right
-    if not ours or len(theirs) != 1:
+    worth = sum(term.worth for term in ours) if is_sum else prod(term.worth for term in ours)
+    if not ours or len(theirs) != 1 or (theirs[0].is_inverse and not is_sum and not worth):
         return _whole(passage, left, computed, right, written), right
-    part, worth = theirs[0]
-    due = sum(value for _, value in ours) if neutral == 0 else _product(ours)
-    is_inverse = worth != part.value
-    if is_inverse and neutral == 1 and not due:
-        return _whole(passage, left, computed, right, written), right
-    due = due if not is_inverse else (-due if neutral == 0 else Fraction(1) / due)
-    if len(ours) == 1 and ours[0][0].value == due:
-        return locate(passage, ours[0][0], due, part, part.value or 0)
-    source = (
-        ours[0][0] if len(ours) == 1 else Node(left.form, ours[0][0].first, ours[-1][0].last, due, left.parts)
-    )
+    part, first = theirs[0].node, ours[0].node
+    due = worth if not theirs[0].is_inverse else -worth if is_sum else Fraction(1) / worth
+    source = first if len(ours) == 1 else Node(left.form, first.first, ours[-1].node.last, due, left.parts)
     fault = _whole(passage, source, due, part, part.value or 0)
-    if fault.kind == "arithmetic":
-        fault.sentence = (
-            f"{quoted(fault.written or '')} stands where the step before gives {quoted(fault.correct or '')}"
-        )
+    kept = (term for term in before if term.worth == theirs[0].worth - worth and term.node is not first)
+    if (
+        is_sum
+        and not part.parts
+        and fault.kind != "sign"
+        and not source.parts
+        and (twice := next(kept, None))
+    ):
+        name = _quote(passage, twice.node, "another term")
+        fault.kind, fault.sentence = "repetition", f"{name} is taken into this number, and is then used again"
+    elif len(ours) == 1 and first.value == due:
+        return locate(passage, first, due, part, part.value or 0)
+    elif len(ours) == 1 and part.value == -due:
+        fault.sentence = f"the term {_quote(passage, first, 'that this stands for')} changed its sign"
+    else:
+        _set_against_step(passage, fault, part, due)
     return fault, part
 
 
+def _set_against_step(passage: Passage, fault: Fault, part: Node, due: Exact) -> None:
+    """What is due here depends on the signs around it, so it is not the value of any quoted text."""
+    written, fault.correct = quoted(fault.written or ""), shown_like(due, fault.written or "")
+    subject = f"{_quote(passage, part, 'this part')} is {written}," if part.parts else f"{written} stands"
+    fault.kind = "sign" if part.value == -due else "arithmetic"
+    fault.sentence = f"{subject} where the step before gives {quoted(fault.correct)}"
+
+
 def _terms(node: Node) -> list[_Term]:
-    """Each part with what it adds to a sum, or multiplies a product by."""
     if node.value is None or not set(node.signs) <= set("+-*/"):
         return []
     terms = []
     for sign, part in zip(node.signs, node.parts, strict=True):
         value = part.value or 0
-        terms.append((part, -value if sign == "-" else Fraction(1) / value if sign == "/" else value))
+        worth = -value if sign == "-" else Fraction(1) / value if sign == "/" else value
+        terms.append(_Term(part, worth, sign in "-/"))
     return terms
 
 
-def _product(terms: list[_Term]) -> Exact:
-    product: Exact = 1
-    for _, value in terms:
-        product *= value
-    return product
-
-
 def _unmatched(ours: list[_Term], theirs: list[_Term]) -> tuple[list[_Term], list[_Term]]:
+    if len(ours) == len(theirs):
+        # Of equal terms, those that kept their places are each other's.
+        moved = [(our, their) for our, their in zip(ours, theirs, strict=True) if our.worth != their.worth]
+        ours, theirs = [our for our, _ in moved], [their for _, their in moved]
     waiting: dict[Exact, list[_Term]] = {}
     for term in reversed(ours):
-        waiting.setdefault(term[1], []).append(term)
+        waiting.setdefault(term.worth, []).append(term)
     matched, extra = set(), []
     for term in theirs:
-        if waiting.get(term[1]):
-            matched.add(waiting[term[1]].pop()[0])
+        if waiting.get(term.worth):
+            matched.add(waiting[term.worth].pop().node)
         else:
             extra.append(term)
-    return [term for term in ours if term[0] not in matched], extra
+    return [term for term in ours if term.node not in matched], extra
 
 
 def _whole(passage: Passage, left: Node, computed: Exact, right: Node, written: Exact) -> Fault:
@@ -99,7 +117,9 @@ def _whole(passage: Passage, left: Node, computed: Exact, right: Node, written: 
         sentence = f"{quoted(left.text)} became {quoted(text)} when the expression was rewritten"
         return Fault("miscopy", span, sentence, text, left.text, source)
     step = _quote(passage, left, f"the {_STEPS.get(left.signs[-1], 'result')}" if left.signs else "the value")
-    if quoted(correct) != correct:
+    if left.form == "number":
+        sentence = f"{step} is rewritten as something worth {quoted(text)}"
+    elif quoted(correct) != correct:
         sentence = f"{step} is not the number written"
     elif right.parts and not is_fraction:
         sentence = f"{step} is {correct}, but it is rewritten as something worth {quoted(text)}"

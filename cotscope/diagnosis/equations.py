@@ -20,7 +20,7 @@ from cotscope.diagnosis.seam import Fault
 from cotscope.diagnosis.totals import check_total
 from cotscope.diagnosis.unsaid import unsaid_operand
 from cotscope.exact import Exact
-from cotscope.finding import Step
+from cotscope.finding import Doubt, Step
 from cotscope.read.clauses import Clause, Footing, Tie
 from cotscope.read.footing import footing, is_plain_mention
 from cotscope.read.tokens import Kind
@@ -167,7 +167,7 @@ class Equations:
                 return None
         if reading:
             return None if reading in UNTIED else self.accept(claim, node, reading)
-        return self.inherit(claim) or self.accuse(claim)
+        return self.restore(claim) or self.inherit(claim) or self.accuse(claim)
 
     def result(self, claim: Claim, node: Node) -> Value:
         source = claim.source
@@ -182,6 +182,7 @@ class Equations:
         value = self.result(claim, node)
         value.flipped = bool(reading) and claim.written == -claim.computed
         value.opaque = reading not in ("", "rounded") and not value.flipped
+        value.restored = claim.source.tainted and claim.computed != value.written == claim.source.ideal
         close_open_step(self.ledger, self.ledger.add(value))
         if claim.left.node.parts or node.parts:
             text = node.text or shown_like(value.written)
@@ -231,6 +232,17 @@ class Equations:
             (Step(claim.span, "right", written, shown_like(claim.computed, written)), value)
         )
         return value
+
+    def restore(self, claim: Claim) -> Value | None:
+        """A step that goes back to the true value undoes a slip, and is no second one."""
+        if not claim.source.tainted or claim.written != claim.source.ideal:
+            return None
+        value = self.result(claim, claim.right.node)
+        value.restored = True
+        self.account_for(claim.right, claim.right.node)
+        sentence = "this does not follow from the step before, but is right once the earlier slip is mended"
+        self.ledger.report.doubts.append(Doubt(value.span, sentence))
+        return self.ledger.add(value)
 
     def accuse(self, claim: Claim) -> Value | None:
         if (found := accusation(self.ledger, claim)) is None:

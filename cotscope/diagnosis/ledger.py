@@ -44,6 +44,8 @@ class Value:
     """What it is worth if the dash before it is a minus."""
     completes: bool = False
     """It is the result of its input, reached by way of smaller steps."""
+    restored: bool = False
+    """It does not follow from its corrupt input, and is what that would give if it were mended."""
     used: bool = False
     index: int = -1
 
@@ -70,7 +72,7 @@ class Value:
         if inputs:
             self.cover, self.grounded = 0, not self.opaque
             for source in inputs:
-                self.tainted |= source.tainted
+                self.tainted |= source.tainted and not self.restored
                 self.grounded &= source.grounded and not self.cover & source.cover
                 self.cover |= source.cover
         self.ideal = self.pinned if self.pinned is not None else self._replayed()
@@ -86,12 +88,12 @@ class Value:
         sources = iter(self.inputs)
         return evaluate(self.node, lambda leaf: as_used(leaf, next(sources)))
 
-    def ancestry(self) -> list["Value"]:
+    def ancestry(self, only_tainted: bool = False) -> list["Value"]:
         """Itself and all that it came from, earliest first."""
         found, waiting = {self}, [self]
         while waiting:
             for source in waiting.pop().inputs:
-                if source not in found:
+                if source not in found and (source.tainted or not only_tainted):
                     found.add(source)
                     waiting.append(source)
         return sorted(found, key=lambda value: value.index)

@@ -8,7 +8,16 @@ from cotscope.diagnosis.align import RUNAWAY, align, is_near
 from cotscope.diagnosis.claimed import Claimed
 from cotscope.diagnosis.copies import LONG, miscopy
 from cotscope.diagnosis.ledger import Ledger, Value
-from cotscope.diagnosis.numbers import is_alike, is_one_slip, is_rounded_copy, magnitude, quoted, shown_like
+from cotscope.diagnosis.numbers import (
+    is_alike,
+    is_one_slip,
+    is_rounded_copy,
+    magnitude,
+    places_of,
+    quoted,
+    shown_like,
+    unit,
+)
 from cotscope.diagnosis.seam import Fault, Work
 from cotscope.diagnosis.target import Target
 from cotscope.diagnosis.tool_path import Use
@@ -46,6 +55,10 @@ def check_answer_copy(
         last = settled[0]
     if last is None or magnitude(last.written) == magnitude(origin.written):
         return
+    if _may_round_to(last, origin):
+        origin.role, origin.inputs = "copy", (last,)
+        ledger.replay(origin)
+        return
     is_direct = all(value.role != "loose" or len(value.digits) < 3 for value in earlier[last.index + 1 :])
     is_whole = last.grounded and last.cover == ledger.everything
     if last.role == "expression":
@@ -61,6 +74,14 @@ def check_answer_copy(
     elif origin.role == "loose" and (reached := _reached_before(earlier, origin, target)):
         miscopy(ledger, origin, reached)
         ledger.replay(origin)
+
+
+def _may_round_to(result: Value, copy: Value) -> bool:
+    """`0.6666…`, then `0.6667`: the result was shown cut short."""
+    places = places_of(result.digits)
+    if not places or not result.inputs or (result.inputs[0].written * 10**places).denominator == 1:
+        return False
+    return magnitude(copy.written) - magnitude(result.written) == unit(places)
 
 
 def _reached_before(earlier: list[Value], answer: Value, target: Target) -> Value | None:

@@ -109,6 +109,11 @@ def _marked(passage: Passage, anchor: Anchor, clauses: list[Clause], given: Coll
             if _is_number(clauses[last].node) and clauses[last + 1].node.form != "number":
                 break
             last += 1
+        # `Answer: 4093 has 11 ones` opens with its subject.
+        is_subject = clauses[0].node.value in given and len(clauses[0].node.digits) > 3
+        rest = _outside_brackets(clauses[last + 1 :], tokens) if is_subject else []
+        if node := _stated([clause for clause in rest if clause.node.value not in given], given, marked=True):
+            return node
         if _is_number(clauses[last].node):
             return _signed(clauses[last])
     if node := _stated(_outside_brackets(clauses, tokens), given, marked=True):

@@ -230,3 +230,8 @@ def test_draws_no_finding(reply):
 )
 def test_a_number_near_an_operand_need_not_be_a_copy_of_it(reply):
     assert not diagnosed("What is 6482913 - 2759468?", f"{reply}\nAnswer: 3723445").findings
+
+
+def test_a_new_paragraph_may_count_something_else():
+    reply = "40 - 34 = 6\n6 = 4 + 2\n\nThat's five steps in all.\nAnswer: 6"
+    assert not diagnosed("What is 40 - 34?", reply).findings

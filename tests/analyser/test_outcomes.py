@@ -236,3 +236,16 @@ def test_a_planted_fault_is_the_harness_s_and_what_follows_inherits_it():
 )
 def test_a_frequency_may_be_given_in_words(reply, answer):
     assert diagnosed('How many times does the letter "r" appear in "strawberry"?', reply).answer == answer
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Answer: 4093 has 11 one bits.",
+        "**Answer:** 4093 = 111111111101₂, which contains **11** ones.",
+        "Answer: 4093 is 111111111101 in binary, so it has 11.",
+    ],
+)
+def test_the_question_s_number_may_open_the_answer(reply):
+    question = "How many 1 bits are there in the binary representation of the number 4093?"
+    assert diagnosed(question, reply).answer == "11"

@@ -62,7 +62,7 @@ def test_the_root_is_the_earliest_fault_that_reaches_the_answer():
     diagnosis = diagnosed("What is 12 * 12 + 7 * 8 - 9?", reply)
     assert [(finding.written, finding.root, finding.mends_answer) for finding in diagnosis.findings] == [
         ("154", False, False),
-        ("54", True, False),
+        ("54", True, None),
         ("188", False, False),
     ]
     assert [step.verdict for step in diagnosis.steps] == ["fault", "right", "fault", "inherited", "fault"]

@@ -1,0 +1,53 @@
+"""What a finding says is published, so it must be true of the text. Every reply here is constructed."""
+
+import pytest
+
+from cotscope.diagnosis.copies import describe_copy
+from tests.support.replies import diagnosed, unmarked
+
+REWRITES = [
+    ("40 - 3 * 2 = 40 + ⟦6⟧", "sign", "the term 3 * 2 changed its sign"),
+    ("(12 * 5) - (9 - 2) = 60 - ⟦11⟧", "arithmetic", "9 - 2 is 7, not 11"),
+    ("(4 + 11) + (20 - 3) = ⟦17⟧ + 17", "arithmetic", "4 + 11 is 15, not 17"),
+    ("50 - (8 + 9) = 50 - ⟦0⟧", "arithmetic", "8 + 9 is 17, not 0"),
+    ("7 + 62 - 5 = 7 + ⟦57⟧ - 5", "repetition", "5 is taken into this number, and is then used again"),
+    ("90 - 8 + 3 = 90 - (⟦8 + 3⟧)", "arithmetic", "8 + 3 is 11, where the step before gives 5"),
+    ("70 * 74 = (⟦70 + 4⟧) * 74", "arithmetic", "70 is rewritten as something worth 74"),
+]
+
+
+@pytest.mark.parametrize(("marked", "kind", "sentence"), REWRITES)
+def test_a_false_rewrite_is_described_truly(marked, kind, sentence):
+    reply, where = unmarked(marked)
+    (finding,) = diagnosed("Simplify.", reply).findings
+    assert (finding.kind, finding.sentence, (finding.span.start, finding.span.end)) == (kind, sentence, where)
+
+
+@pytest.mark.parametrize(
+    ("written", "sentence"),
+    [
+        ("4444444444", "digit 5 of it changed"),
+        ("444444444444", "digit 5 of it changed, and its 10 digits became 12"),
+        ("444474444", "it lost a digit"),
+    ],
+)
+def test_a_change_of_length_is_always_said(written, sentence):
+    assert describe_copy("it", "4444744444", written, "") == sentence
+
+
+@pytest.mark.parametrize(
+    ("question", "undone"),
+    [
+        ("What is 30 + 2 * -4 - 57?", "30 + 2 * -4 = 30 + 8 = 22\n22 - 57 = -45"),
+        ("What is 613 * 47 / 47 - 658?", "613 * 47 = 28801\n28801 / 47 = 613\n613 - 658 = -48"),
+    ],
+)
+def test_a_slip_that_the_next_step_undoes_is_not_the_root(question, undone):
+    first, second = diagnosed(question, f"{undone}\nAnswer: {undone.split()[-1]}").findings
+    assert (first.corrected, first.root, second.root, second.mends_answer) == (True, False, True, True)
+
+
+def test_a_result_cut_short_may_be_rounded_up():
+    reply = "4.1 + 2.2 = 6.4\n6.4 / 2.7 = 2.370370...\nAnswer: 2.370371"
+    (finding,) = diagnosed("What is (4.1 + 2.2) / 2.7?", reply).findings
+    assert (finding.written, finding.root) == ("6.4", True)
