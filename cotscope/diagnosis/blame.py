@@ -7,6 +7,7 @@ from cotscope.diagnosis.align import align
 from cotscope.diagnosis.claimed import reading_order
 from cotscope.diagnosis.consequence import consequence
 from cotscope.diagnosis.corrections import find_corrections, not_retracted
+from cotscope.diagnosis.discrepancies import accounts_for_answer
 from cotscope.diagnosis.ending import Ending
 from cotscope.diagnosis.ledger import Ledger, Value
 from cotscope.diagnosis.numbers import number_in
@@ -35,7 +36,7 @@ class Blame:
         if not self.reaching:
             # The thread was lost in text that could not be read, so the size of the error must speak.
             standing = (fault for fault in others if fault not in self.corrections)
-            self.reaching = set(filter(ending.is_explained_by, standing))
+            self.reaching = {fault for fault in standing if accounts_for_answer(ledger, ending, fault)}
         self.corrupted = self._corrupted() if self.faults else {}
         inferred = [fault for fault in self.faults if fault.inferred and fault not in self.reaching]
         unproved = [fault for fault in inferred if not (self.corrupted[fault] or fault.corrected)]

@@ -15,6 +15,7 @@ from cotscope.diagnosis.numbers import (
     places_of,
     quoted,
     shown_like,
+    significant,
     trailing_zeros,
 )
 from cotscope.diagnosis.seam import Fault
@@ -27,6 +28,7 @@ LONG = 8
 
 _TELLING = 4
 _MOST_CANDIDATES = 40
+_MOST_BACK = 300
 _RECENT = 6
 _OPERANDS = ("first", "second", "third", "fourth", "fifth", "sixth")
 
@@ -185,6 +187,9 @@ def _is_innocent(ledger: Ledger, leaf: Node, original: Value, in_company: bool) 
     if original.tainted and not in_company:
         return True
     gap = magnitude(size - magnitude(original.written))
+    is_borrowed = is_shifted(gap, 1) and size > gap > magnitude(original.written)
+    if is_borrowed or _is_rescaled(ledger, leaf):
+        return True
     is_under_way = original.role != "given" and is_stage(ledger, size, len(ledger.values))
     if is_under_way or _was_worked_with(ledger, gap) or size == magnitude(original.ideal or 0):
         return True
@@ -193,6 +198,15 @@ def _is_innocent(ledger: Ledger, leaf: Node, original: Value, in_company: bool) 
         return leaf.digits in truth and not _lost_from_run(leaf, original)
     to_truth = OSA.distance(truth, leaf.digits)
     return leaf.digits in truth or to_truth <= OSA.distance(original.digits, leaf.digits)
+
+
+def _is_rescaled(ledger: Ledger, leaf: Node) -> bool:
+    """It has the digits of an earlier number, with the point moved."""
+    digits = significant(leaf.digits)
+    return any(
+        value.role != "loose" and "." in value.digits + leaf.digits and significant(value.digits) == digits
+        for value in ledger.values[-_MOST_BACK:]
+    )
 
 
 def _was_worked_with(ledger: Ledger, gap: Exact) -> bool:

@@ -63,6 +63,19 @@ def factors_of(ledger: Ledger) -> list[Exact]:
     return [magnitude(part.value) for node in products for part in node.parts if part.value][:_MOST_FACTORS]
 
 
+def accounts_for_answer(ledger: Ledger, ending: Ending, fault: Fault) -> bool:
+    """Whether the answer is out by this fault, as it stands or through a factor of the question."""
+    if ending.is_explained_by(fault):
+        return True
+    written, correct = number_in(fault.written), number_in(fault.correct)
+    answer, due = ending.value, ending.target.exact
+    if ending.outcome != "wrong" or answer is None or due is None or written is None or correct is None:
+        return False
+    is_standing = not fault.corrected and fault.reaches_answer is not False and written != correct
+    slip = magnitude(written - correct)
+    return is_standing and Discrepancy(answer, answer, due).is_scaled(slip, factors_of(ledger))
+
+
 def restated(ledger: Ledger) -> list[Discrepancy]:
     """False equations whose result had been written before, so that the slip was made there or earlier."""
     found = []

@@ -51,3 +51,15 @@ def test_a_result_cut_short_may_be_rounded_up():
     reply = "4.1 + 2.2 = 6.4\n6.4 / 2.7 = 2.370370...\nAnswer: 2.370371"
     (finding,) = diagnosed("What is (4.1 + 2.2) / 2.7?", reply).findings
     assert (finding.written, finding.root) == ("6.4", True)
+
+
+def test_a_miscopy_with_its_point_moved_is_no_new_one():
+    reply = "52.7 + 381.4629 = 434.1629\nAs integers, 527000 + 3814629 = 4341629.\nAnswer: 434.1629"
+    (finding,) = diagnosed("What is 52.7 + 381.4269?", reply).findings
+    assert finding.written == "381.4629"
+
+
+def test_a_false_remainder_is_traced_through_the_divisor():
+    reply = "500 - 498 = 2\n200 - 166 = 44, and so on.\nAnswer: 6.0253012048"
+    (finding,) = diagnosed("What is 500 / 83?", reply).findings
+    assert finding.root
