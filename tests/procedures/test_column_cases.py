@@ -156,9 +156,9 @@ FAULTY = {
         "Ones: 1 + 4 = 5.\nTens: 4 + 8 = 12, carry 1.\nHundreds: 1 + 0 + 5 = 6.\nBring down the remaining digit: ⟦6⟧.\nSo 1041 + 6584 = 6625.",
     ),
     "carry added twice in the joining": (
-        "What is 48 + 22?",
-        "assembly",
-        "Ones: 8 + 2 = 10, carry 1.\nTens: 4 + 2 + 1 = 7.\nThe result is 70 + 10 = ⟦80⟧.",
+        "What is 57 + 26?",
+        "carry",
+        "Ones: 7 + 6 = 13, carry 1.\nTens: 5 + 2 + 1 = 8.\nThe result is 80 + 13 = ⟦93⟧.",
     ),
     "named digits": (
         ADD,

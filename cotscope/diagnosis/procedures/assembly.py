@@ -7,6 +7,7 @@ from functools import cached_property
 from cotscope.diagnosis.align import is_near
 from cotscope.diagnosis.procedures.layouts import Layout
 from cotscope.diagnosis.procedures.witness import Witness
+from cotscope.diagnosis.procedures.worked import Worked
 from cotscope.diagnosis.seam import Fault
 from cotscope.exact import from_digits, simplest, to_text
 from cotscope.read.procedures.offers import Offer, read_offers
@@ -25,10 +26,21 @@ class Assembled:
     span: Span
     joins: bool
     """Its sentence speaks of putting the columns together."""
+    summed: bool
+    """It is given as the result of a sum."""
 
 
 def unscaled(value: int, layout: Layout) -> str:
     return to_text(simplest(Fraction(value, 10**layout.scale)))
+
+
+def joining_fault(assembled: Assembled, layout: Layout, standing: dict[int, Worked], written: int) -> Fault:
+    """For a number that is not the one that the columns make."""
+    kind, sentence = "assembly", "the columns' digits were joined into a different number"
+    totals = sum(worked.total * 10**position for position, worked in standing.items())
+    if layout.operator != "-" and assembled.summed and assembled.value == totals > written:
+        kind, sentence = "carry", "the columns' whole totals were added, so a carry was counted twice"
+    return Fault(kind, assembled.span, sentence, assembled.text, unscaled(written, layout))
 
 
 @dataclass(frozen=True)
@@ -71,7 +83,9 @@ class Assembly:
                     break
         superseded = bool(found) and to_text(found[-1][1]) in self.likely
         meant = (each for each in found if self.is_meant(*each, superseded))
-        return next((Assembled(value, offer.text, offer.span, offer.joins) for offer, value in meant), None)
+        for offer, value in meant:
+            return Assembled(value, offer.text, offer.span, offer.joins, offer.operands is not None)
+        return None
 
     def is_meant(self, offer: Offer, value: int, superseded: bool) -> bool:
         """A number that the columns do not make may be an estimate, or the start of other work."""

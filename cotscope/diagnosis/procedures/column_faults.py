@@ -56,8 +56,11 @@ def _differences(terms: list[Term], digits: list[int], carry: int) -> tuple[list
     if len(terms) > len(digits) or any(term.carried for term in terms):
         carried = [term for term in terms if term.value == carry]
         strange = [term for term in terms if term is not max(carried, key=lambda t: t.carried, default=None)]
-    for digit in digits:
-        match = next((term for term in strange if term.value == digit), None)
+    # Of two equal terms, the one in the digit's own place is the one that was read rightly.
+    in_place = list(strange) if len(strange) == len(digits) else []
+    for place, digit in enumerate(digits):
+        rivals = (term for term in (*in_place[place : place + 1], *strange) if term in strange)
+        match = next((term for term in rivals if term.value == digit), None)
         if match is None:
             missing.append(digit)
         else:
@@ -114,6 +117,13 @@ def carry_in_fault(worked: Worked) -> Fault | None:
 
 def dropped_carry_fault(worked: Worked) -> Fault:
     sentence = f"the {worked.noun} of {worked.carry_in} into {worked.name} was dropped"
+    terms, parts = worked.column.terms, worked.column.parts
+    is_provided_for = len(terms) > len(worked.digits) or any(part.mentions_carry for part in parts)
+    if worked.layout.operator == "+" and is_provided_for and worked.carry_in in worked.digits:
+        # Either the carry or the digit that equals it is missing, and nothing says which.
+        held = listed([str(digit) for digit in worked.digits])
+        takes = f"{worked.name} holds {held} and takes a carry of {worked.carry_in}"
+        sentence = f"{takes}, but {_expression(terms)} was worked"
     return _whole_step_fault(worked, "carry", worked.digits, sentence)
 
 
@@ -154,7 +164,7 @@ def writing_fault(worked: Worked) -> Fault | None:
         carry * base,
         worked.carry_in if worked.carry_used == 0 < worked.carry_in else carry,
     )
-    if step.carry_out and worked.layout.operator != "-" and step.carry_out.value not in readings:
+    if step.carry_out and worked.layout.operator != "-" and worked.carry_out not in readings:
         sentence = f"{makes}, so the carry is {carry}, not {step.carry_out.text}"
         faults.append(worked.fault("carry", step.carry_out, carry, sentence))
     return min(faults, key=lambda fault: fault.span, default=None)

@@ -2,8 +2,9 @@
 
 from cotscope.diagnosis.claimed import reading_order
 from cotscope.diagnosis.procedures import column_faults
-from cotscope.diagnosis.procedures.assembly import Assembled, Assembly, unscaled
+from cotscope.diagnosis.procedures.assembly import Assembled, Assembly, joining_fault, unscaled
 from cotscope.diagnosis.procedures.copies import check_spelt_operands
+from cotscope.diagnosis.procedures.marks import marking_columns
 from cotscope.diagnosis.procedures.placement import find_runs
 from cotscope.diagnosis.procedures.runs import Run
 from cotscope.diagnosis.procedures.verdicts import accept, accuse
@@ -216,24 +217,32 @@ class _Pass:
         if self.ends_right:
             return
         live = [fault for fault in self.faults if not fault.corrected]
+        is_misjoined = self.complete and assembled.value != written and not self.joined_wrongly
+        joining = joining_fault(assembled, layout, self.standing, written) if is_misjoined else None
+        if joining and joining.kind == "assembly" and live:
+            live = self.surviving(live, written, assembled.value)
         for fault in live:
             fault.corrupted.append(assembled.span)
-        if self.complete and assembled.value != written and not self.joined_wrongly:
-            sentence = "the columns' digits were joined into a different number"
-            fault = Fault("assembly", assembled.span, sentence, assembled.text, unscaled(written, layout))
-            live.append(accuse(self.report, fault))
+        if joining:
+            live.append(accuse(self.report, joining))
         elif unworked := self.unworked_fault(assembled, written):
             live.append(accuse(self.report, unworked))
         elif live:
             accept(self.report, assembled.span, assembled.text, unscaled(layout.truth, layout))
-        if (
-            len(live) == 1
-            and self.assembly.is_answer(assembled.text)
-            and (self.complete or assembled.value == written)
-        ):
-            live[0].mends_answer = True
+        if joining and self.assembly.is_answer(assembled.text):
+            joining.mends_answer = written == layout.truth
+        elif len(live) == 1 and self.assembly.is_answer(assembled.text):
+            live[0].mends_answer = self.complete or assembled.value == written or None
         if live:
             self.report.results.append(Result(assembled.span, from_digits(assembled.text), tuple(live)))
+
+    def surviving(self, faults: list[Fault], written: int, joined: int) -> list[Fault]:
+        """A wrong digit that the joining does not keep goes no further, though it was never put right."""
+        marking = marking_columns(self.layout, self.standing, written, joined)
+        for fault in faults:
+            if (worked := self.faults[fault]) and worked not in marking:
+                fault.corrected = fault.reaches_answer = False
+        return [fault for fault in faults if fault.reaches_answer is not False]
 
     def unworked_fault(self, assembled: Assembled, written: int) -> Fault | None:
         """The last column is not added up: a digit is just written down for it, and is wrong."""

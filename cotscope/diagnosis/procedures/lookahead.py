@@ -8,9 +8,10 @@ from cotscope.read.procedures.places import NO_LABEL
 from cotscope.read.procedures.small_sums import Term
 
 
-def upcoming(steps: Sequence[ColumnStep], index: int, operator: str, most: int) -> Iterator[ColumnStep]:
+def upcoming(
+    steps: Sequence[ColumnStep], index: int, operator: str, most: int, previous: ColumnStep | None = None
+) -> Iterator[ColumnStep]:
     """The steps from an index that open a column, rather than carry on with the total before them."""
-    previous = None
     for step in steps[index : index + 2 * most]:
         if step.operator == operator and most and not (previous and adds_carry(previous, step)):
             most -= 1

@@ -69,7 +69,7 @@ class _Placer:
     def followed_by(self, run: Run, index: int, ahead: int) -> bool:
         """Whether the step after an index holds the digits that lie so many columns past the next."""
         position = run.next_position + ahead * run.layout.width
-        following = next(upcoming(self.steps, index + 1, run.layout.operator, 1), None)
+        following = next(upcoming(self.steps, index + 1, run.layout.operator, 1, self.steps[index]), None)
         return following is not None and position < run.layout.length and run.fits(following.terms, position)
 
     def is_in_turn(self, run: Run, index: int) -> bool:
@@ -103,6 +103,10 @@ class _Placer:
         before, after = (layout.carry_used(each, last.position, last.offsets) for each in (last.terms, terms))
         completes = before != after == layout.carry_into(last.position)
         unfinished = before is None and 2 < len(layout.rows) >= len(terms) - 1
+        following = self.steps[index + 1 : index + 2]
+        is_next_named = any(run.labelled_position(each.label) == run.next_position for each in following)
+        if is_next_named and adds_carry(last.parts[-1], step):
+            return True
         if step.operator == layout.operator and run.fits(step.terms, run.next_position):
             return not last.parts[-1].written and (
                 unfinished or (completes and (before is None or self.followed_by(run, index, 0)))

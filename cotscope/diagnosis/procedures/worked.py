@@ -25,7 +25,7 @@ _PLACE_NAMES = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Worked:
     """A column as the model worked it."""
 
@@ -90,7 +90,7 @@ class Worked:
     def carry_out(self) -> int:
         if self.layout.operator != "-":
             stated = whole(self.step.carry_out) if self.step.carry_out else None
-            return self.total // self.layout.base if stated is None else stated
+            return self.total // self.layout.base if stated is None or self.spells_out_total else stated
         terms, used = self.column.terms, self.carry_used
         gained_ten = sum(term.value for term in terms if term.operator == "+") >= self.layout.base
         borrow = self.carry_in if self.digit == self.due % self.layout.base else used
@@ -105,6 +105,12 @@ class Worked:
         return last and written is not None and written.value == self.total // self.layout.base > 0
 
     @property
+    def spells_out_total(self) -> bool:
+        """The last column's 12 is put down as `write 1, carry 2`, which loses nothing."""
+        carried = self.step.carry_out
+        return self.writes_carry_first and carried is not None and carried.value == self.digit
+
+    @property
     def drops_carry(self) -> bool:
         """Neither the terms nor the results take in the carry."""
         is_out = self.total != self.due and self.digit != self.due % self.layout.base
@@ -117,7 +123,8 @@ class Worked:
         return step.result.value == made % self.layout.base != made
 
     def fault(self, kind: str, token: Token, correct: int, sentence: str) -> Fault:
-        return Fault(kind, self.passage.span(token), sentence, token.text, to_text(correct))
+        written = "0" if token.value is None else token.text
+        return Fault(kind, self.passage.span(token), sentence, written, to_text(correct))
 
 
 def work_through(passage: Passage, run: Run) -> tuple[list[Worked], dict[int, Worked]]:

@@ -202,8 +202,7 @@ class _Reader:
             or (tokens[index].text == ":" and not named)
             or (tokens[index].text == "=" and subject in _OTHER_NAMES)
             or (
-                len(tokens[result].text) > sum(len(term.token.text) for term in step.terms) + 2
-                and step.operator != "*"
+                len(tokens[result].text) > sum(term.width for term in step.terms) + 2 and step.operator != "*"
             )
             or len(read_terms(tokens, result)[0]) > 1
             or (step.taken and self.tells_of_lending(step, index, result))
@@ -273,7 +272,7 @@ class _Reader:
         if not step.may_come_to(tokens[number]) and (step.result is None or self.digresses(step, index)):
             # As in `cross out the 9 and write 8`.
             return None
-        sizes = [len(term.token.text) for term in step.terms if step.operator != "-" or term.operator == "-"]
+        sizes = [term.width for term in step.terms if step.operator != "-" or term.operator == "-"]
         if len(tokens[number].text) > max(sizes, default=1) and tokens[number].value != step.last.value:
             return None
         step.written, self.in_aftermath = tokens[number], True

@@ -39,6 +39,11 @@ class Term:
     carried: bool = False
     """Called a carry or a borrow."""
 
+    @property
+    def width(self) -> int:
+        """In digits. `nothing` has one."""
+        return 1 if self.token.text in _NOTHING else len(self.token.text)
+
 
 def value_of(terms: Sequence[Term]) -> int:
     total = product = 0
