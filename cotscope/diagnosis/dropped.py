@@ -49,13 +49,9 @@ def check_shifted_term(ledger: Ledger, discrepancy: Discrepancy) -> Fault | None
     for value in ledger.values[: discrepancy.first.index][:_LONGEST_REPLAY]:
         size = magnitude(value.written)
         is_scaled = value.role == "loose" or (value.role == "result" and _is_scaling(value))
-        if (
-            is_scaled
-            and len(significant(value.digits)) > 3
-            and size + lack > 0
-            and is_shifted(size, size + lack)
-        ):
-            correct = shown_like(value.written * Fraction(size + lack) / size)
+        dues = (size + lack, size - lack) if is_scaled and len(significant(value.digits)) > 3 else ()
+        if due := next((each for each in dues if each > 0 and is_shifted(size, each)), None):
+            correct = shown_like(value.written * Fraction(due) / size)
             sentence = f"this has the wrong place value: it should be {quoted(correct)}"
             fault = Fault("shift", value.span, sentence, value.text, correct)
             value.pinned = number_in(correct)

@@ -98,7 +98,7 @@ def _outcome(ledger: Ledger, reversal: _Reversal, answer: Value) -> Value | None
         or all(value.written != wrong for value in same)
     ):
         return None
-    return None if _first_result(ledger, reversal.due) < same[0].index else same[0]
+    return None if _first_result(ledger, reversal.due) < _first_result(ledger, wrong) else same[0]
 
 
 def _first_result(ledger: Ledger, number: Exact | None) -> int:

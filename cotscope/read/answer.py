@@ -38,6 +38,9 @@ def find_answer(
     """
     starts = [clause.start for clause in clauses]
     marked = anchors(passage)
+    if len(passage.lines) > 1 and clauses and clauses[-1].node.form == "number" and _is_alone(clauses[-1]):
+        # It outranks a passing mention, such as `the answer would be 12` further up.
+        marked = [anchor for anchor in marked if anchor.explicit or anchor.stop == len(passage.tokens)]
     for anchor in marked:
         if counting and (node := how_often(passage.tokens[anchor.start : anchor.stop])):
             return node
@@ -50,6 +53,11 @@ def find_answer(
         return node
     node = _conclusion(passage, clauses, given)
     return node and in_full(passage, node)
+
+
+def _is_alone(clause: Clause) -> bool:
+    """It is the whole of the last line."""
+    return clause.passage.tokens[clause.start : clause.stop] == list(clause.passage.lines[-1])
 
 
 def anchors(passage: Passage) -> list[Anchor]:

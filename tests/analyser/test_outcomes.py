@@ -17,6 +17,7 @@ ANSWERS = [
     ("<answer>\n579\n</answer>", "579"),
     ("Some working.\n#### 579", "579"),
     ("A: 579", "579"),
+    ("Rounded, the answer would be 580. But it asks for the exact sum.\n\n579", "579"),
     ("Answer: 123 + 456 = 579", "579"),
     ("Answer: The sum of 123 and 456 is 579.", "579"),
     ("Answer: 579 (3 digits)", "579"),

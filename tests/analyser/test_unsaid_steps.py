@@ -8,6 +8,11 @@ from tests.support.replies import diagnosed, unmarked
 
 STANDING = [
     (
+        "What is 40.5 - 2.37 * 6.1?",
+        "237 * 61 = 14457. With the point restored, ⟦1.4457⟧.\n40.5 - 1.4457 = 39.0543\nAnswer: 39.0543",
+        ("shift", "14.457"),
+    ),
+    (
         "What is 8214 - 3159 + 407?",
         "8214 - 3159 = 5055, and 5055 + 407 = 5462.\nTo check, 8214 + 407 = 8621.\nAnswer: ⟦5642⟧",
         ("miscopy", "5462"),
@@ -106,6 +111,11 @@ CORRECTED = [
 ]
 
 INNOCENT = [
+    (
+        "What is -412 + 63 * -58 + 207?",
+        "63 * 58 = 3654. 412 + 3654 = 4066, below zero. Add 207 takes it back up: 4066 - 207 = 3859.\n"
+        "The other sign would have made 4273.\nAnswer: -3859",
+    ),
     ("What is 7.8125 - 3.5714 - 1.9?", "0.8125 - 0.5714 = 0.2411\nBorrowing, 1.2411 - 0.9 = 0.3411"),
     ("What is 21.37 / 6.1?", "21.37 / 6.1. 61 * 3 = 183, so 3.5 and a bit.\n200 - 183 = 17. So far: 3.50327"),
     ("What is 8812.67 / 13.9?", "8812.67 / 13.9. 139 * 6 = 834, 881 - 834 = 47. So 634.00 so far."),
