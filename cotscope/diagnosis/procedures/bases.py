@@ -129,13 +129,23 @@ class _Binary:
                 self.report.claimed.append(numeral.span)
                 # A question about bits is cue enough, unless the number is small enough to be a label.
                 if numeral.named or (len(numeral.decimal.text) > 1 and len(numeral.digits) > 4):
-                    _check_stated(passage, numeral, self.witness)
+                    self.part(passage, numeral)
             elif numeral.base != 2:
                 self.other_base(passage, numeral)
             elif not _is_named_by(mentioned, numeral) and self.is_whole(numeral, numeral is numerals[-1]):
                 self.binary(numeral, worked_from < numeral.span.start, _is_counted(passage, numeral))
             elif len(numeral.digits) > 3:
                 self.report.claimed.append(numeral.span)
+
+    def part(self, passage: Passage, numeral: Numeral) -> None:
+        """The whole string may be put together from a part that was converted wrongly."""
+        fault = _check_stated(passage, numeral, self.witness)
+        if fault and fault.correct and numeral.base == 2:
+            head, found, tail = self.truth.rpartition(fault.correct.zfill(len(numeral.digits)))
+            if not found and self.truth.startswith(fault.correct):
+                head, found, tail = self.truth.partition(fault.correct)
+            if found:
+                self.known.setdefault(f"{head}{numeral.digits}{tail}".lstrip("0"), (fault,))
 
     def other_base(self, passage: Passage, numeral: Numeral) -> None:
         bits = f"{numeral.value:b}"
@@ -165,6 +175,10 @@ class _Binary:
             return False
         if numeral.decimal:
             return True
+        # Groups may be listed from the right, with the short one left over.
+        regrouped = "".join(reversed(numeral.groups)).lstrip("0")
+        if regrouped != digits and any(each.endswith(regrouped) for each in (self.truth, self.latest)):
+            return False
         stage = not last and self.truth.startswith(digits.rstrip("0"))
         part = any(
             digits in each[::way] and len(digits) < len(each)

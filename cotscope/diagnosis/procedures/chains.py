@@ -1,7 +1,6 @@
 """The long ways into binary: dividing by 2 or by 16, and taking away the largest power of two."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 
 from cotscope.diagnosis.align import is_near
@@ -42,18 +41,22 @@ _POWERS = Method(lambda number: number - _top(number), _is_faulty_rest, _is_like
 
 
 def check_chains(passage: Passage, number: int, written: set[int], report: Report) -> Iterator[Version]:
-    """The bits that each faulty chain gives. One whose fault is a false equation is left to that check.
+    """The bits that each faulty chain gives. A chain that is gone over again holds no new fault.
 
     A chain of divisions by 16 is too short to prove itself, so its result must be among the numerals written.
     """
     bases = [base for base in _BASES if base == 2 or str(base) in passage.words]
     ways = [(_dividing(base), partial(_judge_dividing, base), base > 2) for base in bases]
+    known: dict[tuple[str | None, str | None], Fault] = {}
     for method, judge, short in (*ways, (_POWERS, partial(_judge_powers), False)):
         for chain in read_chains(passage.tokens, number, method):
             value, faults = judge(passage, chain)
-            if faults and (value in written or not short) and not any(link.equation for link in faults):
-                accused = tuple(accuse(report, fault) for fault in faults.values())
-                yield Version(f"{value:b}", passage.span(chain[-1].token), accused)
+            if faults and (value in written or not short):
+                slips = {(fault.written, fault.correct): fault for fault in faults.values()}
+                known |= {slip: accuse(report, fault) for slip, fault in slips.items() if slip not in known}
+                yield Version(
+                    f"{value:b}", passage.span(chain[-1].token), tuple(map(known.__getitem__, slips))
+                )
 
 
 def _wrong_remainders(base: int, chain: list[Link]) -> dict[Link, Token]:
@@ -89,8 +92,7 @@ def _judge_dividing(base: int, passage: Passage, chain: list[Link]) -> tuple[int
             )
         elif (token := wrong.get(link)) and quotient > 2:
             sentence = f"{step} leaves a remainder of {rest}, not {token.value}"
-            judged = replace(link, equation=link.equation and token in link.following)
-            faults[judged] = Fault("arithmetic", passage.span(token), sentence, str(token.value), str(rest))
+            faults[link] = Fault("arithmetic", passage.span(token), sentence, str(token.value), str(rest))
             rest = int(token.value or 0)
         value, worth = value + rest * worth, worth * base
     return value + chain[-1].written * worth, faults

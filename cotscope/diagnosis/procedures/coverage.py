@@ -72,7 +72,7 @@ def word_fault(subject: Subject, text: Text, tally: Tally) -> Fault | None:
     return None
 
 
-def _orders(tally: Tally) -> tuple[str, ...]:
+def orders(tally: Tally) -> tuple[str, ...]:
     """Characters may be listed from either end, and so may groups of them."""
     listed = tally.characters
     return listed, listed[::-1], "".join(entry.items[0] for entry in reversed(tally.entries))
@@ -83,14 +83,14 @@ def covers(tally: Tally, original: str) -> bool:
     whole = original.lstrip("0")
     return bool(original) and any(
         listed.lstrip("0") == whole or (3 * len(listed) >= 2 * len(original) and is_near(original, listed))
-        for listed in _orders(tally)
+        for listed in orders(tally)
     )
 
 
 def listing_fault(tally: Tally, original: str, must_be_whole: bool) -> Fault | None:
     """Characters listed one by one, or in groups, that are not those of the string they come from."""
-    orders, whole = _orders(tally), original.lstrip("0")
-    if any(each.lstrip("0") == whole or (each in original and not must_be_whole) for each in orders):
+    whole = original.lstrip("0")
+    if any(each.lstrip("0") == whole or (each in original and not must_be_whole) for each in orders(tally)):
         return None
     listed = tally.characters
     meant = next((each for each in (original, original[::-1]) if is_near(each, listed)), None)

@@ -66,7 +66,9 @@ def _walks(
         walker = Walker(subject, witness, passage, string)
         for walk in (*walker.walks(), *listed_walks(walker)):
             index = bisect_right(places, (*part, walk.end))
-            if (changes[index - 1].characters if index else original) == string:
+            # One that comes to the true count has gone back to the original, whatever was copied last.
+            goes_back = string != original and walk.faults and walk.total == subject.weight(original.split())
+            if not goes_back and (changes[index - 1].characters if index else original) == string:
                 yield walk
 
 

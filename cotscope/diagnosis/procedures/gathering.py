@@ -8,6 +8,9 @@ from cotscope.read.procedures.items import Entry
 from cotscope.read.procedures.words import Text
 from cotscope.read.tokens import Passage
 
+_OPENING = 50
+"""How many of a tally's first entries a new pass is compared with."""
+
 
 @dataclass(slots=True, eq=False)
 class Tally:
@@ -68,7 +71,7 @@ def gather(
             tally.entries[-1].counts += each.counts
             continue
         alone = tally is not None and not whole_ends.isdisjoint((each.last.end, tally.entries[-1].last.end))
-        if tally is None or alone or _starts_again(tally, each, text, bool(totals)):
+        if tally is None or alone or _starts_again(tally, each, following, text, bool(totals)):
             tally = Tally(passage)
             gathered += [*totals, tally]
         totals = []
@@ -96,16 +99,29 @@ def _is_one_letter_word(entry: Entry, following: Entry | Total | None, text: Tex
     return entry.unit == "characters" and text.holds(entry.items) and not spells_on
 
 
-def _starts_again(tally: Tally, entry: Entry, text: Text | None, totalled: bool) -> bool:
+def _is_from_the_top(tally: Tally, entry: Entry, following: Entry | Total | None) -> bool:
+    """The first word again starts a new pass, unless the list then goes on to words that it has not had."""
+    if len(tally.entries) <= 2 or not entry.items == tally.entries[0].items != tally.entries[-1].items:
+        return False
+    return not isinstance(following, Entry) or any(
+        following.items == each.items for each in tally.entries[:_OPENING]
+    )
+
+
+def _starts_again(
+    tally: Tally, entry: Entry, following: Entry | Total | None, text: Text | None, totalled: bool
+) -> bool:
     last = tally.entries[-1]
     lines_apart = entry.first.line - last.last.line
     if entry.unit != last.unit:
         return True
     if entry.unit == "words":
         out_of_order = tally.locate(entry, text) is None
-        from_the_top = entry.items == tally.entries[0].items != last.items and len(tally.entries) > 2
         return entry.summary != last.summary or (
-            out_of_order and (totalled or lines_apart > 1 or from_the_top)
+            out_of_order and (totalled or lines_apart > 1 or _is_from_the_top(tally, entry, following))
         )
+    if lines_apart > 1 and entry.counts and not any(each.counts for each in reversed(tally.entries)):
+        # Strings that were only mentioned are no part of a count in the next paragraph.
+        return True
     regrouped = (len(entry.items[0]) == 1) != (len(last.items[0]) == 1) and lines_apart != 1
     return lines_apart > 2 or regrouped or ":\n" in tally.passage.text[last.last.end : entry.first.start]

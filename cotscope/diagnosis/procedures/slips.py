@@ -86,6 +86,9 @@ def _account_for(row: Row, slip: Slip, passed: list[Slip]) -> list[Slip]:
         return passed
     weight = row.weights[slip.stop.place]
     own = _giving(slip.stop, weight + slip.excess)
+    if own and own is slip.figure and not row.before[slip.stop.place]:
+        # Nothing has been counted yet, so the running count is the item's own.
+        return [Slip(slip.stop, slip.excess, own)]
     if own and slip.figure and own.index < slip.figure.index and not _giving(slip.stop, weight):
         return [Slip(slip.stop, slip.excess, own)]
     return [slip]

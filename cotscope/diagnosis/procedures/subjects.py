@@ -54,8 +54,12 @@ class Subject:
         if self.text is None:
             return {weight}
         least = sum(self._lower_case_weights.get(word, self.weight((word,))) for word in words)
-        times = len(self.text.places.get(words[0], ())) if len(words) == 1 and len(words[0]) > 1 else 1
-        return {weight, least, weight * max(times, 1)}
+        return {weight, least, weight * self.times(words)}
+
+    def times(self, words: Sequence[str]) -> int:
+        """How many occurrences one count for these words may stand for."""
+        is_letter = len(words) == len(words[0]) == 1
+        return max(self.text.times(tuple(words)), 1) if self.text and not is_letter else 1
 
     def name(self, item: str, whole: bool = False) -> str:
         if 0 < len(item) <= _LONGEST_NAME:

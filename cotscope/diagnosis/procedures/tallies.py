@@ -148,31 +148,47 @@ class TallyChecker:
             for fault in known.values():
                 fault.corrected = True
             return fitting.value if fitting.value in readings else weight
-        if first.value in known:
+        if faults := self.repeated(entry, first):
             accept(self.report, tally.passage.span(first.token), str(first.value), str(weight))
+        elif new := self.new_fault(tally, entry, first, weight):
+            known[first.value] = accuse(self.report, new)
+            faults = [new]
         else:
-            fault = self.miscount(tally, entry, first)
-            excess, whole = first.value - weight, len(tally.entries) == 1 and weight == self.due
-            flows = (whole and abs(excess) <= NEAR_MISS) or (first.direct and excess in self.totals)
-            # A loose remark on an item that was counted rightly before is about something else.
-            settled = (
-                self.witness.rambles
-                and not (first.direct or whole)
-                and (entry.items in self.counted or not self.regular)
-            )
-            impossible = first.value > max(weight + 1, sum(map(len, entry.items)))
-            impossible |= whole and 2 * abs(excess) > weight > 2 * NEAR_MISS and excess != self.excess
-            if (
-                settled
-                or impossible
-                or not self.is_borne_out(fault, excess, self.is_plain(tally, entry, first), flows)
-            ):
-                return weight
-            known[first.value] = accuse(self.report, fault)
-        known[first.value].corrected = fitting is not None
+            return weight
+        for fault in faults:
+            fault.corrected = fitting is not None
         if fitting is None:
-            tally.faults.append(known[first.value])
+            tally.faults += faults
         return (fitting or first).value
+
+    def repeated(self, entry: Entry, count: Count) -> list[Fault]:
+        """Earlier miscounts that give this count: for the item, for all its occurrences, or for its words."""
+        known, times = self.miscounted[entry.items], self.subject.times(entry.items)
+        if count.value in known:
+            return [known[count.value]]
+        if count.value % times == 0 and count.value // times in known:
+            return [known[count.value // times]] * times
+        within = [each for word in entry.items for each in self.miscounted.get((word,), {}).items()]
+        gained = sum(value - int(fault.correct or 0) for value, fault in within)
+        return (
+            [fault for _, fault in within] if gained == count.value - self.subject.weight(entry.items) else []
+        )
+
+    def new_fault(self, tally: Tally, entry: Entry, count: Count, weight: int) -> Fault | None:
+        excess, whole = count.value - weight, len(tally.entries) == 1 and weight == self.due
+        flows = (whole and abs(excess) <= NEAR_MISS) or (count.direct and excess in self.totals)
+        # A loose remark on an item that was counted rightly before is about something else.
+        settled = (
+            self.witness.rambles
+            and not (count.direct or whole)
+            and (entry.items in self.counted or not self.regular)
+        )
+        impossible = count.value > max(weight + 1, sum(map(len, entry.items)))
+        impossible |= whole and 2 * abs(excess) > weight > 2 * NEAR_MISS and excess != self.excess
+        if settled or impossible:
+            return None
+        fault = self.miscount(tally, entry, count)
+        return fault if self.is_borne_out(fault, excess, self.is_plain(tally, entry, count), flows) else None
 
     def is_plain(self, tally: Tally, entry: Entry, count: Count) -> bool:
         """In a terse reply that goes wrong, every count is taken at its word."""

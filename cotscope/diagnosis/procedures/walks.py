@@ -38,6 +38,8 @@ class Walk:
     faults: list[Fault] = field(default_factory=list)
     miscounts: dict[Fault, str] = field(default_factory=dict)
     """The item of each fault that is a wrong count for one."""
+    excesses: dict[Fault, int] = field(default_factory=dict)
+    """What each fault adds to the total."""
     gathers: bool = False
     """It only lists counts, and so takes over whatever was wrong with them."""
 
@@ -145,6 +147,7 @@ class Walker:
         for slip in slips:
             walk.faults.append(fault := self.fault(row, slip, offset))
             offset += slip.excess
+            walk.excesses[fault] = slip.excess
             if slip.figure and not slip.running:
                 walk.miscounts[fault] = row.names[slip.stop.place]
         if not self.may_stand(walk) or (

@@ -75,11 +75,21 @@ class Witness:
         place, admissions = reading_order(fault.span), self._admissions
         if flows and self.admits_after(fault.span):
             return True
-        if all(admissions.naming.get(text or "", place) > place for text in (fault.written, fault.correct)):
+        if all(admissions.naming.get(text or "", place) > place for text in self._names(fault)):
             return True
         return self.hesitates_after(fault.span) and (
             flows or admissions.naming.get(fault.correct or "", place) > place
         )
+
+    def _names(self, fault: Fault) -> list[str | None]:
+        """What an admission must name. Small counts are everywhere, so it must name their words too."""
+        names, source = [fault.written, fault.correct], fault.source
+        if fault.kind == "miscount" and source and self.work.question.family in ("letters", "count-words"):
+            for passage in self.work.passages:
+                if (passage.message, passage.field) == (source.message, source.field):
+                    words = Text(passage.text[source.start : source.end]).words
+                    names += [word for word in words if len(word) > 1]
+        return names
 
     def admits_after(self, span: Span) -> bool:
         return self._admissions.last > reading_order(span)

@@ -77,8 +77,10 @@ def _admits(sentence: list[Token], index: int) -> bool:
         )
         return sentence[-1].text != "?" and negated == (word in _AGREEING)
     if word == "not":
-        # As in `so it is 14, not 13`.
-        return before.text in (",", "and") and after.kind is not Kind.NEWLINE and after.value is not None
+        # As in `so it is 14, not 13`, but not in a list of words and counts: `is 13, not 14, that 16`.
+        is_listed = at(sentence, index + 2).text == "," and at(sentence, index + 4).kind is Kind.NUMBER
+        is_listed = is_listed and at(sentence, index - 4).text == ","
+        return before.text in (",", "and") and after.value is not None and not is_listed
     if word == "left":
         return before.text == "i" and after.text == "out"
     if word in _OWN_WORK:

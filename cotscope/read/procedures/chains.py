@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 
-from cotscope.read.procedures.cues import at, whole
+from cotscope.read.procedures.cues import whole
 from cotscope.read.tokens import Kind, Token
 
 _LONGEST_LINE = 30
@@ -29,8 +29,6 @@ class Link:
     """The number that follows on the same line."""
     beside: list[Token]
     """The other figures on the line that takes up the number, unless it holds several steps."""
-    equation: bool
-    """It is the result in a plain equation, and so is checked as any other."""
 
 
 def read_chains(tokens: list[Token], number: int, method: Method) -> Iterator[list[Link]]:
@@ -79,14 +77,9 @@ class _Reader:
             for each in self.indexes[ahead + 1 : ahead + 2]
             if tokens[each].line == tokens[index].line
         ]
-        equation = at(tokens, index - 1).text in ("=", "is") and at(tokens, index - 3).text in (
-            "/",
-            "by",
-            "-",
-        )
         taken_up = max(each for each in range(place, ahead) if self.values[each] == self.values[place])
         beside = self.beside(self.indexes[taken_up], index)
-        return Link(self.values[place], self.values[ahead], tokens[index], following, beside, equation)
+        return Link(self.values[place], self.values[ahead], tokens[index], following, beside)
 
     def beside(self, start: int, result: int) -> list[Token]:
         line = list(

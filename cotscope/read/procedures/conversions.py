@@ -41,7 +41,11 @@ class Numeral:
     """The number that it is said to equal."""
     named: bool
     """Its sentence names the base."""
-    spelt: bool = False
+    groups: tuple[str, ...] = ()
+
+    @property
+    def spelt(self) -> bool:
+        return len(self.groups) == len(self.digits) > 1
 
     @property
     def value(self) -> int:
@@ -60,9 +64,12 @@ def read_numerals(passage: Passage) -> list[Numeral]:
             base = _named_base(tokens, index)
             if (base in (None, 2) and not digits.strip("01")) or (base == 8 and len(string.groups) == 1):
                 decimal = _decimal_before(tokens, index)
+                if decimal and len(digits.lstrip("0")) > 2 * (whole(decimal) or 0).bit_length():
+                    # As in `padded to 24: 0101 …`.
+                    decimal = None
                 if base != 8 or decimal:
                     found.append(
-                        Numeral(digits, base or 2, string.span, decimal, base is not None, string.spelt)
+                        Numeral(digits, base or 2, string.span, decimal, base is not None, string.groups)
                     )
     for match in _HEX.finditer(passage.text, tokens[0].start, tokens[-1].end) if tokens else ():
         index = index_at.get(match.start())

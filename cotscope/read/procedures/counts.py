@@ -39,6 +39,8 @@ _RESULTING = cues("makes making giving")
 _ARTICLES = cues("a an any the")
 DENIALS = cues("no none nope nothing zero ✗ ❌")
 _NOT = cues("not doesn't without")
+_AUXILIARIES = cues("is does ? :")
+_ABSENT = cues("not isn't doesn't absent missing nowhere no")
 _HAVING = cues("has have contain contains includes with")
 _TICKS = cues("yes ✓ ✔ ✅ found")
 _QUALIFIERS = cues(
@@ -99,8 +101,8 @@ def names_target(tokens: list[Token], index: int, target: str) -> bool:
     return word in (target, f"{target}s", f"{target}'s")
 
 
-def read_counts(tokens: list[Token], start: int, end: int, target: str) -> list[Count]:
-    """The counts given between an item and the next. A question asserts none."""
+def read_counts(tokens: list[Token], start: int, end: int, target: str, times: int = 1) -> list[Count]:
+    """The counts given between an item, which occurs so many times, and the next. A question asserts none."""
     head = skip(tokens, start, _BEFORE_HEAD)
     counts: list[Count] = []
     sentence = 0
@@ -118,6 +120,8 @@ def read_counts(tokens: list[Token], start: int, end: int, target: str) -> list[
         if amount(token) is None and token.kind is not Kind.ORDINAL:
             placing = token.text in PLACING or (placing and token.text in _WITHIN_PLACES)
             count = None if counts else _verdict(tokens, index, head, target)
+        elif times > 1 and _may_count_the_word(tokens, index, times):
+            count = None
         else:
             count = None if placing else _number(tokens, index, head, target, counts[-1] if counts else None)
         if count:
@@ -128,6 +132,12 @@ def read_counts(tokens: list[Token], start: int, end: int, target: str) -> list[
         if ticked or any(count.role != "running" and count.value for count in counts[1:]):
             return counts[1:]
     return counts
+
+
+def _may_count_the_word(tokens: list[Token], index: int, times: int) -> bool:
+    """Of a word that recurs, `(appears three times)` need not be about the letter."""
+    is_remark = at(tokens, index - 2).text == "("
+    return at(tokens, index - 1).text in _RECURRING and (is_remark or amount(tokens[index]) == times)
 
 
 def _is_direct(tokens: list[Token], start: int, index: int, end: int) -> bool:
@@ -160,15 +170,25 @@ def _verdict(tokens: list[Token], index: int, head: int, target: str) -> Count |
     token, after = tokens[index], at(tokens, index + 1)
     if token.text in DENIALS:
         opens = index == head or at(tokens, index - 1).text in _BEFORE_VERDICT
-        denies = names_target(tokens, index + 1, target) or (opens and after.kind is not Kind.WORD)
+        # `No, that's fine` answers a doubt.
+        retorts = at(tokens, index - 1).text == "." and after.text == ","
+        denies = names_target(tokens, index + 1, target) or (
+            opens and after.kind is not Kind.WORD and not retorts
+        )
         return Count(0, token, "own") if denies else None
     if token.text in _NOT:
         denies = names_target(tokens, skip(tokens, index + 1, _HAVING | _ARTICLES), target)
         return Count(0, token, "own") if denies else None
     if token.text in _HAVING and target != "1":
         named = names_target(tokens, index + 1 + (after.text in _ARTICLES), target)
-        return Count(1, token, "present") if named else None
+        return Count(1, token, "present") if named and not _is_taken_back(tokens, index + 1) else None
     return Count(1, token, "present") if token.text in _TICKS and index == head else None
+
+
+def _is_taken_back(tokens: list[Token], index: int) -> bool:
+    """As in `contains "t" is not found`, where the sentence changes its mind half way."""
+    after = skip(tokens, skip(tokens, index, _ARTICLES | _BEFORE_TARGET) + 1, QUOTES, 1)
+    return at(tokens, skip(tokens, after, _AUXILIARIES, 1)).text in _ABSENT
 
 
 def _role(tokens: list[Token], index: int, head: int, target: str) -> Role | None:

@@ -9,7 +9,7 @@ from cotscope.read.procedures.places import COLUMN_NOUNS
 from cotscope.read.tokens import Kind, Passage, Token
 from cotscope.trace import Span
 
-_GROUP = r"[0-9]++(?!\.[0-9]|(?:st|nd|rd|th)\b)"
+_GROUP = r"[0-9]++(?!\.[0-9]|x[0-9A-Fa-f]|(?:st|nd|rd|th)\b)"
 _GAP = r"\*{0,2}(?:,? {1,2}|_(?=[0-9]{3})|[,\u2009\u202f\u00a0]|\\[, ]| ?[|&] ?|-)\*{0,2}"
 _STRING = re.compile(rf"(?:(?<=\b0b)|(?<![0-9A-Za-z.^])){_GROUP}(?:{_GAP}{_GROUP})*+")
 _ELLIPSIS = re.compile(r"[ ,]{0,2}(?:\.\.\.|…|\\[lc]?dots)")

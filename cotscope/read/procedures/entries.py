@@ -25,7 +25,7 @@ def read_entries(tokens: list[Token], target: str, text: Text | None) -> list[En
     for (start, entry), limit in zip(starts, limits, strict=False):
         taken = [count.token for count in entry.counts]
         read += [total for total in _totals(tokens, done, start, target) if total.token not in taken]
-        done = entry.after if entry.summary else _read_entry(tokens, entry, limit, target)
+        done = entry.after if entry.summary else _read_entry(tokens, entry, limit, target, text)
         read.append(entry)
     return [*read, *_totals(tokens, done, len(tokens), target)]
 
@@ -35,7 +35,7 @@ def _totals(tokens: list[Token], start: int, end: int, target: str) -> list[Tota
     return [total for index in counts if (total := read_total(tokens, index, target))]
 
 
-def _read_entry(tokens: list[Token], entry: Entry, limit: int, target: str) -> int:
+def _read_entry(tokens: list[Token], entry: Entry, limit: int, target: str, text: Text | None) -> int:
     """An entry runs to the end of its line. One with no count there may have it on the next."""
     limit = min(limit, entry.after + _LONGEST_ENTRY)
     if len(entry.groups) > 2 and len(entry.groups[1]) > 1 and (listed := _group_counts(tokens, entry, limit)):
@@ -44,7 +44,7 @@ def _read_entry(tokens: list[Token], entry: Entry, limit: int, target: str) -> i
         ]
         return listed[-1] + 1
     end = _line_end(tokens, entry.after, limit)
-    entry.counts = read_counts(tokens, entry.after, end, target)
+    entry.counts = read_counts(tokens, entry.after, end, target, text.times(entry.items) if text else 1)
     if entry.counts or entry.unit != "words" or at(tokens, end + 1).kind in (Kind.NEWLINE, Kind.TAG):
         return end
     further = _line_end(tokens, end + 1, limit)

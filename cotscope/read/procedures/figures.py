@@ -1,5 +1,6 @@
 """Every small number that could be a count, whatever the words around it."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -14,6 +15,7 @@ _POINTING = cues("that this next last first other which each every")
 _LISTING = cues(", and +")
 _OPENING = cues("(")
 _AFTER_BIT = cues("s ' bit bits")
+_LONGEST_SUM = 600
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +83,17 @@ def read_lists(tokens: list[Token], fewest: int) -> Iterator[list[Figure]]:
                 break
         if len(listed) >= fewest:
             yield listed
+
+
+def read_summed(tokens: list[Token], total: Token) -> list[Figure]:
+    """The terms that a total is given as the sum of, if it is their sum."""
+    end = bisect_left(tokens, total.start, key=lambda token: token.start) - 1
+    if at(tokens, end).text != "=":
+        return []
+    line = [token for token in tokens[max(0, end - _LONGEST_SUM) : end] if token.line == total.line]
+    terms = max(read_lists(line, 2), key=lambda listed: listed[0].index, default=[])
+    adds = bool(terms) and line[terms[-1].index - 1].text == "+"
+    return terms if adds and sum(term.value for term in terms) == total.value else []
 
 
 def _past_remark(tokens: list[Token], index: int) -> int:

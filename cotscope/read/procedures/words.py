@@ -17,9 +17,17 @@ class Text:
         self.places: dict[str, list[int]] = defaultdict(list)
         for place, word in enumerate(self.words):
             self.places[word].append(place)
+        self._phrases: dict[tuple[str, ...], int] = {}
 
     def holds(self, words: tuple[str, ...]) -> bool:
         return all(word in self.places for word in words)
+
+    def times(self, words: tuple[str, ...]) -> int:
+        """How often the text has these words in a row."""
+        places = self.places.get(words[0], [])
+        if len(words) > 1 and words not in self._phrases:
+            self._phrases[words] = sum(tuple(self.words[at : at + len(words)]) == words for at in places)
+        return self._phrases.get(words, len(places))
 
     def find(self, words: tuple[str, ...], start: int) -> int | None:
         """The first place, from a start, at which the text has these words in a row."""
