@@ -123,9 +123,18 @@ COUNTS = {
         + "Let me read the whole of it slowly once more.\n" * 4
         + 'I misread "night" at first, it has 1 and not 2.\nAnswer: 8',
     ),
+    "a remark after a word's count": (
+        'How many times does the letter "k" appear in the text: "my old kite flew"?',
+        '- my: 0 "k"\n- old: 0 "k" (though "old" does have a "k" in some spellings)\n- kite: 1 "k"\n- flew: 0 "k"\nAnswer: 1',
+    ),
 }
 
 SENTENCES = {
+    "one of two equal digits": (
+        "What is 261 + 163?",
+        "Ones: 1 + 3 = 4.\nTens: 6 + 2 = 8.\nHundreds: 2 + 1 = 3.\nThe result is 384.",
+        "the tens column holds 6 and 6, but one 6 was read as 2",
+    ),
     "every word that is left out": (
         PHRASES,
         "- Great: 1\n- Scott: 2\n- met: 1\nTotal: 4\nAnswer: 4",

@@ -37,12 +37,9 @@ def _misread(worked: Worked, position: int) -> Fault | None:
     name = worked.name if position == worked.column.position else f"column {position + 1} from the right"
     holds = f"{name} holds {listed([str(digit) for digit in digits])}"
     if len(strange) == 1 and len(missing) == 1 and layout.operator != "-":
-        fault = worked.fault(
-            "miscopy",
-            strange[0].token,
-            missing[0],
-            f"{holds}, but the {missing[0]} was read as {strange[0].value}",
-        )
+        which = "one" if held.count(missing[0]) > 1 else "the"
+        sentence = f"{holds}, but {which} {missing[0]} was read as {strange[0].value}"
+        fault = worked.fault("miscopy", strange[0].token, missing[0], sentence)
         fault.source = layout.spans[digits.index(missing[0]) if missing[0] in digits else 0]
         return fault
     if not strange and missing and layout.operator == "+":

@@ -86,9 +86,15 @@ def _says_nothing(entry: Entry, text: Text) -> bool:
 
 
 def _names_again(last: Entry, entry: Entry) -> bool:
-    """As in `1011 → 1 + 0 + 1 + 1 = 3`, where one item is written twice and counted once."""
+    """As in `1011 → 1 + 0 + 1 + 1 = 3`, where one item is written twice and counted once.
+
+    A loose remark on a word, after its count, is no second count either.
+    """
     same = last.items == entry.items and last.first.line == entry.first.line
-    return same and bool(last.counts) != bool(entry.counts)
+    is_remark = {count.role for count in entry.counts} == {"present"} and any(
+        count.role == "own" for count in last.counts
+    )
+    return same and (is_remark or bool(last.counts) != bool(entry.counts))
 
 
 def _is_one_letter_word(entry: Entry, following: Entry | Total | None, text: Text) -> bool:
