@@ -212,7 +212,7 @@ def _is_rescaled(ledger: Ledger, leaf: Node) -> bool:
 def _was_worked_with(ledger: Ledger, gap: Exact) -> bool:
     """A number that differs from a source by an operand may be a step done in the head."""
     is_round = gap < 10 or (gap.denominator == 1 and gap % 10 == 0)
-    just_written = [value for value in ledger.values[-3:] if len(value.digits) > 1]
+    just_written = [value for value in ledger.values[-_RECENT:] if len(value.digits) > 1][-3:]
     is_recent = any(magnitude(value.written) == gap for value in (*ledger.results[-_RECENT:], *just_written))
     return (
         is_recent

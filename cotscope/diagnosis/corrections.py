@@ -16,6 +16,8 @@ from cotscope.trace import Span
 _MOST_RESTORED = 20
 _SOON = 400
 """In characters."""
+_AT_ONCE = 100
+"""The original of a supposed miscopy turns up again in any case, so only a prompt retraction tells."""
 
 
 def find_corrections(ledger: Ledger, ending: Ending, faults: Iterable[Fault]) -> dict[Fault, Span]:
@@ -47,7 +49,7 @@ def not_retracted(
             fault in corrections
             and (word := _next(words, fault.span))
             and reading_order(word) < reading_order(corrections[fault])
-            and word.start - fault.span.end < _SOON
+            and word.start - fault.span.end < (_AT_ONCE if fault.kind == "miscopy" else _SOON)
         )
     }
 

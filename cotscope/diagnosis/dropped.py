@@ -19,8 +19,11 @@ def check_dropped_result(ledger: Ledger, answer: Value, target: Target) -> Fault
         return None
     lack = magnitude(target.exact - answer.ideal)
     # An answer that is out by twice one of its terms has that term's sign wrong.
-    is_accounted_for = ledger.knows(Fraction(lack) / 2) or any(
-        magnitude(value.written) == lack for value in ancestry
+    half = Fraction(lack) / 2
+    is_accounted_for = (
+        half in ledger.given_by_size
+        or half in ledger.implied
+        or any(magnitude(value.written) in (lack, half) for value in ancestry)
     )
     orphan = next((value for value in ledger.by_size.get(lack, ()) if _is_worked_out(value)), None)
     if orphan is None or len(orphan.digits) < 2 or is_accounted_for:
@@ -46,6 +49,9 @@ def check_dropped_result(ledger: Ledger, answer: Value, target: Target) -> Fault
 def check_shifted_term(ledger: Ledger, discrepancy: Discrepancy) -> Fault | None:
     """A number was given too few zeros or too many, and that is the whole of the error."""
     lack = magnitude(discrepancy.due) - magnitude(discrepancy.last.written)
+    same = ledger.by_size.get(magnitude(lack), ())[:1]
+    if any(value.index < discrepancy.first.index for value in same):
+        return None  # A subtotal, with that term still to come.
     for value in ledger.values[: discrepancy.first.index][:_LONGEST_REPLAY]:
         size = magnitude(value.written)
         is_scaled = value.role == "loose" or (value.role == "result" and _is_scaling(value))

@@ -29,7 +29,7 @@ def check_long_divisions(ledger: Ledger, passages: Sequence[Passage]) -> None:
         true = set().union(*(steps for _, steps, _ in walks))
         for divisor, _, breaks in walks:
             for at, place in breaks:
-                if at not in true:
+                if true.isdisjoint(range(at, place)):
                     _accuse(ledger, passage, *_slip(numbers, values, at, place, divisor))
 
 

@@ -17,7 +17,15 @@ from cotscope.diagnosis.corrections import retractions
 from cotscope.diagnosis.discrepancies import Discrepancy, factors_of
 from cotscope.diagnosis.head_steps import HeadStep, head_steps, is_piece, is_stage
 from cotscope.diagnosis.ledger import Ledger, Value
-from cotscope.diagnosis.numbers import is_cut_from, magnitude, quoted, shown_like, significant, trailing_zeros
+from cotscope.diagnosis.numbers import (
+    is_cut_from,
+    is_rounded_copy,
+    magnitude,
+    quoted,
+    shown_like,
+    significant,
+    trailing_zeros,
+)
 from cotscope.diagnosis.seam import Fault, Work
 from cotscope.exact import Exact
 
@@ -109,7 +117,7 @@ class Strays:
             size, steps = magnitude(stray.written), list(head_steps(self.ledger, stray))
             is_innocent = (
                 any(
-                    step.due == size or (step.source.node and is_cut_from(step.due, stray.digits))
+                    step.due == size or (step.source.node and _is_rounded_from(step.due, stray.digits))
                     for step in steps
                 )
                 or is_stage(self.ledger, size, stray.index)
@@ -135,6 +143,10 @@ class Strays:
             self.ledger.accuse(stray, fault)
         self.ledger.replay(stray)
         return self.ledger.report.faults[-1]
+
+
+def _is_rounded_from(due: Exact, digits: str) -> bool:
+    return is_cut_from(due, digits) or is_rounded_copy(digits, due)
 
 
 def _is_slip(due: str, digits: str) -> bool:

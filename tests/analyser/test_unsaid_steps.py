@@ -8,6 +8,12 @@ from tests.support.replies import diagnosed, unmarked
 
 STANDING = [
     (
+        "What is 11 * 347 * 429?",
+        "11 * 347 = 3817\n3817 * 400 = 1,526,800\n3817 * 20 = 76,340\n3817 * 9 is 38,170 - 3817 = 34,353\n"
+        "⟦1,526,800 + 34,353⟧ = 1,561,153\nAnswer: 1561153",
+        ("omission", None),
+    ),
+    (
         "What is 40.5 - 2.37 * 6.1?",
         "237 * 61 = 14457. With the point restored, ⟦1.4457⟧.\n40.5 - 1.4457 = 39.0543\nAnswer: 39.0543",
         ("shift", "14.457"),
@@ -112,6 +118,16 @@ CORRECTED = [
 
 INNOCENT = [
     (
+        "What is 634.218 + 97.4?",
+        "634.218 + 97.4: add 100 and take off 2.6. 734.218, 731.618.\nCheck: 634.218 + 97.4 = 731.618.",
+    ),
+    (
+        "What is 41273 * 609?",
+        "41,273 * 500 = 20,636,500. 41,273 * 100 = 4,127,300. For the 9, 412,730 - 41,273 = 371,457.\n"
+        "20,636,500 + 4,127,300 = 24,763,800. In millions, 24 + 1 = 25. So 25,135,257.\n"
+        "Let me check that it ends in 7.\nAnswer: 25135257",
+    ),
+    (
         "What is -412 + 63 * -58 + 207?",
         "63 * 58 = 3654. 412 + 3654 = 4066, below zero. Add 207 takes it back up: 4066 - 207 = 3859.\n"
         "The other sign would have made 4273.\nAnswer: -3859",
@@ -197,3 +213,12 @@ def test_a_false_remainder_is_found_and_true_ones_are_not(style):
     for seed in range(40):
         assert not diagnosed(*long_division(seed, style)).findings
         assert only_finding(*long_division(seed, style, slip_at=5)).root
+
+
+def test_a_rounded_quotient_is_no_slip():
+    question = "745 eggs go in boxes of 6, which sell for 8.25. What is left after costs of 399.5?"
+    reply = (
+        "745 ÷ 6 = 124 with 1 left over. So 124 boxes, not 124.17, since only full ones sell.\n"
+        "1023 - 400.5 = 622.5, and give back the one, 623.5."
+    )
+    assert not diagnosed(question, reply, expected="623.5").findings
