@@ -219,6 +219,6 @@ def test_a_rounded_quotient_is_no_slip():
     question = "745 eggs go in boxes of 6, which sell for 8.25. What is left after costs of 399.5?"
     reply = (
         "745 ÷ 6 = 124 with 1 left over. So 124 boxes, not 124.17, since only full ones sell.\n"
-        "1023 - 400.5 = 622.5, and give back the one, 623.5."
+        "1023 - 400.5 = 622.5, and give back the one, 623.5.\nAnswer: 623.5"
     )
     assert not diagnosed(question, reply, expected="623.5").findings
