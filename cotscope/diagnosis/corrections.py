@@ -28,6 +28,8 @@ def find_corrections(ledger: Ledger, ending: Ending, faults: Iterable[Fault]) ->
         correct = number_in(fault.correct)
         # A lone digit recurs by chance.
         is_telling = correct is not None and (len(fault.correct or "") > 1 or ending.outcome == "correct")
+        if fault.kind == "arithmetic" and correct in ledger.given_by_size:
+            is_telling = False  # The question's own number is quoted all along.
         uses = sound.get(magnitude(correct or 0), []) if is_telling else []
         later = undone.get(fault) or _next(uses, fault.span) or _next(redone, fault.span)
         if fault.corrected or (later and fault.corrected is None):

@@ -68,6 +68,7 @@ f(3) + 2 = 11
 2^{10} = 1024 and 2**3 = 8 and 3² = 9
 3 = 0011
 In binary, 101 + 11 = 1000
+Counting the exponents, 12-11-10 makes three
 101_2 + 11_2 = 8
 Subtract 5 from 12 = 7
 Negating -5 = 5
