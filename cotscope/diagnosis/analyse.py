@@ -15,6 +15,7 @@ from cotscope.diagnosis.ledger import Ledger, Value
 from cotscope.diagnosis.lost_signs import check_lost_signs
 from cotscope.diagnosis.notes import notes
 from cotscope.diagnosis.origins import find_origins
+from cotscope.diagnosis.reused import check_reused_term
 from cotscope.diagnosis.seam import Fault, Report, Work
 from cotscope.diagnosis.self_checks import self_checks
 from cotscope.diagnosis.structure import check_structure
@@ -130,6 +131,8 @@ def _look_further(work: Work, ending: Ending, flow: _Flow) -> None:
         _explain_answer(work, ending, flow, answer)
     if answer and not any(fault.kind == "rewrite" for fault in ledger.report.faults):
         check_lost_signs(ledger, work.passages, answer)
+    if is_arithmetic and not any(fault.kind in ("repetition", "sign") for fault in ledger.report.faults):
+        check_reused_term(ledger, work.passages)
 
 
 def _explain_answer(work: Work, ending: Ending, flow: _Flow, answer: Value) -> None:

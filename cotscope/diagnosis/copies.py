@@ -28,6 +28,7 @@ LONG = 8
 
 _TELLING = 4
 _MOST_CANDIDATES = 40
+_LOW_BITS = 256
 _MOST_BACK = 300
 _RECENT = 6
 _OPERANDS = ("first", "second", "third", "fourth", "fifth", "sixth")
@@ -72,8 +73,10 @@ def find_original(ledger: Ledger, leaf: Node, taken: set[Value], in_company: boo
     digits = leaf.digits.replace(".", "").lstrip("0")
     # Round numbers resemble one another by chance.
     size = len(digits) if len(digits) >= 2 * LONG else min(len(digits), len(digits.rstrip("0")) + 1)
-    if size < (_TELLING if in_company else _TELLING + 2) or not _is_arithmetic(ledger):
+    if size < (_TELLING if in_company else _TELLING + 2):
         return None
+    if not _is_arithmetic(ledger):
+        return _number_asked_about(ledger, leaf)
     given, results = ledger.given[:_MOST_CANDIDATES], ledger.results[-_RECENT:]
     if size >= LONG and (in_company or "." not in leaf.digits):
         older = ledger.results[-_MOST_CANDIDATES:-_RECENT]
@@ -165,6 +168,16 @@ def _is_swap(original: str, copy: str) -> bool:
         and OSA.distance(original, copy, score_cutoff=1) == 1
         and sorted(original) == sorted(copy)
     )
+
+
+def _number_asked_about(ledger: Ledger, leaf: Node) -> Value | None:
+    """The number whose bits are to be counted. To change its low bits, or any one, is part of that work."""
+    if ledger.question.family != "count-bits" or any(value.tainted for value in ledger.results[-_RECENT:]):
+        return None
+    value = max(ledger.given, key=lambda each: each.written)
+    gap = int(magnitude(value.written - (leaf.value or 0)))
+    is_work = gap < _LOW_BITS or gap.bit_count() == 1 or ledger.knows(gap)
+    return value if is_one_slip(value.written, leaf.digits) and not is_work else None
 
 
 def _is_arithmetic(ledger: Ledger) -> bool:

@@ -8,7 +8,8 @@ from cotscope.diagnosis.numbers import is_shifted, magnitude
 from cotscope.diagnosis.provenance import find_source, trace_expression
 from cotscope.read.tree import Node
 
-_RECENT = 4
+_RECENT = 60
+_TELLING = 4
 
 
 def carrier_of(ledger: Ledger, claim: Claim) -> Value | None:
@@ -29,7 +30,9 @@ def carrier_of(ledger: Ledger, claim: Claim) -> Value | None:
         is_same = (
             found.ideal is not None and found.ideal * claim.written == claim.source.ideal * found.written
         )
-        if is_same or (found.tainted and restates_problem(ledger, claim)):
+        # Through a procedure's fault nothing can be replayed, but a long number does not recur by chance.
+        is_carried = found.tainted and found.ideal is None and len(found.digits) > _TELLING
+        if is_same or is_carried or (found.tainted and restates_problem(ledger, claim)):
             return found
     return _scaled(ledger, claim)
 

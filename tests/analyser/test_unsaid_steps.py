@@ -91,6 +91,11 @@ STANDING = [
 
 CORRECTED = [
     (
+        "What is 5210 - 9466 + 318?",
+        "5210 - 9466 = -4256. 4256 - 318 = 3938, so ⟦-3938 + 318⟧ = -3620.\n"
+        "Wait, -4256 + 318 = -3938.\nAnswer: -3938",
+    ),
+    (
         "What is 5127 - 5843 + 2260 - 4195?",
         "5843 - 5127 = 716, so -716.\n⟦Adding 2260 to this⟧ gives 2976.\n2976 - 4195 = -1219\n"
         "Wait. -716 + 2260 = 1544, and 1544 - 4195 = -2651.\nAnswer: -2651",
@@ -222,3 +227,13 @@ def test_a_rounded_quotient_is_no_slip():
         "1023 - 400.5 = 622.5, and give back the one, 623.5.\nAnswer: 623.5"
     )
     assert not diagnosed(question, reply, expected="623.5").findings
+
+
+@pytest.mark.parametrize(
+    ("number", "found"), [("2,351,906", ["2351906"]), ("2,371,904", []), ("2,371,900", [])]
+)
+def test_the_number_whose_bits_are_counted_may_be_miscopied(number, found):
+    question = "How many 1 bits are there in the binary representation of the number 2371906?"
+    rest = int(number.replace(",", "")) - 2**21
+    reply = f"2^21 = 2,097,152 fits.\n{number} - 2,097,152 = {rest:,}\nAnswer: 3"
+    assert [finding.written for finding in diagnosed(question, reply).findings] == found
