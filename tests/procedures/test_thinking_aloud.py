@@ -16,6 +16,14 @@ BITS = "How many 1 bits are there in the binary representation of the number 289
 COULD = 'How many times does the letter "o" appear in the text: "so long as we could go on"?'
 
 SOUND = {
+    "the smaller number on top, and the complement taken": (
+        "What is 4315 - 7524?",
+        "Units: 5 - 4 = 1. Tens: 1 - 2 needs a borrow, 11 - 2 = 9. Hundreds: 2 - 5, borrow, 12 - 5 = 7. Thousands: 3 - 7, borrow, 13 - 7 = 6. So we have 6791 with a borrow left over, and 10000 - 6791 = 3209.\nAnswer: -3209",
+    ),
+    "the last column worked again with the carry that it was due": (
+        "What is 7643 * 4?",
+        "4 × 3 = 12, write 2, carry 1\n4 × 4 = 16 + 1 = 17, write 7, carry 1\n4 × 6 = 24 + 1 = 25, write 5, carry 2\n4 × 7 = 28, carry 2\n4 × 7 = 28 + 2 = 30\nSo 30572.\nAnswer: 30572",
+    ),
     "the words numbered": (
         COULD,
         "Hmm. so (1), long (2), as (3), we (4), could (5), go (6), on (7). That is 7 words, and I made a mistake about 3 of them earlier.\nAnswer: 5",

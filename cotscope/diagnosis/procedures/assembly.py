@@ -51,8 +51,8 @@ class Assembly:
     witness: Witness
 
     @cached_property
-    def likely(self) -> tuple[str, str]:
-        return to_text(self.layout.truth), to_text(self.written)
+    def likely(self) -> tuple[str, ...]:
+        return tuple(map(to_text, (self.layout.truth, *self.layout.readings(self.written))))
 
     @property
     def is_whole_question(self) -> bool:

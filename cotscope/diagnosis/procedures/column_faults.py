@@ -1,5 +1,7 @@
 """What is wrong with one column, given the carry that the model brought to it."""
 
+from dataclasses import replace
+
 from cotscope.diagnosis.procedures.verdicts import listed
 from cotscope.diagnosis.procedures.worked import Worked
 from cotscope.diagnosis.seam import Fault
@@ -94,9 +96,11 @@ def _slip(worked: Worked) -> Fault:
         return _whole_step_fault(worked, "miscopy", digits, sentence)
     if slips[0] > 0:
         return _whole_step_fault(worked, "omission", digits, f"{worked.name} was skipped")
-    return _whole_step_fault(
-        worked, "repetition", digits, f"earlier digits were worked again in place of {worked.name}"
-    )
+    sentence = f"earlier digits were worked again in place of {worked.name}"
+    if column.position >= layout.length:
+        sentence = "the leftmost column was worked a second time, with the carry that it gave"
+        return replace(_whole_step_fault(worked, "repetition", digits, sentence), correct=None)
+    return _whole_step_fault(worked, "repetition", digits, sentence)
 
 
 def carry_in_fault(worked: Worked) -> Fault | None:

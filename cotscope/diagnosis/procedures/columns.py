@@ -4,6 +4,7 @@ from cotscope.diagnosis.claimed import reading_order
 from cotscope.diagnosis.procedures import column_faults
 from cotscope.diagnosis.procedures.assembly import Assembled, Assembly, joining_fault, unscaled
 from cotscope.diagnosis.procedures.copies import check_spelt_operands
+from cotscope.diagnosis.procedures.departures import find_departure
 from cotscope.diagnosis.procedures.marks import marking_columns
 from cotscope.diagnosis.procedures.placement import find_runs
 from cotscope.diagnosis.procedures.runs import Run
@@ -50,10 +51,11 @@ class _Pass:
         """Positions whose carry may yet be added when the columns are joined."""
         self.joined_wrongly = False
         self.reworked = False
-        """A later pass over the same operands, the last, ends right."""
+        """A later pass over the same operands, the last, ends right, or other work gives the true result."""
         self.misfits = [each for each in self.worked if each.carry_used is None]
         """The columns that do not hold their own digits."""
         self.suspects = len(self.misfits) + sum(each.drops_carry for each in self.worked)
+        self.departure = find_departure(run, self.worked)
         self.assembly = Assembly(run.layout, as_written(run, self.standing, set()), witness)
         self.assembled = self.assembly.find(passage, run.columns[-1].parts[-1].end, end)
 
@@ -103,7 +105,8 @@ class _Pass:
                 self.joined_wrongly = True
             self.check_so_far(index)
         if self.assembled and not (self.deferred and self.layout.operator == "*"):
-            self.check_assembled(self.assembled)
+            self.check_assembled(self.assembled, known)
+        self.reworked |= bool(self.faults) and self.is_superseded()
 
     def is_proved(self, worked: Worked) -> bool:
         """A column placed by its order alone is accused only if the result bears the mark."""
@@ -123,7 +126,7 @@ class _Pass:
         is_amid_sound_work = self.reworked or (
             self.complete and len(self.worked) > 2 and worked.column.position > 0
         )
-        if is_equation or self.is_put_right(worked):
+        if is_equation or self.is_put_right(worked) or self.departs_at(worked):
             plain = True
         elif witness.ends_right and flows and joined:
             plain = (joined.joins and not witness.rambles) or (suspects <= 1 and is_amid_sound_work)
@@ -137,6 +140,10 @@ class _Pass:
             plain = not witness.rambles or (self.complete and suspects <= 1 and lasts)
         decisive = flows and joined is not None and self.assembly.may_lead_to_answer(joined.text)
         return witness.upholds(fault, plain, flows, decisive)
+
+    def departs_at(self, worked: Worked) -> bool:
+        """A column whose outcome is only asked about is not settled on."""
+        return worked is self.departure and not self.witness.is_aside(self.passage.span(worked.step.last))
 
     def is_put_right(self, worked: Worked) -> bool:
         """The model works the column again, at once or after going on from it, and gets another digit."""
@@ -204,7 +211,7 @@ class _Pass:
                     self.faults[accuse(self.report, fault)] = None
                     self.joined_wrongly = True
 
-    def check_assembled(self, assembled: Assembled) -> None:
+    def check_assembled(self, assembled: Assembled, known: dict[tuple[object, ...], Fault]) -> None:
         layout, written = self.layout, as_written(self.run, self.standing, self.deferred)
         for fault, worked in self.faults.items():
             redone = worked is not None and self.standing[worked.column.position] is not worked
@@ -214,6 +221,11 @@ class _Pass:
                 and self.digit_of(assembled.value, worked) == self.digit_of(layout.truth, worked)
             ):
                 fault.corrected, fault.reaches_answer = True, False
+        if layout.falls_short:
+            # Anything else that is made of a complement is a step of its own, for the general checks.
+            if assembled.value not in layout.readings(written):
+                return
+            written = assembled.value
         if self.ends_right:
             return
         live = [fault for fault in self.faults if not fault.corrected]
@@ -224,7 +236,7 @@ class _Pass:
         for fault in live:
             fault.corrupted.append(assembled.span)
         if joining:
-            live.append(accuse(self.report, joining))
+            live.append(self.accuse_once(joining, known))
         elif unworked := self.unworked_fault(assembled, written):
             live.append(accuse(self.report, unworked))
         elif live:
@@ -235,6 +247,20 @@ class _Pass:
             live[0].mends_answer = self.complete or assembled.value == written or None
         if live:
             self.report.results.append(Result(assembled.span, from_digits(assembled.text), tuple(live)))
+
+    def is_superseded(self) -> bool:
+        """The true result may come later by another method, with no column worked again."""
+        last = self.assembled or self.worked[-1]
+        return self.witness.puts_right(last.span, from_digits(unscaled(self.layout.truth, self.layout)))
+
+    def accuse_once(self, joining: Fault, known: dict[tuple[object, ...], Fault]) -> Fault:
+        """Another pass that is joined into the same wrong number only repeats it."""
+        first = known.setdefault((self.layout.rows, self.layout.multiplier, joining.written), joining)
+        if first is joining:
+            return accuse(self.report, joining)
+        accept(self.report, joining.span, joining.written or "", joining.correct)
+        first.corrupted.append(joining.span)
+        return first
 
     def surviving(self, faults: list[Fault], written: int, joined: int) -> list[Fault]:
         """A wrong digit that the joining does not keep goes no further, though it was never put right."""

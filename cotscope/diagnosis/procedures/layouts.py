@@ -42,7 +42,18 @@ class Layout:
 
     @cached_property
     def truth(self) -> int:
-        return self.combine(self.values)
+        """Without its sign."""
+        return abs(self.combine(self.values))
+
+    @property
+    def falls_short(self) -> bool:
+        """The larger number is taken from the smaller, so the columns make the complement of the result."""
+        return self.combine(self.values) < 0
+
+    def readings(self, written: int) -> tuple[int, ...]:
+        """The digits written. If the top falls short, also their complement, and all but the first."""
+        whole = 10**self.length
+        return (written, whole - written, written % (whole // 10)) if self.falls_short else (written,)
 
     def combine(self, digits: Sequence[int]) -> int:
         return digits[0] - digits[1] if self.operator == "-" else sum(digits) * self.multiplier
@@ -131,15 +142,14 @@ def layouts(
         units + decimals.ljust(scale, "0")
         for units, _, decimals in (number.partition(".") for number in numbers)
     ]
-    order = list(range(len(numbers)))
-    if operator == "-" and from_digits(padded[0]) < from_digits(padded[1]):
-        order.reverse()
-    rows, placed = tuple(padded[index] for index in order), tuple(spans[index] for index in order)
+    # A larger number is mostly taken from a smaller by turning them round, so that order wins a tie.
+    turned = operator == "-" and from_digits(padded[0]) < from_digits(padded[1])
     widest = max(len(term.token.text) if term.value else 1 for term in terms)
     # A digit that has borrowed ten is written with two, and a chunk may lose its leading zero.
     for width in dict.fromkeys((widest, widest - (operator == "-"), widest + (widest > 1))):
-        if 0 < width < max(map(len, rows)):
-            yield Layout(operator, rows, scale, 1, width, placed, asked)
+        if 0 < width < max(map(len, padded)):
+            for way in (-1, 1) if turned else (1,):
+                yield Layout(operator, tuple(padded[::way]), scale, 1, width, tuple(spans[::way]), asked)
 
 
 def _products(

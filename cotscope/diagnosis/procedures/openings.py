@@ -8,7 +8,7 @@ from cotscope.diagnosis.procedures.lookahead import has_shape, may_be_lending, u
 from cotscope.diagnosis.procedures.runs import Run, named_position
 from cotscope.diagnosis.seam import Question
 from cotscope.read.procedures.column_steps import ColumnStep
-from cotscope.read.procedures.operands import read_operands
+from cotscope.read.procedures.operands import Operands, read_operands
 from cotscope.read.procedures.places import NO_LABEL
 from cotscope.read.tokens import Passage
 
@@ -22,7 +22,8 @@ class Openings:
         self.passage = passage
         self.question = question
         self.steps = steps
-        self.operands = sorted(read_operands(passage.tokens), key=lambda operands: operands.end)
+        found = (each for each in read_operands(passage.tokens) if not _is_one_column(each, passage))
+        self.operands = sorted(found, key=lambda operands: operands.end)
 
     def open(self, index: int, previous: Run | None) -> Run | None:
         """A run on the operands that this step and the next few fit best."""
@@ -30,19 +31,36 @@ class Openings:
         scored = [
             (self.score(layout, index, first=previous is None), layout)
             for layout in self.candidates(step, previous)
+            if not layout.falls_short or self.is_taken_as_written(layout, step, previous)
         ]
         score, layout = max(scored, key=lambda pair: pair[0], default=(0, None))
         if layout is None or not score:
             return None
-        run, named = Run(layout), named_position(step.label, layout)
+        run = Run(layout, is_set_out=self.is_set_out(layout, step, previous))
+        named = named_position(step.label, layout)
         run.add(step, named if named is not None and _fits(step, layout, named) else 0)
         return run
+
+    def known_before(self, step: ColumnStep) -> int:
+        return bisect_right(self.operands, step.terms[0].token.start, key=lambda operands: operands.end)
+
+    def is_set_out(self, layout: Layout, step: ColumnStep, previous: Run | None) -> bool:
+        known = self.known_before(step)
+        if not known:
+            return layout.asked
+        latest = {_significant(token.text) for token in self.operands[known - 1].numbers}
+        goes_over = previous is not None and previous.is_set_out and previous.layout.rows == layout.rows
+        return goes_over or latest.issuperset(map(_significant, layout.rows))
+
+    def is_taken_as_written(self, layout: Layout, step: ColumnStep, previous: Run | None) -> bool:
+        """Few take a larger number from a smaller in columns, so the operands and the step must say so."""
+        return _fits(step, layout, 0) and (layout.asked or self.is_set_out(layout, step, previous))
 
     def candidates(self, step: ColumnStep, previous: Run | None) -> Iterator[Layout]:
         """The latest first, since a model works from its own copy of the operands."""
         question, operator = self.question, step.operator
         asked = _asked(question, operator)
-        known = bisect_right(self.operands, step.terms[0].token.start, key=lambda operands: operands.end)
+        known = self.known_before(step)
         seen = {asked, asked[::-1]}
         for operands in reversed(self.operands[max(0, known - _RECENT_OPERANDS) : known]):
             numbers = tuple(token.text for token in operands.numbers)
@@ -64,12 +82,14 @@ class Openings:
         if not (opens or ((labelled or first) and not may_be_lending(step))) or not has_shape(step, layout):
             return 0
         columns = -(-layout.length // layout.width)
+        steps = list(upcoming(self.steps, index, layout.operator, min(columns, _LOOK_AHEAD)))
+        if layout.multiplier >= layout.base and not any(map(_carries, steps)):
+            # A whole number times each digit of another gives partial products, which are plain equations.
+            return 0
         fits = [
             _fits(each, layout, ahead * layout.width)
             or _fits(each, layout, named_position(each.label, layout))
-            for ahead, each in enumerate(
-                upcoming(self.steps, index, layout.operator, min(columns, _LOOK_AHEAD))
-            )
+            for ahead, each in enumerate(steps)
         ]
         followed = len(fits) > 2 and all(fits[1:3])
         if layout.asked and layout.width == 1 and layout.operator != "*":
@@ -80,6 +100,21 @@ class Openings:
         mostly = sum(fits) > 1 and (2 * sum(fits) > len(fits) or all(fits[:2]))
         brief = cued and (columns == 2 or layout.width > 1)
         return 2 * sum(fits) if (opens and (mostly or brief)) or (cued and followed) else 0
+
+
+def _is_one_column(operands: Operands, passage: Passage) -> bool:
+    """`15 - 9` is a column that has borrowed, and no sum to be set out in columns of its own."""
+    top, bottom = operands.numbers[0], operands.numbers[-1]
+    small = len(operands.numbers) == 2 and top.text[:-1] == "1" and len(bottom.text) == 1
+    return small and passage.text[top.end : bottom.start].strip() in ("-", "−", "minus")
+
+
+def _significant(number: str) -> str:
+    return number.replace(".", "").strip("0")
+
+
+def _carries(step: ColumnStep) -> bool:
+    return step.announces_carry or step.mentions_carry
 
 
 def _asked(question: Question, operator: str) -> tuple[str, ...]:

@@ -44,6 +44,20 @@ def _supply_terms(step: ColumnStep, question: Question) -> bool:
     return bool(step.terms)
 
 
+def _place_extra_column(run: Run) -> None:
+    """The last column's digits again, with the carry that it gave itself, are no second go at it."""
+    layout, extra = run.layout, run.columns[-1]
+    if len(run.columns) < 3 or not run.finished or extra.offsets or layout.operator == "-":
+        return
+    before, last = run.columns[-3:-1]
+    given, used = last.parts[-1].carry_out, layout.carry_used(extra.terms, extra.position)
+    received = before.parts[-1].carry_out
+    due = (layout.carry_into(last.position), received.value if received else 0)
+    if last.position == extra.position and given and given.value == used and used not in due:
+        extra.position = extra.through = run.next_position
+        extra.offsets, extra.slipped = (-layout.width,) * len(layout.rows), True
+
+
 class _Placer:
     def __init__(self, steps: list[ColumnStep], openings: Openings) -> None:
         self.steps = steps
@@ -59,6 +73,8 @@ class _Placer:
                 self.begin(index)
             elif not self.resume(run, index) and (self.is_in_turn(run, index) or not self.begin(index)):
                 self.misread(run, index)
+        for run in self.runs:
+            _place_extra_column(run)
         return self.runs
 
     def begin(self, index: int) -> bool:

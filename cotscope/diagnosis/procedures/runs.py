@@ -33,6 +33,8 @@ class Run:
     """1 if numbered labels rise leftward, -1 if they fall, 0 while unknown."""
     lost: bool = False
     """Columns were passed over without saying how many."""
+    is_set_out: bool = False
+    """Its operands are the last that were set out, and were not picked from others because they fit."""
 
     @property
     def next_position(self) -> int:

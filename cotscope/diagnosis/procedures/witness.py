@@ -5,7 +5,7 @@ from functools import cached_property
 
 from cotscope.diagnosis.claimed import reading_order
 from cotscope.diagnosis.seam import Fault, Report, Work
-from cotscope.exact import to_text
+from cotscope.exact import Exact, to_text
 from cotscope.finding import Doubt
 from cotscope.read.procedures.asides import (
     DELIBERATING,
@@ -15,7 +15,7 @@ from cotscope.read.procedures.asides import (
     read_asides,
 )
 from cotscope.read.procedures.words import Text
-from cotscope.read.tokens import Passage, Token
+from cotscope.read.tokens import Kind, Passage, Token
 from cotscope.trace import Span
 
 _AROUND = 40
@@ -94,6 +94,10 @@ class Witness:
     def admits_after(self, span: Span) -> bool:
         return self._admissions.last > reading_order(span)
 
+    def puts_right(self, span: Span, value: Exact) -> bool:
+        """The true value is written after a wrong one, on the way to the right answer."""
+        return self.ends_right and self._last_written.get(value, (-1, 0, 0)) > reading_order(span)
+
     def hesitates_after(self, span: Span) -> bool:
         message, part, _ = reading_order(span)
         return any((message, part, at) in self._hesitations for at in range(span.end, span.end + _AT_ONCE))
@@ -109,6 +113,15 @@ class Witness:
     @cached_property
     def _asides(self) -> set[_Place]:
         return {_place(each, at) for each in self.work.passages for at in read_asides(self._own_words(each))}
+
+    @cached_property
+    def _last_written(self) -> dict[Exact | None, _Place]:
+        return {
+            token.value: _place(passage, token.start)
+            for passage in self.work.passages
+            for token in passage.tokens
+            if token.kind is Kind.NUMBER
+        }
 
     @cached_property
     def _hesitations(self) -> set[_Place]:

@@ -116,8 +116,17 @@ class _Reader:
         if len(terms) == 1:
             terms, end = self.pair(terms[0], index, end)
         if len(terms) < 2:
+            if self.closes_column(index):
+                self.label = NO_LABEL
             return None
         return self.add_step(terms, index, end)
+
+    def closes_column(self, index: int) -> bool:
+        """`Thousands: 5` at the end of a paragraph uses up its label, which is not the next sum's."""
+        tokens = self.tokens
+        is_named = at(tokens, index - 1).text == ":" and at(tokens, index - 2).text in LABEL_OPENERS
+        following = at(tokens, skip(tokens, index + 1, SENTENCE_ENDS))
+        return is_named and following.line > tokens[index].line + 1
 
     def follows_carry(self, index: int) -> bool:
         """`carry + 4 + 6` is read from its first number."""

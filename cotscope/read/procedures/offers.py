@@ -15,6 +15,7 @@ _CONCLUDING = _JOINING | cues(
     "result answer sum total difference product get gives so therefore thus have final"
 )
 _DISOWNING = cues("base than about approximately roughly around ≈ ≠ not step")
+_BEFORE_SIGN = cues("is = : get gives")
 _LEAD_IN = 24
 
 
@@ -64,6 +65,12 @@ def _offer(passage: Passage, text: str, index: int, after: int) -> Offer:
     alone = before.kind in (Kind.NEWLINE, Kind.TAG) and (
         following.text in ("\n", ".") or following.kind is Kind.TAG
     )
+    signed = (
+        before.text == "-"
+        and before.end == tokens[index].start
+        and at(tokens, index - 2).text in _BEFORE_SIGN
+    )
+    is_operand = following.kind is Kind.OPERATOR or (before.kind is Kind.OPERATOR and not signed)
     computed = before.text == "=" and any(token.kind is Kind.OPERATOR for token in lead)
     return Offer(
         text,
@@ -72,7 +79,7 @@ def _offer(passage: Passage, text: str, index: int, after: int) -> Offer:
         concludes=alone or tokens[index].boxed or not words.isdisjoint(_CONCLUDING),
         joins=not words.isdisjoint(_JOINING),
         disowned=any(token.text in _DISOWNING for token in lead[-2:]),
-        is_term=Kind.OPERATOR in (before.kind, following.kind) or len(read_terms(tokens, index)[0]) > 1,
+        is_term=is_operand or len(read_terms(tokens, index)[0]) > 1,
         counts=following.kind is Kind.WORD,
         operands=frozenset(word.replace(".", "") for word in words) if computed else None,
     )
