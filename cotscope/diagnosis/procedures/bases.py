@@ -171,7 +171,11 @@ class _Binary:
         digits = numeral.digits.lstrip("0")
         if digits == self.truth:
             return True
-        if not _is_of_a_size(digits, self.truth) or (numeral.spelt and "0" not in digits):
+        if (
+            numeral.continues
+            or not _is_of_a_size(digits, self.truth)
+            or (numeral.spelt and "0" not in digits)
+        ):
             return False
         if numeral.decimal:
             return True

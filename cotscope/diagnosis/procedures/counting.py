@@ -85,6 +85,10 @@ class _Counting:
             standing += copy.faults
         for fault in standing:
             fault.corrected = bool(fault.corrected)
+        if evidence and evidence.total != self.answer and self.witness.rambles:
+            # The wrong total was given up for the true one, though the item was never counted again.
+            for fault in evidence.tally.faults if evidence.tally else ():
+                fault.corrected = fault.corrected or self.witness.puts_right(fault.span, self.truth)
 
     def excess_drawn(self, tally: Tally, following: list[Event]) -> set[int]:
         """How far out the first figure is that closes a tally and is about the size of the whole count."""

@@ -28,6 +28,13 @@ def _passed_over(row: Row, stops: list[Stop], index: int) -> list[Slip]:
     return [Slip(stop, -row.weights[place], passed_over=place) for place in places]
 
 
+def _denied(row: Row, stop: Stop) -> list[Slip]:
+    """An item that is said to hold none shows in the running count only at the next one."""
+    weight = row.weights[stop.place]
+    is_denied = weight and stop.figures and not any(figure.value for figure in stop.figures)
+    return [Slip(stop, -weight, stop.figures[0])] if is_denied else []
+
+
 def _giving(stop: Stop, value: int) -> Figure | None:
     return next((figure for figure in reversed(stop.figures) if figure.value == value), None)
 
@@ -41,7 +48,7 @@ def running_slips(row: Row, stops: list[Stop]) -> tuple[int, list[Slip]] | None:
     passed: list[Slip] = []
     for index, stop in enumerate(stops):
         due, weight = row.before[stop.place + 1] + offset, row.weights[stop.place]
-        passed += _passed_over(row, stops, index)
+        passed += _passed_over(row, stops, index) + _denied(row, stop)
         if _giving(stop, due) and (due != weight or not passed):
             fitting, passed = fitting + (due > weight + 1 and weight > 0), []
         elif stop in numbered:

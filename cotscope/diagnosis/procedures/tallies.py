@@ -192,7 +192,7 @@ class TallyChecker:
 
     def is_plain(self, tally: Tally, entry: Entry, count: Count) -> bool:
         """In a terse reply that goes wrong, every count is taken at its word."""
-        if not self.witness.rambles and (self.excess or count.role == "present"):
+        if count.flat or (not self.witness.rambles and (self.excess or count.role == "present")):
             return True
         leaves_mark = bool(self.excess) or count.value - self.subject.weight(entry.items) in self.totals
         return count.direct and (not self.witness.rambles or (len(tally.entries) > 2 and leaves_mark))
@@ -220,6 +220,11 @@ class TallyChecker:
             span(entry.first, entry.last),
         )
 
+    def adds_miscount(self, entry: Entry, excess: int) -> list[Fault]:
+        """The earlier miscount of an item, if a running count rises by that wrong count."""
+        fault = self.miscounted[entry.items].get(self.subject.weight(entry.items) + excess)
+        return [fault] if fault else []
+
     def check_running(
         self, tally: Tally, entry: Entry, counts: list[Count], start: int, subtotal: int
     ) -> int:
@@ -233,8 +238,8 @@ class TallyChecker:
                 self.sound += 1
                 return count.value - tally.total if count.value in true else start
         count = counts[-1]
-        if count.value - due in self.standing:
-            tally.faults += self.standing[count.value - due]
+        if earlier := self.standing.get(count.value - due) or self.adds_miscount(entry, count.value - due):
+            tally.faults += earlier
             tally.total += count.value - due
         # The last running count may be the total of more than this tally.
         elif entry is not tally.entries[-1] or count.role == "bare":

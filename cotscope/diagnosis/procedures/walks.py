@@ -13,6 +13,7 @@ from cotscope.diagnosis.procedures.subjects import Subject
 from cotscope.diagnosis.procedures.witness import Witness
 from cotscope.diagnosis.seam import Fault
 from cotscope.read.procedures.asides import CHECKING
+from cotscope.read.procedures.counts import is_said_of_item
 from cotscope.read.procedures.figures import Figure, read_figures
 from cotscope.read.procedures.walks import Row, Stop, read_mentions, read_walks
 from cotscope.read.procedures.words import glued
@@ -193,10 +194,17 @@ class Walker:
         if self.subject.text and count in self.subject.readings((name,)) and (slip.excess < 0 or listed == 1):
             return False
         if slip.passed_over is None:
-            return True
+            return not self.is_own_count(row, slip)
         since = max((stop.last.end for stop in stops if stop.place < place), default=slip.stop.first.start)
         between = self.passage.text[since : slip.stop.first.start].lower().split()
         return not any(is_near(name, word.strip("\"'*:,.")) for word in between if len(name) > 4)
+
+    def is_own_count(self, row: Row, slip: Slip) -> bool:
+        """A true `has two t's` is no running count, however well the numbers after it would fit one."""
+        figure = slip.figure
+        if figure is None or figure.value != row.weights[slip.stop.place]:
+            return False
+        return is_said_of_item(self.tokens, figure.index, self.subject.target)
 
     def fault(self, row: Row, slip: Slip, offset: int) -> Fault:
         subject, stop = self.subject, slip.stop

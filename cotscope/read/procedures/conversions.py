@@ -29,6 +29,8 @@ _WHOLE_FORMS |= frozenset(_BASES)
 """As against `the low byte of` or `the complement of`."""
 _BEFORE_POSITION = cues("to through group nibble chunk block step byte")
 _BITWISE = cues("mod modulo xor plus minus times")
+_GOING_ON = cues("then ... finally")
+_BITS = cues("0 1 zero zeros zeroes ones")
 _LONGEST = 4_000
 
 
@@ -42,6 +44,8 @@ class Numeral:
     named: bool
     """Its sentence names the base."""
     groups: tuple[str, ...] = ()
+    continues: bool = False
+    """It is the rest of a list that was begun in words, as in `a 1, then some 0s, then 1, 0, 1`."""
 
     @property
     def spelt(self) -> bool:
@@ -68,8 +72,9 @@ def read_numerals(passage: Passage) -> list[Numeral]:
                     # As in `padded to 24: 0101 …`.
                     decimal = None
                 if base != 8 or decimal:
+                    named, continues = base is not None, _continues(tokens, index)
                     found.append(
-                        Numeral(digits, base or 2, string.span, decimal, base is not None, string.groups)
+                        Numeral(digits, base or 2, string.span, decimal, named, string.groups, continues)
                     )
     for match in _HEX.finditer(passage.text, tokens[0].start, tokens[-1].end) if tokens else ():
         index = index_at.get(match.start())
@@ -78,6 +83,12 @@ def read_numerals(passage: Passage) -> list[Numeral]:
             if digits := (match[1] or match[2]).replace("_", "").upper():
                 found.append(Numeral(digits, 16, span, _decimal_before(tokens, index), True))
     return sorted(found, key=lambda numeral: numeral.span)
+
+
+def _continues(tokens: list[Token], index: int) -> bool:
+    if at(tokens, index - 1).text not in _GOING_ON and at(tokens, index - 2).text != "followed":
+        return False
+    return any(token.text in _BITS for token in lead_in(tokens, index))
 
 
 def _named_base(tokens: list[Token], index: int) -> int | None:

@@ -51,6 +51,11 @@ _COUNTING = cues("count counting counted number")
 _BEFORE_COUNTED = cues("the of up all")
 _ALL_OF_THEM = cues("them these those")
 _AFTER_TOTAL = cues("of in at altogether total")
+_AROUND_SPELLING = cues(
+    "let me let's spell spelt spelled spelling it out is that that's there there's are has does so "
+    "the letters"
+)
+_AFTER_DENIED = QUOTES | cues("s here there in it this that word one at all either")
 _BUILT_WITHIN = 16
 _QUALIFIED_WITHIN = 10
 _MOST_WORDS_BETWEEN = 2
@@ -69,6 +74,8 @@ class Count:
     role: Role
     direct: bool = False
     """It is the first thing said of its item, and nothing qualifies it."""
+    flat: bool = False
+    """The item is spelt out in full, and the next thing said is that it lacks the target."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,6 +108,12 @@ def names_target(tokens: list[Token], index: int, target: str) -> bool:
     return word in (target, f"{target}s", f"{target}'s")
 
 
+def is_said_of_item(tokens: list[Token], index: int, target: str) -> bool:
+    """Whether the number at an index is worded as one item's own count."""
+    is_worded = at(tokens, index - 1).text in _HAVING or names_target(tokens, index + 1, target)
+    return is_worded and _role(tokens, index, -1, target) != "running"
+
+
 def read_counts(tokens: list[Token], start: int, end: int, target: str, times: int = 1) -> list[Count]:
     """The counts given between an item, which occurs so many times, and the next. A question asserts none."""
     head = skip(tokens, start, _BEFORE_HEAD)
@@ -124,7 +137,9 @@ def read_counts(tokens: list[Token], start: int, end: int, target: str, times: i
             count = None
         else:
             count = None if placing else _number(tokens, index, head, target, counts[-1] if counts else None)
-        if count:
+        if count and not counts and _is_flat_denial(tokens, start, index, target):
+            counts.append(replace(count, direct=True, flat=True))
+        elif count:
             counts.append(replace(count, direct=not counts and _is_direct(tokens, start, index, end)))
     if counts and amount(counts[0].token) is None and counts[0].role != "running":
         # A number says more than `has a t`, and a `no` among letters is not said of the word.
@@ -138,6 +153,20 @@ def _may_count_the_word(tokens: list[Token], index: int, times: int) -> bool:
     """Of a word that recurs, `(appears three times)` need not be about the letter."""
     is_remark = at(tokens, index - 2).text == "("
     return at(tokens, index - 1).text in _RECURRING and (is_remark or amount(tokens[index]) == times)
+
+
+def _is_flat_denial(tokens: list[Token], start: int, index: int, target: str) -> bool:
+    """As in `"kettle": K-E-T-T-L-E. No t here.`, and not `no t yet` or `no t at the end`."""
+    if tokens[index].text not in DENIALS | _NOT:
+        return False
+    named = skip(tokens, index + 1, _HAVING | _ARTICLES | _BEFORE_TARGET)
+    stop = at(tokens, skip(tokens, named + 1, _AFTER_DENIED))
+    if not names_target(tokens, named, target) or stop.text not in (".", "\n", ";"):
+        return False
+    word = at(tokens, start - 1 - (at(tokens, start - 1).text in QUOTES)).text
+    between = [token.text for token in tokens[start:index] if token.kind in (Kind.WORD, Kind.NUMBER)]
+    letters = "".join(text for text in between if len(text) == 1)
+    return letters == word and all(len(text) == 1 or text in _AROUND_SPELLING for text in between)
 
 
 def _is_direct(tokens: list[Token], start: int, index: int, end: int) -> bool:

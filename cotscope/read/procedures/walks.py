@@ -21,6 +21,8 @@ _CLOSING = QUOTES | SEPARATORS | cues(") has is")
 _MOST_TOKENS_BETWEEN = 300
 _MOST_PASSED_OVER = 2
 _FEWEST_STOPS = 3
+_MOST_OTHERS = 2
+"""How many other items may be listed between two stops of one walk."""
 _ROUNDS = 4
 _RIVALS = 3
 """How many of the latest mentions of an item a chain may go on from."""
@@ -118,8 +120,10 @@ def read_walks(
 ) -> Iterator[tuple[list[Stop], list[Stop]]]:
     """Each walk twice over: with the figures that follow each item, and with those that precede it."""
     indexes = [figure.index for figure in figures]
+    listed = [each for each in mentions if each.marks == 2]
     for chain in _chains(row, mentions, figures, _ROUNDS):
-        if len(chain := _without_strays(chain, indexes)) < _FEWEST_STOPS:
+        chain = _without_strays(chain, indexes)
+        if len(chain) < _FEWEST_STOPS or _is_picked_out(chain, listed):
             continue
         following, preceding = (
             [
@@ -154,6 +158,17 @@ def _chains(row: Row, mentions: list[Mention], figures: list[Figure], rounds: in
         for is_taken, group in groupby(zip(taken, mentions, strict=True), lambda pair: pair[0]):
             if not is_taken and len(rest := [mention for _, mention in group]) >= _FEWEST_STOPS:
                 yield from _chains(row, rest, figures, rounds - 1)
+
+
+def _is_picked_out(chain: list[_Link], listed: list[Mention]) -> bool:
+    """Any order can be found by taking an item or two from each of several lists."""
+    others = []
+    for this, ahead in pairwise(link.mention for link in chain):
+        low, high = (
+            bisect_left(listed, place, key=lambda each: each.start) for place in (this.end, ahead.start)
+        )
+        others.append(len({each.name for each in listed[low:high]} - {this.name, ahead.name}))
+    return sum(others) > len(chain) or max(others) > _MOST_OTHERS
 
 
 def _unnumbered(stops: list[Stop]) -> list[Stop]:

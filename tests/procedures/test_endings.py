@@ -1,0 +1,73 @@
+"""A slip in thinking is found however the thinking ends. Every reply is constructed."""
+
+# ruff: noqa: E501
+
+import pytest
+
+from cotscope.diagnosis import diagnose_trace
+from tests.support.marked import reply_to
+
+# The question, the kind, the work, the wrong result that follows from it, and the right one.
+SLIPS = {
+    "a misread digit, with the smaller number on top": (
+        "What is 431586 - 752491?",
+        "miscopy",
+        "431586 - 752491, from the right.\nUnits: 6 - 1 = 5\nTens: 8 - 9 won't go, so the 5 becomes 4 and the tens become 18. 18 - 9 = 9.\nHundreds: now ⟦4 - 2⟧ = 2.\nThousands: 1 - 4, borrow, 11 - 4 = 7.\nTen-thousands: 2 - 2 = 0.\nHundred-thousands: 4 - 7, borrow, 14 - 7 = 7.\n",
+        "-292705",
+        "-320905",
+    ),
+    "a misread digit among unlabelled columns": (
+        "What is 9741638 - 2315274?",
+        "miscopy",
+        "From the rightmost digit:\n8 - 4 = 4\n3 - 7. Hmm, I must borrow. The 6 becomes 5, and the 3 becomes 13. 13 - 7 = 6.\n5 - 2 = 3\n⟦5 - 5⟧ = 0\n4 - 1 = 3\n4 - 3 = 1\n9 - 2 = 7\n",
+        "7130364",
+        "7426364",
+    ),
+    "a misread digit in one sum of several": (
+        "What is 9741638 - 2315274 + 0?",
+        "miscopy",
+        "First 9,741,638 - 2,315,274, from the rightmost digit:\n8 - 4 = 4\n3 - 7. Hmm, I must borrow. The 6 becomes 5, and the 3 becomes 13. 13 - 7 = 6.\n5 - 2 = 3\n⟦5 - 5⟧ = 0\n4 - 1 = 3\n4 - 3 = 1\n9 - 2 = 7\n",
+        "7130364",
+        "7426364",
+    ),
+    "the leading digit multiplied twice": (
+        "What is 7243 * 4?",
+        "repetition",
+        "4 × 3 = 12, write 2, carry 1\n4 × 4 = 16 + 1 = 17, write 7, carry 1\n4 × 2 = 8 + 1 = 9, write 9\n4 × 7 = 28, write 8, carry 2\n⟦4 × 7⟧ = 28 + 2 = 30\n",
+        "308972",
+        "28972",
+    ),
+    "a word spelt out and denied its letter": (
+        'How many times does the letter "p" appear in the text: "a pale puppet kept apples up on top"?',
+        "miscount",
+        'First "pale": P-A-L-E. It opens with a p, that\'s one. Next is "puppet" - P-U-P-P-E-T. ⟦No⟧ "p" here. Then "kept" - K-E-P-T, so that\'s two. Then "apples", A-P-P-L-E-S, so that\'s four. Then "up", so that\'s five. Then "top", so that\'s six.\n',
+        "6",
+        "9",
+    ),
+}
+ENDINGS = {
+    "truncated": "Now let me",
+    "wrong": "So the result is {wrong}.\n</think>\nAnswer: {wrong}",
+    "correct": "So the result is {wrong}. Let me try another way, which gives {right}. I'll go with that.\n</think>\nAnswer: {right}",
+}
+
+
+@pytest.mark.parametrize("outcome", ENDINGS)
+@pytest.mark.parametrize(("question", "kind", "work", "wrong", "right"), SLIPS.values(), ids=SLIPS)
+def test_the_first_slip_is_found(question, kind, work, wrong, right, outcome):
+    marked = "<think>\n" + work + ENDINGS[outcome].format(wrong=wrong, right=right)
+    reply = marked.replace("⟦", "").replace("⟧", "")
+    diagnosis = diagnose_trace(reply_to(question, reply, "length" if outcome == "truncated" else "stop"))
+    first = diagnosis.findings[0]
+    assert (diagnosis.outcome, first.kind) == (outcome, kind)
+    assert (first.span.start, first.span.end) == (marked.index("⟦"), marked.index("⟧") - 1)
+    assert first.corrected == (outcome == "correct")
+    assert first.root or outcome != "wrong"
+
+
+@pytest.mark.parametrize("name", list(SLIPS)[:4])
+def test_columns_that_are_given_up_for_another_method_are_corrected(name):
+    question, kind, work, _, right = SLIPS[name]
+    reply = f"<think>\n{work}Another way is quicker, and the result is {right}.\n</think>\nAnswer: {right}"
+    findings = diagnose_trace(reply_to(question, reply.replace("⟦", "").replace("⟧", ""))).findings
+    assert [(each.kind, each.corrected) for each in findings] == [(kind, True)]
