@@ -22,13 +22,18 @@ def label(claim: Claim) -> bool:
         return False
     if len(node.parts) == 2 and second.first.start - first.last.end == 1:
         return first.value < second.value and claim.written >= 0
-    is_hyphenated = all(b.first.start - a.last.end == 1 for a, b in pairwise(node.parts))
-    if is_hyphenated and claim.tie.worded and set(node.signs[1:]) == {"-"}:
-        return claim.computed < 0 <= claim.written
     is_sum = len(node.parts) > 2 or bool(second.parts)
     return (
         is_sum and len(first.digits) < 3 and claim.computed - first.value + 2 * second.value == claim.written
     )
+
+
+def hyphenated(claim: Claim) -> bool:
+    """`12-11-10 makes three` lists them."""
+    node = claim.left.node
+    is_list = len(node.parts) > 2 and set(node.signs[1:]) == {"-"} and claim.tie.worded
+    is_tight = all(after.first.start - before.last.end == 1 for before, after in pairwise(node.parts))
+    return is_list and is_tight and claim.computed < 0 <= claim.written
 
 
 def aside(claim: Claim) -> bool:

@@ -186,7 +186,7 @@ READINGS: dict[str, Callable[[Claim], bool]] = {
     "continued": fragments.continued,
     "under way": fragments.under_way,
     "tail": fragments.tail,
-    "label": fragments.label,
+    "label": lambda claim: fragments.label(claim) or fragments.hyphenated(claim),
     "leftover": _leftover,
     "modular": _modular,
     "other base": _other_base,
