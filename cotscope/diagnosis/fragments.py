@@ -36,6 +36,16 @@ def hyphenated(claim: Claim) -> bool:
     return is_list and is_tight and claim.computed < 0 <= claim.written
 
 
+def stacked(claim: Claim) -> bool:
+    """The left side is the lower row of a stack, and the right side takes in the row above."""
+    left = claim.left
+    above = [token for token in left.passage.tokens[max(0, left.start - 4) : left.start] if token.value]
+    if left.node.form != "number" or not above or above[-1].line + 1 != left.node.first.line:
+        return False
+    top = above[-1].value or 0
+    return claim.written in (top + claim.computed, top - claim.computed)
+
+
 def aside(claim: Claim) -> bool:
     """`314 × 827, which is 800 + 27` explains the last operand, and `+ 5 + 3 = 8` is an item in a list."""
     node = claim.left.node
@@ -48,6 +58,8 @@ def aside(claim: Claim) -> bool:
 def continued(claim: Claim) -> bool:
     """`47 × 23 is 940, plus 141`: the right side goes on after a pause."""
     following = claim.following
+    if following and following.tie and following.node.value == claim.computed and following.node.parts:
+        return following.node.leaves()[0].value == claim.written  # `47 × 19 = 47 × 20 = 940 minus 47`
     if following is None or following.tie or following.start - claim.right.stop > _LONGEST_PAUSE:
         return False
     rest = evaluate(following.node, lambda leaf: claim.written if leaf.form == "previous" else leaf.value)

@@ -186,6 +186,7 @@ READINGS: dict[str, Callable[[Claim], bool]] = {
     "continued": fragments.continued,
     "under way": fragments.under_way,
     "tail": fragments.tail,
+    "stacked": fragments.stacked,
     "label": lambda claim: fragments.label(claim) or fragments.hyphenated(claim),
     "leftover": _leftover,
     "modular": _modular,
@@ -194,7 +195,19 @@ READINGS: dict[str, Callable[[Claim], bool]] = {
 
 
 UNTIED = frozenset(
-    {"estimate", "aside", "continued", "label", "leftover", "share", "under way", "tail", "first move", "bit"}
+    {
+        "estimate",
+        "aside",
+        "continued",
+        "label",
+        "leftover",
+        "share",
+        "under way",
+        "tail",
+        "first move",
+        "bit",
+        "stacked",
+    }
 )
 """Under these, the right side is not the left side's result."""
 

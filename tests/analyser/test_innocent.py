@@ -68,6 +68,7 @@ f(3) + 2 = 11
 2^{10} = 1024 and 2**3 = 8 and 3² = 9
 3 = 0011
 In binary, 101 + 11 = 1000
+53 * 39 = 53*(40-1) = 53*40=2,120 minus 53 = 2,067
 Counting the exponents, 12-11-10 makes three
 101_2 + 11_2 = 8
 Subtract 5 from 12 = 7
@@ -236,3 +237,8 @@ def test_a_number_near_an_operand_need_not_be_a_copy_of_it(reply):
 def test_a_new_paragraph_may_count_something_else():
     reply = "40 - 34 = 6\n6 = 4 + 2\n\nThat's five steps in all.\nAnswer: 6"
     assert not diagnosed("What is 40 - 34?", reply).findings
+
+
+def test_a_stack_may_be_followed_by_its_rewriting():
+    reply = "24816357  \n-61273948  \n= -(61273948 - 24816357)  \n= -36457591"
+    assert not diagnosed("What is 24816357 - 61273948?", reply).findings

@@ -86,6 +86,11 @@ SOUND = {
 }
 
 FAULTY = {
+    "a running count that also fits its own word": (
+        'How many times does the letter "t" appear in the text: "a hat that met the little cat"?',
+        "miscount",
+        "1. hat (1)\n2. that (⟦2⟧)\n3. met (3)\n4. the (4)\n5. little (6)\n6. cat (7)\nAnswer: 7",
+    ),
     "a word lost as the text is split": (
         LETTERS,
         "omission",

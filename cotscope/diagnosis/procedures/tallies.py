@@ -36,6 +36,7 @@ class TallyChecker:
         """The tally gives counts for item after item, and is not a remark on one or two."""
         self.sound = 0
         """How many running counts in a row have been right."""
+        self.built_on: Count | None = None
         self.counted: set[tuple[str, ...]] = set()
         """The items that have been given their true count."""
         self.miscounted: dict[tuple[str, ...], dict[int, Fault]] = defaultdict(dict)
@@ -56,7 +57,8 @@ class TallyChecker:
                 for group, count in zip(entry.groups, entry.group_counts, strict=True):
                     tally.total += self.check_own(tally, replace(entry, items=(group,)), [count], False)
                 continue
-            roles = [self.role(count, entry, bare, tally.total + (start or 0)) for count in entry.counts]
+            before, self.built_on = tally.total + (start or 0), self.count_built_on(entry, following)
+            roles = [self.role(count, entry, bare, before) for count in entry.counts]
             own, running = (
                 [count for count, role in zip(entry.counts, roles, strict=True) if role in wanted]
                 for wanted in (("own", "present"), ("running",))
@@ -79,6 +81,13 @@ class TallyChecker:
                 start = running[-1].value - tally.total if start is None else start
                 start, subtotal = self.check_running(tally, entry, running, start, subtotal), 0
 
+    def count_built_on(self, entry: Entry, following: Entry | None) -> Count | None:
+        """A figure that the next one is counted on from is running, even if it fits its own item."""
+        if not (entry.counts and following and following.counts):
+            return None
+        count, gain = entry.counts[-1], self.subject.weight(following.items)
+        return count if gain and following.counts[-1].value == count.value + gain > gain + 1 else None
+
     def bare_role(self, tally: Tally) -> Role | None:
         """What `(1) (2) (3)` are, by which reading fits more. If neither fits half, they are positions."""
         as_own = as_running = numbered = given = previous = gained = 0
@@ -98,7 +107,7 @@ class TallyChecker:
     def role(self, count: Count, entry: Entry, bare: Role | None, before: int) -> Role | None:
         size, weight = sum(map(len, entry.items)), self.subject.weight(entry.items)
         if count.role == "either":
-            runs = count.value != weight and (
+            runs = (count.value != weight or count is self.built_on) and (
                 count.value > weight + 1 or before <= count.value <= before + weight
             )
             return "running" if runs and before else "own"
@@ -233,7 +242,7 @@ class TallyChecker:
         empty = not self.subject.weight(entry.items)
         true = () if empty and counts[-1].role == "bare" else self.true.get(entry, ())
         for count in reversed(counts):
-            if count.value in (due, *true) or count.value == subtotal > 1:
+            if count.value in (due, *true) or (count.value == subtotal > 1 and count is not self.built_on):
                 accept(self.report, span(count.token), str(count.value))
                 self.sound += 1
                 return count.value - tally.total if count.value in true else start
