@@ -73,7 +73,9 @@ class Store:
 
     def resolve(self, prefix: str, table: Literal["traces", "runs"] = "traces") -> str:
         """The one id that is, or starts with, `prefix`. The latest run is also called `last`."""
-        if (table, prefix) == ("runs", "last") and (runs := self.runs()):
+        if (table, prefix) == ("runs", "last"):
+            if not (runs := self.runs()):
+                raise CotscopeError(f"{self.path} holds no run, so there is no last one.")
             return runs[0].id
         matches = self._column(
             f"SELECT id FROM {table} WHERE id >= ?1 AND id <= ?1 || char(1114111) ORDER BY id LIMIT 4", prefix
