@@ -72,7 +72,7 @@ def test_json_with_no_match_says_why_on_standard_error(cli, stocked):
 
 
 def test_an_unknown_run_names_the_latest(cli, store):
-    assert "It holds none" in cli("list", "--run", "last").stderr
+    assert "no last one" in cli("list", "--run", "last").stderr
     for day in "12":
         store.save_run(Run(f"r{day}", f"2026-01-0{day}T03:04:05.000Z", "cotscope trace", {}))
     assert "The latest: r2, r1." in cli("list", "--run", "x").stderr
