@@ -14,8 +14,42 @@ MULTIPLY = "What is 6384 * 275?"
 SEAMSTRESS = 'How many times does the letter "s" appear in the text: "Sam says the seamstress sews six dresses as soon as she is asked"?'
 BITS = "How many 1 bits are there in the binary representation of the number 2893?"
 COULD = 'How many times does the letter "o" appear in the text: "so long as we could go on"?'
+HALVES = "".join(f"{2893 >> k} ÷ 2 = {(2893 >> k) / 2:g}, remainder {2893 >> k & 1}.\n" for k in range(12))
+BORROWING = "<think>857964 - 324721. From the rightmost digit: 4 - 1 is 3. 6 - 2 is 4. 9 - 7 is 2. {} 5 - 2 is 3. 8 - 3 is 5. Putting it together: 533243.</think>Answer: 533243"
+TATTOO = 'How many times does the letter "t" appear in the text: "the tattoo artist waits"?'
 
 SOUND = {
+    "the end of a word, past its last hit": (
+        TATTOO,
+        '<think>"the": one t.\n"tattoo": three t. Then "oo" has no t.\n"artist": two t.\n"waits": one t, in "its" - no t after that.\nSo 7 in total.</think>Answer: 7',
+    ),
+    **{
+        f"after a chain, {name}": (BITS, f"<think>{HALVES}{text}\nThat makes 7 ones.</think>Answer: 7")
+        for name, text in {
+            "the remainders in the order found": "The remainders are: 1, 0, 1, 1, 0, 0, 1, 0, 1, 1, 0, 1.",
+            "the remainders padded": "The remainders, padded, are: 1 0 1 1 0 0 1 0 1 1 0 1 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0",
+            "the leading bit apart": "A 1 first, and the remainders before it are: 0, 1, 1, 0, 1, 0, 0, 1, 1, 0, 1.",
+            "groups from the right": "The remainders in fours, lowest first: 1101 0100 1011.",
+            "a complement": "With the remainders flipped, the binary string is 010010110010.",
+            "another number": "The remainders of 4000 are: 111110100000.",
+        }.items()
+    },
+    "products told with a colon": (
+        "What is 7643 * 4?",
+        "7643 × 4\nMultiply 3 by 4: 12, write 2, carry 1.\nMultiply 4 by 4: 16, plus 1 is 17, write 7, carry 1.\nMultiply 6 by 4: 6 × 4 = 24, plus 1 is 25, write 5, carry 2.\nMultiply 7 by 4: 28 + 2 = 30.\nSo the result is 30572.\nAnswer: 30572",
+    ),
+    "a last zero set aside": (
+        "What is 4380 * 6?",
+        "4380 × 6: 8 × 6 = 48, write 8, carry 4. 3 × 6 = 18 + 4 = 22, write 2, carry 2. 4 × 6 = 24 + 2 = 26. And 0 × 6 = 0 at the end. So the result is 26280.\nAnswer: 26280",
+    ),
+    "the units multiplied last": (
+        "What is 4381 * 6?",
+        "4381 × 6: 8 × 6 = 48, write 8, carry 4. 3 × 6 = 18 + 4 = 22, write 2, carry 2. 4 × 6 = 24 + 2 = 26. And 1 × 6 = 6 at the end. So the result is 26286.\nAnswer: 26286",
+    ),
+    "a column worked through another difference": (
+        "What is 857964 - 324721?",
+        BORROWING.format("Then 7 - 4 leaves what 10 - 7 does, and 10 - 7 is 3."),
+    ),
     "the smaller number on top, and the complement taken": (
         "What is 4315 - 7524?",
         "Units: 5 - 4 = 1. Tens: 1 - 2 needs a borrow, 11 - 2 = 9. Hundreds: 2 - 5, borrow, 12 - 5 = 7. Thousands: 3 - 7, borrow, 13 - 7 = 6. So we have 6791 with a borrow left over, and 10000 - 6791 = 3209.\nAnswer: -3209",
@@ -151,6 +185,36 @@ SOUND = {
 }
 
 FAULTY = {
+    "the end of a word denied its letter": (
+        TATTOO,
+        "miscount",
+        '<think>"the": one t.\n"tattoo": it opens with a t. Then "attoo" - ⟦no⟧ "t"s after that.\n"artist": two t.\n"waits": one t.\nSo 5 in total.</think>Answer: 5',
+    ),
+    "remainders that run on": (
+        BITS,
+        "assembly",
+        f"<think>{HALVES}Read upwards, the binary number is:\n\n⟦1 0 1 1 1 0 1{' 0' * 60}⟧</think>Answer: 5",
+    ),
+    "remainders misjoined, and then doubted": (
+        BITS,
+        "assembly",
+        f"<think>{HALVES}The remainders, last first, are ⟦1,0,0,0,0,0,1,1,1,0,0,0,0,1,0,1⟧.\nLet me lay that out more neatly, from the top of the list down to the bottom: 101101001101. So 7 ones.</think>Answer: 7",
+    ),
+    "a product told with a colon misreads a digit": (
+        "What is 7643 * 4?",
+        "miscopy",
+        "7643 × 4\nMultiply 3 by 4: 12, write 2, carry 1.\nMultiply 4 by 4: 16, plus 1 is 17, write 7, carry 1.\nMultiply ⟦8⟧ by 4: 32, plus 1 is 33, write 3, carry 3.\nMultiply 7 by 4: 28 + 3 = 31.\nSo the result is 31372.\nAnswer: 31372",
+    ),
+    "a product on wrong digits from the start": (
+        "What is 7643 * 4?",
+        "miscopy",
+        "<think>7643 × 4:\n⟦9⟧ × 4 = 36, write 6, carry 3.\n2 × 4 = 8, plus 3 is 11, write 1, carry 1.\n6 × 4 = 24, plus 1 is 25, write 5, carry 2.\n1 × 4 = 4, plus 2 is 6.\nSo the result is 30572.</think>Answer: 30572",
+    ),
+    "a column of other digits, in a pass that ends right": (
+        "What is 857964 - 324721?",
+        "miscopy",
+        BORROWING.format("⟦11 - 9⟧ is 2.").replace("5 - 2 is 3", "6 - 0 is 6"),
+    ),
     "a rest taken up wrongly": (
         BITS,
         "miscopy",

@@ -13,17 +13,19 @@ from cotscope.read.procedures.conversions import (
     BASE_CUES,
     BASE_NAMES,
     Numeral,
+    read_joining,
     read_nibbles,
     read_numerals,
     read_powers,
     read_remainders,
 )
-from cotscope.read.tokens import Passage
+from cotscope.read.tokens import Passage, Token
 from cotscope.trace import Span
 
 _FORMATS = {2: "b", 8: "o", 16: "X"}
 _NAMED_WITHIN = 40
 _COUNTED_WITHIN = 30
+_FEWEST_JOINED = 6
 
 
 def check_conversions(work: Work, report: Report) -> None:
@@ -100,6 +102,8 @@ class _Binary:
         self.known: dict[str, tuple[Fault, ...]] = {}
         """Each string already accounted for, without leading zeros, with the faults that it holds."""
         self.latest = ""
+        self.garbled = ""
+        """A string that a chain was misjoined into. A next one that is unlike it was joined afresh."""
         self.witness = Witness(work, report)
         self.answer = work.answer.value if work.answer else None
         self.numerals = [read_numerals(passage) for passage in work.passages]
@@ -110,6 +114,7 @@ class _Binary:
         chains = [
             (bits, token) for bits, token in read_remainders(passage) if _is_of_a_size(bits, self.truth)
         ]
+        misjoined = self.misjoined(passage, chains, numerals)
         chains += [(self.truth, token) for value, token in read_powers(passage) if value == self.number]
         self.versions += [Version(bits, passage.span(token)) for bits, token in chains]
         self.known |= {bits.lstrip("0"): () for bits, _ in chains}
@@ -132,10 +137,28 @@ class _Binary:
                     self.part(passage, numeral)
             elif numeral.base != 2:
                 self.other_base(passage, numeral)
+            elif numeral is misjoined and not self.latest:
+                self.binary(numeral, worked=True, counted=False, joins=True)
+                self.garbled = numeral.digits
             elif not _is_named_by(mentioned, numeral) and self.is_whole(numeral, numeral is numerals[-1]):
                 self.binary(numeral, worked_from < numeral.span.start, _is_counted(passage, numeral))
             elif len(numeral.digits) > 3:
                 self.report.claimed.append(numeral.span)
+
+    def misjoined(
+        self, passage: Passage, chains: list[tuple[str, Token]], numerals: list[Numeral]
+    ) -> Numeral | None:
+        """The string that a sound chain is first joined into, if it is those bits on no reading."""
+        if not chains or chains[0][0] != self.truth or len(self.truth) < _FEWEST_JOINED:
+            return None
+        numeral = read_joining(passage, chains[0][1], numerals, self.number)
+        if numeral is None or len(numeral.digits) < len(self.truth) or "0" not in numeral.digits:
+            return None
+        # The leading 1 may be given apart, and groups may come in either order.
+        holds = any(self.truth[1:] in numeral.digits[::way] for way in (1, -1))
+        is_grouped = len(numeral.groups) > 1 and not numeral.spelt
+        regrouped = is_grouped and numeral.digits.count("1") == self.truth.count("1")
+        return None if holds or regrouped or not numeral.value else numeral
 
     def part(self, passage: Passage, numeral: Numeral) -> None:
         """The whole string may be put together from a part that was converted wrongly."""
@@ -191,7 +214,7 @@ class _Binary:
         )
         return len(digits) > 5 and not stage and not (part and (self.latest or not numeral.named))
 
-    def binary(self, numeral: Numeral, worked: bool, counted: bool) -> None:
+    def binary(self, numeral: Numeral, worked: bool, counted: bool, joins: bool = False) -> None:
         digits = numeral.digits.lstrip("0")
         seen = next(
             (
@@ -207,7 +230,7 @@ class _Binary:
         else:
             fault = self.fault(numeral, worked)
             # The first string that is written, and counted at once, is meant as the number.
-            is_first = (
+            is_first = joins or (
                 counted and not self.latest and is_near(self.truth, digits) and (worked or numeral.named)
             )
             if not (
@@ -241,7 +264,10 @@ class _Binary:
 
     def fault(self, numeral: Numeral, worked: bool) -> Fault:
         span, written = numeral.span, numeral.digits
-        if self.latest and (numeral.spelt or is_near(self.latest, written)):
+        is_copy = numeral.spelt or is_near(self.latest, written)
+        if self.latest == self.garbled.lstrip("0"):
+            is_copy = is_near(self.garbled, written) and 4 * len(written) > 3 * len(self.garbled)
+        if self.latest and is_copy:
             earlier = next(each.span for each in reversed(self.versions) if each.characters == self.latest)
             return Fault(
                 "miscopy",

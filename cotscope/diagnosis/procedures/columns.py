@@ -1,5 +1,6 @@
 """Column addition, subtraction and multiplication: each column, then the number they are joined into."""
 
+from cotscope.diagnosis.align import is_near
 from cotscope.diagnosis.claimed import reading_order
 from cotscope.diagnosis.procedures import column_faults
 from cotscope.diagnosis.procedures.assembly import Assembled, Assembly, joining_fault, unscaled
@@ -75,11 +76,21 @@ class _Pass:
         followed = self.assembled is not None and self.assembled.value == self.assembly.written
         return not followed and any(not each.is_labelled for each in self.misfits)
 
+    @property
+    def is_other_work(self) -> bool:
+        """Too little ties the steps to the operands."""
+        if self.run.opens_astray:
+            truth = to_text(self.layout.truth)
+            return not (self.ends_right or (self.assembled and is_near(truth, self.assembled.text)))
+        return 2 * len(self.misfits) >= len(self.worked) and self.is_adrift
+
     def judge(self, known: dict[tuple[object, ...], Fault], misspelt: list[Fault]) -> None:
         """A fault that another pass already made, or that a misspelt operand explains, is no new one."""
-        if 2 * len(self.misfits) >= len(self.worked) and self.is_adrift:
+        if self.is_other_work:
             return
-        for index, worked in enumerate(self.worked):
+        # After a wrong start only the first step's place is known.
+        astray = self.run.opens_astray
+        for index, worked in enumerate(self.worked[:1] if astray else self.worked):
             fault = column_faults.reading_fault(worked)
             earlier = [each for each in misspelt if reading_order(each.span) < reading_order(worked.span)]
             cause = earlier[-1] if fault and earlier else None
@@ -104,12 +115,15 @@ class _Pass:
                 # What this column writes is not known, so the joined number cannot be held against it.
                 self.joined_wrongly = True
             self.check_so_far(index)
-        if self.assembled and not (self.deferred and self.layout.operator == "*"):
+        is_unsettled = (self.deferred and self.layout.operator == "*") or (astray and not self.ends_right)
+        if self.assembled and not is_unsettled:
             self.check_assembled(self.assembled, known)
         self.reworked |= bool(self.faults) and self.is_superseded()
 
     def is_proved(self, worked: Worked) -> bool:
         """A column placed by its order alone is accused only if the result bears the mark."""
+        if worked is self.departure and not worked.column.slipped:
+            return True
         if worked.column.certain or self.ends_right:
             return worked.column.certain
         return worked.column.slipped or (self.assembled is not None and self.run.finished)

@@ -14,12 +14,15 @@ _MOST_STRANGE = 2
 def find_departure(run: Run, worked: list[Worked]) -> Worked | None:
     if not run.is_set_out or run.lost or run.layout.width > 1:
         return None
+    if run.opens_astray:
+        return worked[0]
     for index, each in enumerate(worked):
         if each.carry_used is None or each.column.slipped:
             is_placed = _is_in_turn(each, worked[:index]) and _is_confirmed(
                 each, worked[index + 1 : index + 2]
             )
-            return each if is_placed and _shares_a_digit(each) else None
+            is_enclosed = _is_in_turn(each, worked[:index]) and _is_enclosed(each, worked)
+            return each if is_enclosed or (is_placed and _shares_a_digit(each)) else None
     return None
 
 
@@ -46,6 +49,20 @@ def _is_confirmed(worked: Worked, following: list[Worked]) -> bool:
         each.carry_used is not None and each.column.position == column.position + 1 for each in following
     )
     return column.certain and (worked.is_labelled or goes_on)
+
+
+def _is_enclosed(suspect: Worked, worked: list[Worked]) -> bool:
+    """A subtraction has one step for each column and ends on its own digits, so each step's place is known.
+
+    A step that takes away a digit of its column, or its outcome, may be another way to work it.
+    """
+    layout, last = suspect.layout, worked[-1]
+    if layout.operator != "-" or [each.column.position for each in worked] != list(range(layout.length)):
+        return False
+    (top, bottom), due = suspect.digits, suspect.due % layout.base
+    is_foreign = {top, (top - 1) % 10, bottom, bottom + 1, due}.isdisjoint(suspect.column.parts[0].taken)
+    ends_in_place = last.carry_used is not None and all(last.digits) and not last.column.offsets
+    return is_foreign and ends_in_place and suspect.digit != due
 
 
 def _shares_a_digit(worked: Worked) -> bool:

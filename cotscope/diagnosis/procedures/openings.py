@@ -15,6 +15,7 @@ from cotscope.read.tokens import Passage
 _OPERATORS = {"add": "+", "sum-list": "+", "subtract": "-", "multiply": "*"}
 _RECENT_OPERANDS = 8
 _LOOK_AHEAD = 12
+_SET_OUT_WITHIN = 80
 
 
 class Openings:
@@ -35,11 +36,41 @@ class Openings:
         ]
         score, layout = max(scored, key=lambda pair: pair[0], default=(0, None))
         if layout is None or not score:
-            return None
+            return self.open_misread(index, [layout for _, layout in scored])
         run = Run(layout, is_set_out=self.is_set_out(layout, step, previous))
         named = named_position(step.label, layout)
         run.add(step, named if named is not None and _fits(step, layout, named) else 0)
         return run
+
+    def open_misread(self, index: int, candidates: list[Layout]) -> Run | None:
+        """A product by one digit, set out just before, may be worked on wrong digits from the start."""
+        step = self.steps[index]
+        if step.operator != "*" or not (step.written and step.carry_out) or not self.known_before(step):
+            return None
+        operands = self.operands[self.known_before(step) - 1]
+        is_next = index == 0 or self.steps[index - 1].terms[0].token.start < operands.end
+        if not is_next or step.terms[0].token.start - operands.end > _SET_OUT_WITHIN:
+            return None
+        numbers = {token.text for token in operands.numbers}
+        for layout in candidates:
+            if numbers == {*layout.rows, str(layout.multiplier)} and self.is_whole_pass(layout, index):
+                run = Run(layout, is_set_out=True, opens_astray=True)
+                run.add(step, 0)
+                return run
+        return None
+
+    def is_whole_pass(self, layout: Layout, index: int) -> bool:
+        """One product for each digit, with the carry passed on, and not from the left."""
+        # A zero at the end is often set aside, and put back afterwards.
+        if layout.multiplier > 9 or not 2 < layout.length <= _LOOK_AHEAD or layout.rows[0].endswith("0"):
+            return False
+        steps = list(upcoming(self.steps, index, "*", layout.length))
+        return (
+            len(steps) == layout.length
+            and all(has_shape(step, layout) and _has_factor(step, layout.multiplier) for step in steps)
+            and not _has_other_start(steps, layout)
+            and _passes_carry(steps[0], self.steps[index + 1 : index + 3])
+        )
 
     def known_before(self, step: ColumnStep) -> int:
         return bisect_right(self.operands, step.terms[0].token.start, key=lambda operands: operands.end)
@@ -107,6 +138,25 @@ def _is_one_column(operands: Operands, passage: Passage) -> bool:
     top, bottom = operands.numbers[0], operands.numbers[-1]
     small = len(operands.numbers) == 2 and top.text[:-1] == "1" and len(bottom.text) == 1
     return small and passage.text[top.end : bottom.start].strip() in ("-", "−", "minus")
+
+
+def _has_other_start(steps: list[ColumnStep], layout: Layout) -> bool:
+    """The pass may go from the left, or follow columns that were worked in the head."""
+    first, second = steps[:2]
+    pairs = [(layout.length - 1, layout.length - 2), *((at, at + 1) for at in range(layout.length - 1))]
+    return _fits(first, layout, 0) or any(
+        _fits(first, layout, this) and _fits(second, layout, ahead) for this, ahead in pairs
+    )
+
+
+def _passes_carry(first: ColumnStep, following: list[ColumnStep]) -> bool:
+    """It takes no carry and gives one, as a units column does."""
+    added = {term.value for step in following for term in step.terms[1:] if term.operator == "+"}
+    return len(first.terms) == 2 and first.carry_out is not None and first.carry_out.value in added
+
+
+def _has_factor(step: ColumnStep, factor: int) -> bool:
+    return any(term.value == factor for term in step.terms[:2])
 
 
 def _significant(number: str) -> str:

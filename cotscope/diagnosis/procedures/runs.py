@@ -35,6 +35,8 @@ class Run:
     """Columns were passed over without saying how many."""
     is_set_out: bool = False
     """Its operands are the last that were set out, and were not picked from others because they fit."""
+    opens_astray: bool = False
+    """Only its setting and its shape tie it to the operands, so its result must do so too."""
 
     @property
     def next_position(self) -> int:

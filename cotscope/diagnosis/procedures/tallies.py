@@ -140,6 +140,8 @@ class TallyChecker:
         weight, readings = self.subject.weight(entry.items), self.subject.readings(entry.items)
         if split and weight:
             weight, readings = 1, readings | {1}
+        if lost := self.check_ending(tally, entry, counts):
+            return weight - lost
         if not counts:
             if any(count.token.start <= self.on_track for count in entry.counts):
                 self.counted.add(entry.items)
@@ -169,6 +171,24 @@ class TallyChecker:
         if fitting is None:
             tally.faults += faults
         return (fitting or first).value
+
+    def check_ending(self, tally: Tally, entry: Entry, counts: list[Count]) -> int:
+        """How many are lost when the end of a word is denied the letter, and no count says otherwise."""
+        if entry.denied_ending is None:
+            return 0
+        (ending, denial), span = entry.denied_ending, tally.passage.span
+        weight, lost = self.subject.weight(entry.items), self.subject.weight((ending.text,))
+        known = self.miscounted[entry.items]
+        if not lost or weight - lost in known or any(count.value > weight - lost for count in counts):
+            return 0
+        sentence = f'"{ending.text}", the end of "{entry.items[0]}", holds {self.subject.describe(lost)}'
+        fault = Fault("miscount", span(denial), sentence, "0", str(lost), span(ending))
+        plain = denial.start > self.on_track and not self.witness.ends_right
+        if not self.witness.upholds(fault, plain):
+            return 0
+        known[weight - lost] = accuse(self.report, fault)
+        tally.faults.append(fault)
+        return lost
 
     def repeated(self, entry: Entry, count: Count) -> list[Fault]:
         """Earlier miscounts that give this count: for the item, for all its occurrences, or for its words."""

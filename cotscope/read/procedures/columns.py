@@ -10,6 +10,7 @@ from cotscope.read.procedures.small_sums import (
     Term,
     find_result,
     read_listed_terms,
+    read_multiplied,
     read_taken_from,
     read_terms,
     value_of,
@@ -110,8 +111,8 @@ class _Reader:
         tokens = self.tokens
         if at(tokens, index - 1).kind is Kind.OPERATOR and not self.follows_carry(index - 1):
             return None
-        if taken := read_taken_from(tokens, index):
-            return self.add_step(taken, index, index + 3)
+        if worded := read_taken_from(tokens, index) or read_multiplied(tokens, index):
+            return self.add_step(worded, index, index + 3)
         terms, end = read_terms(tokens, index)
         if len(terms) == 1:
             terms, end = self.pair(terms[0], index, end)
@@ -187,12 +188,24 @@ class _Reader:
                 step.result, step.end = self.tokens[index], index + 1
                 # In `8 + 1 = 9 + 1 = 10` the result opens the next sum.
                 return index if len(terms) > 1 else index + 1
+        if self.is_product_after_colon(step):
+            step.result, step.end = self.tokens[step.end + 1], step.end + 2
+            return step.end - (len(read_terms(self.tokens, step.end - 1)[0]) > 1)
         comma, number, stop = (at(self.tokens, step.end + ahead) for ahead in range(3))
         chained = len(self.steps) > 1 and self.steps[-2].result is step.terms[0].token
         if chained and comma.text == "," and whole(number) is not None and stop.text in (".", ",", "\n"):
             # As in `13, plus 1, 14`.
             step.result, step.end = number, step.end + 2
         return step.end
+
+    def is_product_after_colon(self, step: ColumnStep) -> bool:
+        """`8 by 6: 48`. A colon is too weak a verb to hold a wrong product against the model."""
+        if at(self.tokens, step.end).text != ":" or step.operator != "*":
+            return False
+        terms = read_terms(self.tokens, step.end + 1)[0]
+        is_restated = any(term.operator == "*" for term in terms)
+        is_small = all(term.width == 1 for term in step.terms)
+        return bool(terms) and is_small and not is_restated and terms[0].value == value_of(step.terms)
 
     def is_new_top(self, step: ColumnStep, token: Token) -> bool:
         """As in `0 - 4 → 9 → 5`."""

@@ -1,6 +1,7 @@
 """Numbers written in another base, and the ways in which a model arrives at them."""
 
 import re
+from bisect import bisect_left
 from dataclasses import dataclass
 
 from cotscope.read.cues import REMAINDER
@@ -31,6 +32,16 @@ _BEFORE_POSITION = cues("to through group nibble chunk block step byte")
 _BITWISE = cues("mod modulo xor plus minus times")
 _GOING_ON = cues("then ... finally")
 _BITS = cues("0 1 zero zeros zeroes ones")
+_GIVING = _VERBS | cues("are give")
+_OTHER_STRINGS = cues(
+    "complement mask invert inverted inverting flip flipped flipping negate negated negative reversal gray "
+    "shift shifted shifting rotate rotated xor minus plus less add adding subtract subtracting power powers "
+    "example instance e.g. say like compare compared comparison another other neighbour neighbor previous "
+    "quotient quotients even odd parity wrong wrongly incorrect not if would"
+)
+"""After these, a string may be made from the number, or only set beside it."""
+_JOINED_WITHIN = 300
+_LONGEST_LEAD = 24
 _LONGEST = 4_000
 
 
@@ -135,7 +146,7 @@ def read_remainders(passage: Passage) -> list[tuple[str, Token]]:
     for index, token in enumerate(tokens):
         if token.text not in REMAINDER:
             continue
-        quotient = whole(
+        quotient = _whole_half(
             at(tokens, index - 1 - skip(tokens[max(0, index - 3) : index][::-1], 0, _BEFORE_REMAINDER))
         )
         remainder = at(tokens, skip(tokens, index + 1, _AFTER_REMAINDER, 1))
@@ -149,6 +160,37 @@ def read_remainders(passage: Passage) -> list[tuple[str, Token]]:
             chains.append(("".join(bit for _, bit in reversed(halvings)), remainder))
             halvings = []
     return chains
+
+
+def _whole_half(token: Token) -> int | None:
+    """An odd number's half may be written as `422.5, remainder 1`."""
+    if token.kind is Kind.NUMBER and token.value is not None and token.text.endswith(".5"):
+        return int(token.value)
+    return whole(token)
+
+
+def read_joining(passage: Passage, end: Token, numerals: list[Numeral], number: int) -> Numeral | None:
+    """The first string after a chain of halvings, if it is given as the remainders or as binary."""
+    place = bisect_left(numerals, end.end, key=lambda numeral: numeral.span.start)
+    if place == len(numerals) or numerals[place].span.start - end.end > _JOINED_WITHIN:
+        return None
+    numeral, tokens = numerals[place], passage.tokens
+    first, last, after = (
+        bisect_left(tokens, offset, key=lambda token: token.start)
+        for offset in (end.end, numeral.span.start, numeral.span.end)
+    )
+    between = tokens[first:last]
+    is_other = any(token.text in _OTHER_STRINGS for token in between + tokens[after : after + 4]) or any(
+        token.kind is Kind.NUMBER and token.value not in (0, 1, 2, number) for token in between
+    )
+    is_given = _last_word(between) in _GIVING and (
+        numeral.named or any(token.text == "remainders" for token in lead_in(tokens, last, _LONGEST_LEAD))
+    )
+    return numeral if is_given and not (is_other or numeral.continues) and numeral.base == 2 else None
+
+
+def _last_word(tokens: list[Token]) -> str:
+    return next((token.text for token in reversed(tokens) if token.kind is not Kind.NEWLINE), "")
 
 
 def read_powers(passage: Passage) -> list[tuple[int, Token]]:

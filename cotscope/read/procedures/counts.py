@@ -56,6 +56,8 @@ _AROUND_SPELLING = cues(
     "the letters"
 )
 _AFTER_DENIED = QUOTES | cues("s here there in it this that word one at all either")
+_BEFORE_DENIAL = SEPARATORS | cues(", which has contains with")
+_AFTER_ENDING = _AFTER_DENIED | cues("after .")
 _BUILT_WITHIN = 16
 _QUALIFIED_WITHIN = 10
 _MOST_WORDS_BETWEEN = 2
@@ -167,6 +169,25 @@ def _is_flat_denial(tokens: list[Token], start: int, index: int, target: str) ->
     between = [token.text for token in tokens[start:index] if token.kind in (Kind.WORD, Kind.NUMBER)]
     letters = "".join(text for text in between if len(text) == 1)
     return letters == word and all(len(text) == 1 or text in _AROUND_SPELLING for text in between)
+
+
+def read_denied_ending(
+    tokens: list[Token], start: int, end: int, word: str, target: str
+) -> tuple[Token, Token] | None:
+    """The quoted end of a word and its denial, in `"tattoo": one t, then "attoo" has no t.`
+
+    It must be the last thing said of the word. An ending that opens with the letter may point at it.
+    """
+    for index in range(start + 1, end - 2):
+        ending = tokens[index].text
+        if not (target in ending[1:] and ending != word and word.endswith(ending)) or ending[0] == target:
+            continue
+        denial = skip(tokens, index + 2, _BEFORE_DENIAL, 3)
+        is_quoted = tokens[index - 1].text in QUOTES and tokens[index + 1].text in QUOTES
+        if is_quoted and at(tokens, denial).text == "no" and names_target(tokens, denial + 1, target):
+            rest = tokens[skip(tokens, denial + 1, _BEFORE_TARGET, 3) + 1 : end]
+            return (tokens[index], tokens[denial]) if all(t.text in _AFTER_ENDING for t in rest) else None
+    return None
 
 
 def _is_direct(tokens: list[Token], start: int, index: int, end: int) -> bool:

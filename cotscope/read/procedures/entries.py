@@ -1,6 +1,6 @@
 """Going through a text or a sequence item by item: each item with its counts, and the totals between them."""
 
-from cotscope.read.procedures.counts import Count, Total, amount, read_counts, read_total
+from cotscope.read.procedures.counts import Count, Total, amount, read_counts, read_denied_ending, read_total
 from cotscope.read.procedures.cues import at, cues, skip
 from cotscope.read.procedures.items import Entry, bits_at, words_at
 from cotscope.read.procedures.words import Text
@@ -45,6 +45,8 @@ def _read_entry(tokens: list[Token], entry: Entry, limit: int, target: str, text
         return listed[-1] + 1
     end = _line_end(tokens, entry.after, limit)
     entry.counts = read_counts(tokens, entry.after, end, target, text.times(entry.items) if text else 1)
+    if text and len(entry.items) == len(target) == 1 and target in entry.items[0]:
+        entry.denied_ending = read_denied_ending(tokens, entry.after, end, entry.items[0], target)
     if entry.counts or entry.unit != "words" or at(tokens, end + 1).kind in (Kind.NEWLINE, Kind.TAG):
         return end
     further = _line_end(tokens, end + 1, limit)

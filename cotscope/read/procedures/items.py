@@ -44,6 +44,8 @@ class Entry:
     """The groups in which bits were written."""
     group_counts: list[Count] = field(default_factory=list)
     """One for each group, from a list such as `3, 1, 4` that follows them all."""
+    denied_ending: tuple[Token, Token] | None = None
+    """The end of the word, quoted apart, and the `no` that denies it the letter which it holds."""
 
 
 def _heads_line(tokens: list[Token], index: int) -> bool:

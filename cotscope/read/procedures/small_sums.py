@@ -25,6 +25,7 @@ _AFTER_TERM = CARRY_WORDS | frozenset(PLACES) | cues("we that over from before e
 _BEFORE_VERB = cues(", which that to ) : \n")
 _BEFORE_MAKING = cues(", which")
 _AFTER_LOOSE_RESULT = cues(". , ; \n in so")
+_MULTIPLYING = cues("multiply multiplying")
 _NOTHING = cues("nothing none")
 _RENEWING = cues("now becomes became become to leaves leaving so it's")
 MOST_TERMS = 40
@@ -111,6 +112,16 @@ def read_taken_from(tokens: Sequence[Token], index: int) -> list[Term] | None:
     if result is None or tokens[result].value != top - taken or at(tokens, index - 1).text in CARRY_WORDS:
         return None
     return [Term(tokens[index], taken, "-"), Term(tokens[index + 2], top)]
+
+
+def read_multiplied(tokens: Sequence[Token], index: int) -> list[Term] | None:
+    """`multiply 8 by 6`, from the first of two single digits."""
+    if at(tokens, index - 1).text not in _MULTIPLYING or at(tokens, index + 1).text != "by":
+        return None
+    first, second = whole(tokens[index], 1), whole(at(tokens, index + 2), 1)
+    if first is None or second is None or at(tokens, index + 3).kind is Kind.OPERATOR:
+        return None
+    return [Term(tokens[index], first), Term(tokens[index + 2], second, "*")]
 
 
 def read_listed_terms(tokens: Sequence[Token], first: Term, end: int) -> tuple[list[Term], int] | None:
