@@ -15,6 +15,10 @@ UNSEEN60 = int(FIRST.replace("4", "8")) + int(SECOND)
 NINES = "Column 1: 8 + 2 = 10, write 0 carry 1\nColumns 2-10: 8 + 1 + 1 = 10, write 0 carry 1\n"
 
 SOUND = {
+    "a column checked backwards": (
+        "What is 98765 - 12432?",
+        "98765 - 12432. From the right: 5 - 2 is 3. 6 - 3 is 3. Then 3, since 7 - 3 is 4. 8 - 2 is 6. 9 - 1 is 8. So 86333.",
+    ),
     "digit products shifted and added": (
         "What is 46 * 37?",
         "Ones: 6 × 7 = 42. Tens: 4 × 7 = 28, so 280. 6 × 3 = 18, so 180. 4 × 3 = 12, so 1200.\nAnswer: 1702",

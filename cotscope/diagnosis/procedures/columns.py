@@ -91,6 +91,8 @@ class _Pass:
         # After a wrong start only the first step's place is known.
         astray = self.run.opens_astray
         for index, worked in enumerate(self.worked[:1] if astray else self.worked):
+            if self.ends_right and worked.is_checked_backwards:
+                continue
             fault = column_faults.reading_fault(worked)
             earlier = [each for each in misspelt if reading_order(each.span) < reading_order(worked.span)]
             cause = earlier[-1] if fault and earlier else None

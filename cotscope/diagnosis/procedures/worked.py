@@ -116,6 +116,13 @@ class Worked:
         is_out = self.total != self.due and self.digit != self.due % self.layout.base
         return self.carry_used == 0 < self.carry_in and is_out
 
+    @property
+    def is_checked_backwards(self) -> bool:
+        """`3, since 7 - 3 is 4`: the digit to be written is taken away, and leaves the lower one."""
+        if self.layout.operator != "-" or self.carry_used is not None or self.carry_in:
+            return False
+        return list(self.step.taken) == [self.due % self.layout.base] and self.total == self.digits[1]
+
     def states_digit_only(self, step: ColumnStep, made: int) -> bool:
         """As in `7 + 8 = 5, carry 1`."""
         if step.result is None or step.with_carry or not step.announces_carry:
