@@ -50,8 +50,8 @@ def check_shifted_term(ledger: Ledger, discrepancy: Discrepancy) -> Fault | None
     """A number was given too few zeros or too many, and that is the whole of the error."""
     lack = magnitude(discrepancy.due) - magnitude(discrepancy.last.written)
     same = ledger.by_size.get(magnitude(lack), ())[:1]
-    if any(value.index < discrepancy.first.index for value in same):
-        return None  # A subtotal, with that term still to come.
+    if not lack or any(value.index < discrepancy.first.index for value in same):
+        return None  # Only the sign is wrong, or it is a subtotal with that term still to come.
     for value in ledger.values[: discrepancy.first.index][:_LONGEST_REPLAY]:
         size = magnitude(value.written)
         is_scaled = value.role == "loose" or (value.role == "result" and _is_scaling(value))

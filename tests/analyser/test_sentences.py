@@ -63,3 +63,8 @@ def test_a_false_remainder_is_traced_through_the_divisor():
     reply = "500 - 498 = 2\n200 - 166 = 44, and so on.\nAnswer: 6.0253012048"
     (finding,) = diagnosed("What is 500 / 83?", reply).findings
     assert finding.root
+
+
+def test_a_lost_sign_is_not_put_down_to_place_value():
+    reply = "961.58 minus 700 is 261.58, then minus 43.17 is 218.41.\nAnswer: 218.41"
+    assert "shift" not in [finding.kind for finding in diagnosed("What is 743.17 - 961.58?", reply).findings]

@@ -172,7 +172,7 @@ FAULTY = {
     "totals alone": (
         "What is 61 + 26?",
         "arithmetic",
-        "We start by adding the ones place digits, which gives us ⟦9⟧. Then 6 + 2 = 8 for the tens.\nAnswer: 89",
+        "Adding the units digits gives ⟦9⟧. Then 6 + 2 = 8 for the tens.\nAnswer: 89",
     ),
     "misread": (
         ADD,
