@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from cotscope.diagnosis.align import align
 from cotscope.diagnosis.claimed import reading_order
@@ -28,8 +29,6 @@ class Blame:
         found.sort(key=lambda fault: reading_order(fault.span))
         self.repeats = find_repeats(ledger, ending, passages) if found else {}
         self.faults = [fault for fault in found if fault not in self.repeats]
-        self.general = {value.fault for value in ledger.values}
-        """Unlike a procedure's, these were judged without regard to one another."""
         self.reaching = self._reaching()
         others = [fault for fault in self.faults if fault not in self.reaching]
         self.corrections = find_corrections(ledger, ending, others) if others else {}
@@ -42,6 +41,11 @@ class Blame:
         unproved = [fault for fault in inferred if not (self.corrupted[fault] or fault.corrected)]
         self.doubted = not_retracted(unproved, self.corrections, passages)
         self.faults = [fault for fault in self.faults if fault not in self.doubted]
+
+    @cached_property
+    def general(self) -> set[Fault | None]:
+        """Unlike a procedure's, these faults were judged without regard to one another."""
+        return {value.fault for value in self.ledger.values}
 
     def doubts(self) -> list[Doubt]:
         return [

@@ -248,7 +248,7 @@ def _is_rounder(leaf: Node, original: Value) -> bool:
 
 def _is_piece(leaf: Node, original: Value) -> bool:
     """A chunk of the original, with or without its place value."""
-    piece = leaf.digits.replace(".", "").strip("0")
+    piece = significant(leaf.digits)
     is_as_long = len(leaf.digits) == len(padded(original.digits, leaf.digits)) and leaf.digits[-1] != "0"
     return not is_as_long and piece in original.digits.replace(".", "")
 

@@ -182,7 +182,7 @@ class Equations:
         value = self.result(claim, node)
         value.flipped = bool(reading) and claim.written == -claim.computed
         value.opaque = reading not in ("", "rounded") and not value.flipped
-        value.restored = claim.source.tainted and claim.computed != value.written == claim.source.ideal
+        value.restored = claim.source.is_restored_by(value.written)
         close_open_step(self.ledger, self.ledger.add(value))
         if claim.left.node.parts or node.parts:
             text = node.text or shown_like(value.written)
@@ -235,7 +235,7 @@ class Equations:
 
     def restore(self, claim: Claim) -> Value | None:
         """A step that goes back to the true value undoes a slip, and is no second one."""
-        if not claim.source.tainted or claim.written != claim.source.ideal:
+        if not claim.source.is_restored_by(claim.written):
             return None
         value = self.result(claim, claim.right.node)
         value.restored = True

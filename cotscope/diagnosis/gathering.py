@@ -14,6 +14,7 @@ from cotscope.diagnosis.numbers import (
     places_of,
     quoted,
     shown_like,
+    significant,
     trailing_zeros,
 )
 from cotscope.diagnosis.open_steps import close_open_step
@@ -140,9 +141,7 @@ def _open_steps(ledger: Ledger) -> list[_Derivation]:
 
 def _is_slip(ledger: Ledger, derivation: _Derivation, node: Node, fewest_digits: int) -> bool:
     """One digit out, and not because a part is still to be added or is itself wrong."""
-    if len(node.digits.replace(".", "").strip("0")) < fewest_digits or not is_one_slip(
-        derivation.due, node.digits
-    ):
+    if len(significant(node.digits)) < fewest_digits or not is_one_slip(derivation.due, node.digits):
         return False
     gap = magnitude(magnitude(derivation.due) - magnitude(node.value or 0))
     if gap * 10 > magnitude(derivation.due) or any(value.tainted for value in ledger.results[-3:]):

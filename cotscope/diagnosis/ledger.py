@@ -66,6 +66,10 @@ class Value:
     def faults(self) -> tuple[Fault, ...]:
         return (*self.holds, self.fault) if self.fault else self.holds
 
+    def is_restored_by(self, number: Exact) -> bool:
+        """Whether it is corrupt, and the number is what it should have been."""
+        return self.tainted and self.written != number == self.ideal
+
     def settle(self) -> None:
         inputs = self.inputs
         self.tainted = bool(self.fault or self.holds)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cotscope.diagnosis.ledger import Ledger, Value
-from cotscope.diagnosis.numbers import magnitude, quoted
+from cotscope.diagnosis.numbers import magnitude, quoted, significant
 from cotscope.diagnosis.seam import Fault
 from cotscope.exact import to_text
 from cotscope.read.tokens import Kind, Passage, Token
@@ -41,7 +41,7 @@ def _divisors(ledger: Ledger) -> list[int]:
         if node and node.form == "product" and "/" in node.signs:
             for sign, part in zip(node.signs, node.parts, strict=True):
                 if sign == "/" and part.value:
-                    found[to_text(magnitude(part.value)).replace(".", "").strip("0")] = None
+                    found[significant(to_text(magnitude(part.value)))] = None
     digits = [each for each in found if each.isdigit() and 1 < len(each) <= _LONGEST_DIVISOR]
     return [int(each) * scale for each in digits[:_MOST_DIVISORS] for scale in (1, 10, 100)]
 

@@ -1,7 +1,7 @@
 """Readings under which a result is right to the digits that it shows."""
 
 from cotscope.diagnosis.claim import Claim
-from cotscope.diagnosis.numbers import is_rounding, magnitude, trailing_zeros, unit
+from cotscope.diagnosis.numbers import is_rounding, magnitude, significant, trailing_zeros, unit
 from cotscope.exact import Exact
 from cotscope.read import cues
 from cotscope.read.tree import Node, evaluate
@@ -56,7 +56,7 @@ def estimate(claim: Claim) -> bool:
         )
     digits = claim.right.node.digits
     zeros, error = trailing_zeros(digits), magnitude(claim.written - claim.computed)
-    shown = len(digits.replace(".", "").strip("0"))
+    shown = len(significant(digits))
     is_rough = shown <= 2 or (zeros > 1 and (shown <= 3 or claim.tie.worded))
     if claim.tie.relation == "≈" and is_rough:
         return error * 3 < magnitude(claim.computed)

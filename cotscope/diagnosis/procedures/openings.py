@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 
+from cotscope.diagnosis.numbers import significant
 from cotscope.diagnosis.procedures.layouts import Layout, layouts
 from cotscope.diagnosis.procedures.lookahead import has_shape, may_be_lending, upcoming
 from cotscope.diagnosis.procedures.runs import Run, named_position
@@ -79,9 +80,9 @@ class Openings:
         known = self.known_before(step)
         if not known:
             return layout.asked
-        latest = {_significant(token.text) for token in self.operands[known - 1].numbers}
+        latest = {significant(token.text) for token in self.operands[known - 1].numbers}
         goes_over = previous is not None and previous.is_set_out and previous.layout.rows == layout.rows
-        return goes_over or latest.issuperset(map(_significant, layout.rows))
+        return goes_over or latest.issuperset(map(significant, layout.rows))
 
     def is_taken_as_written(self, layout: Layout, step: ColumnStep, previous: Run | None) -> bool:
         """Few take a larger number from a smaller in columns, so the operands and the step must say so."""
@@ -157,10 +158,6 @@ def _passes_carry(first: ColumnStep, following: list[ColumnStep]) -> bool:
 
 def _has_factor(step: ColumnStep, factor: int) -> bool:
     return any(term.value == factor for term in step.terms[:2])
-
-
-def _significant(number: str) -> str:
-    return number.replace(".", "").strip("0")
 
 
 def _carries(step: ColumnStep) -> bool:
