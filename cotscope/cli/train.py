@@ -28,7 +28,7 @@ def train_command(
     size: Annotated[
         str | None, typer.Option(metavar="DIGITS", help="Of the operands, such as 4 or 3x2. Default: 3x2.")
     ] = None,
-    steps: Annotated[int | None, _number("Steps for each method. Default: 12,000.", 1, 10**9)] = None,
+    steps: Annotated[int | None, _number("Steps for each method. Default: 10,000.", 1, 10**9)] = None,
     width: Annotated[int | None, _number("The model's width. Default: 64.", 8, 4096)] = None,
     seed: Annotated[int | None, _number("Seeds the weights and the problems. Default: 0.", 0, 2**32)] = None,
     preset: Annotated[

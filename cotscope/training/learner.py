@@ -1,14 +1,14 @@
 """One method's model with its loss and its optimisers."""
 
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
+from unittest.mock import patch
 
 import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy, mse_loss
-from torch.overrides import TorchFunctionMode
 
-from cotscope.training.network import HEADS, head_outputs, new_network
+from cotscope.training.network import HEADS, head_outputs, last_logits, new_network
 from cotscope.training.recipe import Method, Recipe
 from cotscope.training.sequences import Problems, batch_of, working_length
 
@@ -31,11 +31,12 @@ def rate_factor(step: int, steps: int) -> float:
     return min(1.0, (step + 1) / (_WARM_UP * steps), (steps - step) / (_DECAY * steps))
 
 
-class _WithoutBfloat16(TorchFunctionMode):
-    """torch's Muon always works in bfloat16, which most CPUs only emulate: that triples a step's cost."""
+def _without_bfloat16() -> AbstractContextManager[Any]:
+    """torch's Muon always works in bfloat16, which most CPUs only emulate: that triples a step's cost.
 
-    def __torch_function__(self, function: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
-        return args[0].clone() if function is Tensor.bfloat16 else function(*args, **kwargs or {})
+    A `TorchFunctionMode` would do the same, but makes each of Muon's 300 small calls a step dearer.
+    """
+    return patch.object(Tensor, "bfloat16", Tensor.clone)
 
 
 class Learner:
@@ -45,7 +46,7 @@ class Learner:
         self.readouts = torch.nn.ModuleList(
             torch.nn.Linear(recipe.width // HEADS, 1) for _ in range(_SUPERVISED_HEADS)
         ).to(device)
-        self._precision = _WithoutBfloat16 if device.type == "cpu" else nullcontext
+        self._precision = _without_bfloat16 if device.type == "cpu" else nullcontext
         self._working = working_length(recipe.size) if method == "icot" else 0
         self._parameters = [*self.network.parameters(), *self.readouts.parameters()]
         self._optimisers = self._new_optimisers()
@@ -64,14 +65,7 @@ class Learner:
     def loss(self, problems: Problems, step: int) -> Tensor:
         batch = batch_of(problems, working_kept(step, self.recipe.steps, self._working))
         with head_outputs(self.network, 1) as heads:
-            # Given no mask, transformers takes a jump in the positions for the start of another sequence.
-            logits = self.network(
-                batch.tokens,
-                position_ids=batch.positions,
-                attention_mask=torch.ones_like(batch.tokens),
-                use_cache=False,
-                logits_to_keep=batch.targets.shape[1],
-            ).logits
+            logits = last_logits(self.network, batch)
         loss = cross_entropy(logits.flatten(0, 1), batch.targets.flatten())
         if self.method != "running-sum":
             return loss

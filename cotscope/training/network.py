@@ -10,12 +10,13 @@ import transformers
 from safetensors import SafetensorError
 from tokenizers import Regex, Tokenizer, decoders, models, pre_tokenizers
 from torch import Tensor
+from torch.nn.functional import pad
 
 from cotscope.errors import CotscopeError
 from cotscope.training.device import choose_device
 from cotscope.training.folder import SIZE_KEY
 from cotscope.training.recipe import Recipe, Size
-from cotscope.training.sequences import VOCABULARY, Problems, solved_length, working_length
+from cotscope.training.sequences import VOCABULARY, Batch, Problems, solved_length, working_length
 
 HEADS = 4
 
@@ -29,7 +30,6 @@ def new_network(recipe: Recipe) -> Any:
         "n_head": HEADS,
         "activation_function": recipe.activation,
         "tie_word_embeddings": False,
-        "attn_implementation": "eager",
         **dict.fromkeys(("resid_pdrop", "embd_pdrop", "attn_pdrop"), 0.0),
         **dict.fromkeys(("bos_token_id", "eos_token_id"), None),
         SIZE_KEY: list(recipe.size),
@@ -69,11 +69,31 @@ def product_digits(network: Any, size: Size, first: int, second: int) -> str:
 @torch.no_grad()
 def answer(network: Any, problems: Problems) -> Tensor:
     """The likeliest digit at each place, given the model's own earlier ones and no working."""
-    tokens = torch.cat([problems.question, problems.sign("=")], 1)
+    written, cache = [torch.cat([problems.question, problems.sign("=")], 1)], None
     for _ in range(problems.size.product):
-        logits = network(tokens, use_cache=False, logits_to_keep=1).logits[:, -1, :10]
-        tokens = torch.cat([tokens, logits.argmax(-1, keepdim=True)], 1)
-    return tokens[:, -problems.size.product :]
+        output = network(written[-1], cache=cache, use_cache=True, logits_to_keep=1)
+        written.append(output.logits[:, :, :10].argmax(-1))
+        cache = output.cache
+    return torch.cat(written[1:], 1)
+
+
+def last_logits(network: Any, batch: Batch) -> Tensor:
+    """For the batch's targets. Nothing reads the last MLP at other positions, so there it is skipped."""
+    block, wanted = network.transformer.h[-1], batch.targets.shape[1]
+    skipped = batch.tokens.shape[1] - wanted
+    with (
+        block.ln_2.register_forward_pre_hook(lambda _, inputs: inputs[0][:, skipped:]),
+        block.mlp.register_forward_hook(lambda _, __, output: pad(output, (0, 0, skipped, 0))),
+    ):
+        # Given no mask, transformers takes a jump in the positions for the start of another sequence.
+        logits: Tensor = network(
+            batch.tokens,
+            position_ids=batch.positions,
+            attention_mask=torch.ones_like(batch.tokens),
+            use_cache=False,
+            logits_to_keep=wanted,
+        ).logits
+    return logits
 
 
 @contextmanager

@@ -57,7 +57,7 @@ def split_of(first: int, second: int) -> Split:
 @dataclass(frozen=True, slots=True)
 class Recipe:
     size: Size
-    steps: int = 12_000
+    steps: int = 10_000
     seed: int = 0
     width: int = 64
     batch: int = 64
