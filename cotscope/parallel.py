@@ -6,11 +6,15 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, TypeVar
 
 from cotscope.errors import CotscopeError
 from cotscope.result import Result
 from cotscope.trace import Trace
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor, Future
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -35,13 +39,32 @@ def on_all_cores(function: Callable[[T], R], items: Iterable[T], size: Callable[
 
     Workers import the main module, so a script that calls this needs a `__main__` guard.
     """
-    rest, done = iter(items), 0
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    rest, done, cores = iter(items), 0, usable_cores()
     for item in rest:
         yield function(item)
         done += size(item)
         if done > _WORTH_WORKERS and cores > 1:
             yield from _in_workers(function, _batches(rest, size), cores)
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def worker_pool(workers: int) -> Iterator["Executor"]:
+    """Its processes leave Ctrl-C to this one, and end with it."""
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    # A fork would copy the caller's threads' locks and its database connection.
+    pool = ProcessPoolExecutor(workers, get_context("spawn"), _start_worker)
+    try:
+        yield pool
+    except BrokenExecutor:
+        raise CotscopeError("A worker process was killed, most likely for want of memory.") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def _batches(items: Iterator[T], size: Callable[[T], int]) -> Iterator[list[T]]:
@@ -57,23 +80,14 @@ def _batches(items: Iterator[T], size: Callable[[T], int]) -> Iterator[list[T]]:
 
 
 def _in_workers(function: Callable[[T], R], batches: Iterator[list[T]], cores: int) -> Iterator[R]:
-    from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
-    from multiprocessing import get_context
-
-    # A fork would copy the caller's threads' locks and its database connection.
-    pool = ProcessPoolExecutor(cores, get_context("spawn"), _start_worker)
     waiting: deque[Future[list[R]]] = deque()
-    try:
+    with worker_pool(cores) as pool:
         for batch in batches:
             waiting.append(pool.submit(_apply, function, batch))
             if len(waiting) > 2 * cores:
                 yield from waiting.popleft().result()
         while waiting:
             yield from waiting.popleft().result()
-    except BrokenExecutor:
-        raise CotscopeError("A worker process was killed, most likely for want of memory.") from None
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def _apply(function: Callable[[T], R], batch: list[T]) -> list[R]:

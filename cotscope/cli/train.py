@@ -1,6 +1,7 @@
 """`cotscope train`."""
 
 import shlex
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, cast
@@ -9,11 +10,12 @@ import typer
 
 from cotscope.cli import common
 from cotscope.cli.probing import DeviceOption, need_torch
-from cotscope.errors import UsageError, refuse_unknown
+from cotscope.errors import CotscopeError, UsageError, refuse_unknown
 
 if TYPE_CHECKING:
     from cotscope.training.folder import Training
-    from cotscope.training.loop import Evaluation
+    from cotscope.training.recipe import Recipe
+    from cotscope.training.schedule import Schedule
 
 
 def _number(help: str, least: int, most: int) -> Any:
@@ -67,7 +69,7 @@ def train_command(
     if not resume:
         refuse_used(output)
     elif training != earlier:
-        raise UsageError(f"The training in {output} has other settings. Give --resume and -o alone.")
+        raise UsageError(f"The training in {output} has other settings. Leave them out with --resume.")
     need_torch("Training")
     if figure:
         from cotscope.report.style import check_figure_path
@@ -89,38 +91,39 @@ def _carry_out(
 ) -> None:
     from cotscope.render.probe import measurement_lines
     from cotscope.render.terminal import make_console, page_width, print_lines
-    from cotscope.render.training import duration, live_training
+    from cotscope.render.training import duration
+    from cotscope.run.lock import file_lock
     from cotscope.store.probe_results import save_result
     from cotscope.training.curves import learning_curves
     from cotscope.training.device import choose_device
-    from cotscope.training.folder import begin, held
-    from cotscope.training.loop import seconds_left, train, use_threads_for
+    from cotscope.training.folder import LOCK, begin
+    from cotscope.training.schedule import Schedule
 
     recipe, device = training.recipe, choose_device(device_name)
-    use_threads_for(recipe)
-    common.note(
-        f"{', '.join(training.methods)}: {recipe.steps:,} steps each on {recipe.size} digits, at width "
-        f"{recipe.width}. On this {device.type}: about {duration(seconds_left(training, output, device))}."
-    )
-    if dry_run:
-        return
-    evaluations: list[Evaluation] = []
-    with common.database(db, create=True, rediagnose=False) as store, held(output):
+    in_use = CotscopeError(f"Another process is training in {output}. Wait for it, or stop it.")
+    with ExitStack() as held:
+        if not dry_run:
+            store = held.enter_context(common.database(db, create=True, rediagnose=False))
+            output.mkdir(parents=True, exist_ok=True)
+            held.enter_context(file_lock(output / LOCK, output, in_use))
+        schedule = Schedule(training, output, device)
+        where = f"{schedule.workers} cores" if schedule.workers > 1 else f"this {device.type}"
+        common.note(
+            f"{', '.join(training.methods)}: {recipe.steps:,} steps on {recipe.size} digits, at width "
+            f"{recipe.width}.\nOn {where} that takes about {duration(schedule.seconds)}{' more' * resume}."
+        )
+        if dry_run:
+            return
         if not resume:
             begin(output, training)
         try:
-            with live_training(training.methods, recipe.steps) as display:
-                for method in training.methods:
-                    folder = training.model_folder(output, method)
-                    for evaluation in train(recipe, method, folder, device, display.stepper(method)):
-                        evaluations.append(evaluation)
-                        display.show(evaluation)
-                        if as_json:
-                            common.print_json(evaluation)
+            _watch(schedule, recipe, as_json=as_json)
         except KeyboardInterrupt:
-            common.note(f"Interrupted. `cotscope train --resume -o {shlex.quote(str(output))}` goes on.")
+            files = {"-o": output, "--figure": figure, "--db": None if db == common.DEFAULT_DB else db}
+            flags = (word for flag, path in files.items() if path for word in (flag, str(path)))
+            common.note(f"Interrupted. `cotscope train --resume {shlex.join(flags)}` goes on.")
             raise
-        curves, name = learning_curves(recipe, evaluations), f"local/{output}"
+        curves, name = learning_curves(recipe, schedule.evaluations), f"local/{output}"
         save_result(store, name, curves, once=True)
     if not as_json:
         console = make_console()
@@ -131,3 +134,16 @@ def _carry_out(
         save_measurements({name: curves}, figure, force=True)
     models = (f"local/{training.model_folder(output, method)}" for method in training.methods)
     common.note(f"Models for `trace` and `probe`: {', '.join(models)}")
+
+
+def _watch(schedule: "Schedule", recipe: "Recipe", *, as_json: bool) -> None:
+    from cotscope.render.training import live_training
+
+    printed = 0
+    with live_training(recipe) as display, closing(schedule.run()) as changes:
+        for _ in changes:
+            display.show(schedule.progress)
+            if as_json:
+                for evaluation in schedule.evaluations[printed:]:
+                    common.print_json(evaluation)
+                    printed += 1

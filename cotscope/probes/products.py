@@ -35,13 +35,13 @@ def answer_names(size: Size) -> tuple[str, ...]:
 
 
 def table(values: Tensor) -> tuple[tuple[float, ...], ...]:
-    return tuple(map(tuple, values.double().round(decimals=4).tolist()))
+    return tuple(map(tuple, values.cpu().double().round(decimals=4).tolist()))
 
 
 def mean_marks(states: Tensor, labels: Tensor, figures: int) -> tuple[Mark, ...]:
     """The mean state for each label, on the two principal components of those means."""
     kinds = sorted(set(labels.tolist()))
-    means = torch.stack([states[labels == kind].mean(0) for kind in kinds]).double().cpu()
+    means = torch.stack([states[labels == kind].mean(0) for kind in kinds]).cpu().double()
     left, singular, _ = torch.linalg.svd(means - means.mean(0), full_matrices=False)
     return tuple(
         Mark(x, y, f"{kind:0{figures}}", kind // 10 ** (figures - 1))

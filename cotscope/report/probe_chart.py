@@ -36,7 +36,10 @@ def measurement_figure(measurements: Mapping[str, Measurement]) -> Figure:
     first = next(iter(measurements.values()))
     names = _short_names(list(measurements))
     if first.probe == "train":
-        rows = [[("", panel) for panel in first.panels]]
+        rows = [
+            [(name, panel) for panel in each.panels]
+            for name, each in zip(names, measurements.values(), strict=True)
+        ]
     else:
         columns = (
             [(name, panel) for panel in each.panels]

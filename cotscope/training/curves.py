@@ -8,8 +8,8 @@ from cotscope.training.recipe import Recipe
 
 SHOWS = (
     "How often each digit of a product is right on problems that were never trained on, when the model "
-    "answers with no working. Digit 0 is the units. Curves are on the validation split; the last point is "
-    "on the test split."
+    "answers with no working, which icot is trained with for 60% of the steps. Digit 0 is the units. Curves "
+    "are on the validation split; the last point is on the test split."
 )
 DOES_NOT_SHOW = "That a method would never learn with more steps, or what another seed would do."
 

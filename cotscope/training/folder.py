@@ -1,10 +1,9 @@
 """Where a training keeps its plan and its models, and how a trained model is known."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from cotscope.codec import build
 from cotscope.errors import CotscopeError
@@ -14,8 +13,18 @@ SIZE_KEY = "multiplication_digits"
 """In a trained model's config.json."""
 HISTORY = "evaluations.json"
 """Written last, so it marks a finished model."""
-_LOCK = ".lock"
+LOCK = ".lock"
 _PLAN = "training.json"
+
+
+Evaluation = dict[str, Any]
+
+
+class Progress(NamedTuple):
+    """Of one method."""
+
+    step: int
+    evaluations: list[Evaluation]
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,19 +36,6 @@ class Training:
         return folder / method if len(self.methods) > 1 else folder
 
 
-@contextmanager
-def held(folder: Path) -> Iterator[None]:
-    """Made if need be, and kept from any other training."""
-    from filelock import FileLock, Timeout
-
-    folder.mkdir(parents=True, exist_ok=True)
-    try:
-        with FileLock(folder / _LOCK, timeout=0):
-            yield
-    except Timeout:
-        raise CotscopeError(f"Another process is training in {folder}. Wait for it, or stop it.") from None
-
-
 def begin(folder: Path, training: Training) -> None:
     (folder / _PLAN).write_text(json.dumps(asdict(training), indent=2) + "\n", encoding="utf-8")
 
@@ -47,7 +43,7 @@ def begin(folder: Path, training: Training) -> None:
 def refuse_used(folder: Path) -> None:
     if (folder / _PLAN).exists():
         raise CotscopeError(f"{folder} already holds a training. Add --resume, or name another with -o.")
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+    if folder.exists() and (not folder.is_dir() or any(each.name != LOCK for each in folder.iterdir())):
         raise CotscopeError(f"{folder} is not an empty folder. Name another with -o.")
 
 

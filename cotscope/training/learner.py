@@ -9,22 +9,21 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy, mse_loss
 
 from cotscope.training.network import HEADS, head_outputs, last_logits, new_network
-from cotscope.training.recipe import Method, Recipe
+from cotscope.training.recipe import Method, Recipe, removal_steps
 from cotscope.training.sequences import Problems, batch_of, working_length
 
 SUM_SCALE = 20
 """Running sums are divided by this, which brings their error near the digits' own loss."""
 _SUPERVISED_HEADS = 2
-_REMOVAL_PERCENT = (12, 60)
 _WARM_UP, _DECAY = 0.02, 0.3
 
 
 def working_kept(step: int, steps: int, length: int) -> int:
     """The working goes a token at a time, from the left, at an even pace through the middle of training."""
-    start, end = (steps * percent // 100 for percent in _REMOVAL_PERCENT)
-    if step < start:
+    removal = removal_steps(steps)
+    if step < removal.start:
         return length
-    return max(0, length - 1 - (step - start) * (length - 1) // max(1, end - start))
+    return max(0, length - 1 - (step - removal.start) * (length - 1) // max(1, len(removal)))
 
 
 def rate_factor(step: int, steps: int) -> float:

@@ -1,97 +1,99 @@
-"""Train one method to the end, from its checkpoint if it has one."""
+"""Train one method for a stretch, from its checkpoint to the next."""
 
 import json
 import time
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Callable
+from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any
 
 import torch
 
 from cotscope.errors import CotscopeError
-from cotscope.training.folder import HISTORY, Training
+from cotscope.training.folder import HISTORY, Evaluation, Progress
 from cotscope.training.learner import Learner
 from cotscope.training.network import answer, save_network
 from cotscope.training.recipe import Method, Recipe, Split
 from cotscope.training.sequences import Problems, draw, held_out
 
-Evaluation = dict[str, Any]
-
 _CHECKPOINT = "checkpoint.pt"
 _EVALUATIONS = 30
-_STEPS_A_CHECKPOINT = 250
+_STEPS_A_DRAW = 250
 _HELD_OUT = {"validation": 1000, "test": 2000}
-_NARROW = 128
+_NARROW_STRETCH, _WIDE_STRETCH = 4, 60
+"""Seconds: long beside the time that such a model takes to load and save."""
 _TIMED_STEPS = 5
+_TIMED_SECONDS = 0.5
 
 
 def use_threads_for(recipe: Recipe) -> None:
-    """A second thread gains nothing on a narrow model, and stalls it on a busy machine."""
     torch.set_flush_denormal(True)
-    if recipe.width <= _NARROW:
+    if recipe.narrow:
         torch.set_num_threads(1)
 
 
-def train(
-    recipe: Recipe, method: Method, folder: Path, device: torch.device, on_step: Callable[[int], None]
-) -> Iterator[Evaluation]:
-    """Every evaluation, earlier ones too. The test split is read once, at the end."""
-    if (folder / HISTORY).exists():
-        yield from json.loads((folder / HISTORY).read_bytes())
-        return
+def advance(recipe: Recipe, method: Method, folder: Path, device: torch.device) -> Progress:
+    """Where stretches end, and which process takes each, makes no difference to the model."""
+    use_threads_for(recipe)
     folder.mkdir(exist_ok=True)
     learner = Learner(recipe, method, device)
-    done, history = _restore(learner, folder, device)
-    yield from list(history)
-    validation, every = _held_out(recipe, "validation", device), -(-recipe.steps // _EVALUATIONS)
-    for start in range(done, recipe.steps, _STEPS_A_CHECKPOINT):
-        stop = min(start + _STEPS_A_CHECKPOINT, recipe.steps)
-        # Seeded by the step, so that a resumed training sees what an unbroken one would, as does each method.
-        generator = torch.Generator().manual_seed(hash((recipe.seed, start)) % 2**32)
-        drawn = draw(recipe.size, "training", _STEPS_A_CHECKPOINT * recipe.batch, generator).to(device)
-        for step in range(start, stop):
-            first = (step - start) * recipe.batch
-            learner.learn(drawn.rows(slice(first, first + recipe.batch)), step)
-            on_step(step + 1)
-            if (step + 1) % every == 0 and step + 1 < recipe.steps:
-                history.append(_evaluate(learner, validation, "validation", step + 1))
-                yield history[-1]
-        _replace(folder / _CHECKPOINT, partial(torch.save, (stop, history, learner.state())))
-    history.append(_evaluate(learner, _held_out(recipe, "test", device), "test", recipe.steps))
+    step, history = _restore(learner, folder, device)
+    every = -(-recipe.steps // _EVALUATIONS)
+    until = time.monotonic() + (_NARROW_STRETCH if recipe.narrow else _WIDE_STRETCH)
+    while step < recipe.steps:
+        learner.learn(_problems_at(recipe, step, device), step)
+        step += 1
+        if step % every == 0 and step < recipe.steps:
+            history.append(_evaluate(learner, "validation", step, device))
+        if time.monotonic() > until and step < recipe.steps:
+            _replace(folder / _CHECKPOINT, partial(torch.save, (step, history, learner.state())))
+            return Progress(step, history)
+    # The test split is read only here.
+    history.append(_evaluate(learner, "test", step, device))
     save_network(learner.network, folder)
     _replace(folder / HISTORY, lambda path: path.write_text(json.dumps(history)))
-    (folder / _CHECKPOINT).unlink()
-    yield history[-1]
+    (folder / _CHECKPOINT).unlink(missing_ok=True)
+    return Progress(step, history)
 
 
-def seconds_left(training: Training, output: Path, device: torch.device) -> float:
-    """Timed on models that are then thrown away."""
-    seconds = 0.0
-    for method in training.methods:
-        if not ((folder := training.model_folder(output, method)) / HISTORY).exists():
-            learner = Learner(training.recipe, method, device)
-            done, _ = _restore(learner, folder, device)
-            seconds += (training.recipe.steps - done) * _seconds_a_step(learner, device)
-    return seconds
+def progress_in(recipe: Recipe, method: Method, folder: Path, device: torch.device) -> Progress:
+    if not (path := folder / HISTORY).exists():
+        return Progress(*_restore(Learner(recipe, method, device), folder, device))
+    try:
+        return Progress(recipe.steps, json.loads(path.read_bytes()))
+    except ValueError as error:
+        raise _damaged(path) from error
 
 
-def _seconds_a_step(learner: Learner, device: torch.device) -> float:
-    recipe = learner.recipe
-    problems = draw(recipe.size, "training", recipe.batch, torch.Generator().manual_seed(0)).to(device)
-    learner.learn(problems, 0)
-    started = time.monotonic()
-    for step in range(_TIMED_STEPS):
-        learner.learn(problems, recipe.steps * step // _TIMED_STEPS)
-    learner.loss(problems, 0).item()  # Waits for a GPU to finish.
-    return (time.monotonic() - started) / _TIMED_STEPS
+def seconds_left(recipe: Recipe, method: Method, step: int, device: torch.device) -> float:
+    """Timed on a model that is then thrown away, at steps spread out, since `icot`'s grow shorter."""
+    if not (left := recipe.steps - step):
+        return 0
+    use_threads_for(recipe)
+    learner, problems = Learner(recipe, method, device), _problems_at(recipe, 0, device)
+    learner.learn(problems, step)
+    started, timed = time.monotonic(), 0
+    while not timed or (time.monotonic() - started < _TIMED_SECONDS and timed < left):
+        for part in range(_TIMED_STEPS):
+            learner.learn(problems, step + left * (2 * part + 1) // (2 * _TIMED_STEPS))
+        learner.network.lm_head.weight[0, 0].item()  # Waits for a GPU to finish.
+        timed += _TIMED_STEPS
+    return left * (time.monotonic() - started) / timed
 
 
-def _held_out(recipe: Recipe, split: Split, device: torch.device) -> Problems:
-    return held_out(recipe.size, split, _HELD_OUT[split]).to(device)
+def _problems_at(recipe: Recipe, step: int, device: torch.device) -> Problems:
+    first = step % _STEPS_A_DRAW * recipe.batch
+    return _drawn(recipe, step - step % _STEPS_A_DRAW, device).rows(slice(first, first + recipe.batch))
 
 
-def _evaluate(learner: Learner, problems: Problems, split: Split, step: int) -> Evaluation:
+@lru_cache(1)
+def _drawn(recipe: Recipe, start: int, device: torch.device) -> Problems:
+    """Seeded by the step, so that a resumed training sees what an unbroken one would, as does each method."""
+    generator = torch.Generator().manual_seed(hash((recipe.seed, start)) % 2**32)
+    return draw(recipe.size, "training", _STEPS_A_DRAW * recipe.batch, generator).to(device)
+
+
+def _evaluate(learner: Learner, split: Split, step: int, device: torch.device) -> Evaluation:
+    problems = held_out(learner.recipe.size, split, _HELD_OUT[split]).to(device)
     right = answer(learner.network, problems) == problems.answer
     return {
         "method": learner.method,
@@ -110,10 +112,12 @@ def _restore(learner: Learner, folder: Path, device: torch.device) -> tuple[int,
         step, history, state = torch.load(path, map_location=device, weights_only=True)
         learner.restore(state)
     except Exception as error:  # A damaged archive raises any of half a dozen kinds.
-        raise CotscopeError(
-            f"{path} is damaged. Delete it, and --resume starts this method again."
-        ) from error
+        raise _damaged(path) from error
     return step, history
+
+
+def _damaged(path: Path) -> CotscopeError:
+    return CotscopeError(f"{path} is damaged. Delete it, and --resume starts this method again.")
 
 
 def _replace(path: Path, save: Callable[[Path], object]) -> None:

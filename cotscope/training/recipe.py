@@ -54,6 +54,11 @@ def split_of(first: int, second: int) -> Split:
     return next(split for split, buckets in SPLITS.items() if bucket(first, second) in buckets)
 
 
+def removal_steps(steps: int) -> range:
+    """Those over which `icot` loses its working."""
+    return range(steps * 12 // 100, steps * 60 // 100)
+
+
 @dataclass(frozen=True, slots=True)
 class Recipe:
     size: Size
@@ -66,6 +71,11 @@ class Recipe:
     muon_rate: float | None = 0.01
     """For the blocks' matrices. Without it AdamW trains everything."""
     activation: str = "relu"
+
+    @property
+    def narrow(self) -> bool:
+        """A second thread gains nothing on such a model, and stalls it on a busy machine."""
+        return self.width <= 128
 
 
 PRESETS = {

@@ -4,7 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from cotscope.run.lock import file_lock
 from cotscope.store.probe_results import probe_results
+from cotscope.training.folder import LOCK
 
 needs_torch = pytest.mark.skipif(not find_spec("torch"), reason="training needs the extra [probe]")
 SMALL = ("train", "--size", "3x1", "--width", "8")
@@ -25,7 +27,7 @@ def test_a_small_model_learns_the_units(trained):
 def test_all_three_are_trained_compared_and_stored(cli, store):
     printed = rows(cli(*SMALL, "--steps", "4", "--json", "--figure", "curves.png"))
     assert [(row["method"], row["step"]) for row in printed] == [
-        (method, step) for method in ("sft", "icot", "running-sum") for step in (1, 2, 3, 4)
+        (method, step) for step in (1, 2, 3, 4) for method in ("sft", "icot", "running-sum")
     ]
     assert Path("curves.png").stat().st_size and Path("trained/icot/model.safetensors").exists()
     assert "already holds a training" in cli(*SMALL).stderr
@@ -38,24 +40,52 @@ def test_all_three_are_trained_compared_and_stored(cli, store):
 
 @needs_torch
 def test_a_resumed_training_ends_as_an_unbroken_one(cli, monkeypatch):
-    from cotscope.training import learner, loop
+    from cotscope.training import learner, loop, schedule
 
-    monkeypatch.setattr(loop, "_STEPS_A_CHECKPOINT", 5)
+    monkeypatch.setattr(loop, "_STEPS_A_DRAW", 5)
     command, learn, steps = (*SMALL, "--method", "icot", "--steps", "12", "--json"), learner.Learner.learn, []
     whole = rows(cli(*command, "-o", "whole"))
 
     def interrupted(self, problems, step):
         steps.append(step)
-        if steps[-2:] == [7, 8] and steps.count(6) == 1:
+        if steps == [*range(9)]:
             raise KeyboardInterrupt
         learn(self, problems, step)
 
+    monkeypatch.setattr(loop, "_NARROW_STRETCH", -1)
+    monkeypatch.setattr(schedule, "seconds_left", lambda *_: 0)
     monkeypatch.setattr(learner.Learner, "learn", interrupted)
-    broken = cli(*command, "-o", "broken")
-    assert broken.returncode == 130 and "--resume -o broken" in broken.stderr
+    broken = cli(*command, "-o", "broken", "--db", "my own.db")
+    assert broken.returncode == 130 and "--resume -o broken --db 'my own.db'" in broken.stderr
     assert rows(cli("train", "--resume", "-o", "broken", "--json")) == whole
-    assert steps[-8:] == [9, *range(5, 12)]
+    assert steps == [*range(9), *range(8, 12)]
     assert Path("broken/model.safetensors").read_bytes() == Path("whole/model.safetensors").read_bytes()
+
+
+@needs_torch
+def test_workers_train_the_same_models_as_one_process(cli, monkeypatch):
+    from cotscope.training import schedule
+
+    command = (*SMALL, "--steps", "6", "--json")
+    alone = rows(cli(*command, "-o", "alone"))
+    monkeypatch.setattr(schedule, "_WORTH_WORKERS", 0)
+    monkeypatch.setattr(schedule, "usable_cores", lambda: 2)
+    shared = cli(*command, "-o", "shared")
+    assert "On 2 cores" in shared.stderr and rows(shared) == alone
+    for model in (f"{method}/model.safetensors" for method in ("sft", "icot", "running-sum")):
+        assert Path("shared", model).read_bytes() == Path("alone", model).read_bytes()
+
+
+@needs_torch
+def test_a_folder_in_use_or_damaged_is_refused(cli):
+    rows(cli(*SMALL, "--steps", "1", "--method", "sft", "--json"))
+    with file_lock(Path("trained", LOCK), Path("trained"), AssertionError()):
+        assert "Another process is training" in cli("train", "--resume").stderr
+    for name in ("evaluations.json", "checkpoint.pt"):
+        Path("trained", name).write_text("[{")
+        assert f"{name} is damaged" in cli("train", "--resume").stderr
+        Path("trained", name).unlink()
+    assert "products right" in cli("train", "--resume").stdout
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from cotscope.probes import attention_tree, attribution, fourier, minkowski
 from cotscope.probes.subject import Subject
 from cotscope.tasks.multiply import running_sums
 from cotscope.training.learner import SUM_SCALE, Learner, working_kept
+from cotscope.training.network import last_logits, new_network
 from cotscope.training.recipe import METHODS, Recipe, Size, split_of
 from cotscope.training.sequences import VOCABULARY, Problems, batch_of, draw, held_out
 
@@ -103,6 +104,7 @@ def test_each_loss(method):
             surprises.append(np.log(np.exp(logits).sum()) - logits[VOCABULARY.index(written[at])])
         expected = np.mean(surprises)
         if method == "running-sum":
+            network.set_attn_implementation("eager")
             output = network(ids(written[:-1]), output_hidden_states=True, output_attentions=True)
             block = network.transformer.h[1]
             values = block.attn.c_attn(block.ln_1(output.hidden_states[1]))[0, :, 32:]
@@ -116,6 +118,19 @@ def test_each_loss(method):
             ]
             expected += np.mean(np.square(errors))
         assert learner.loss(one(123, 45), 0).item() == pytest.approx(expected, rel=1e-4)
+
+
+@pytest.mark.parametrize("kept", [0, 1, 4])
+def test_skipping_the_last_mlp_changes_no_gradient(kept):
+    network, batch = new_network(Recipe(Size(3, 2), width=16)), batch_of(one(123, 45), kept)
+    mask, wanted = torch.ones_like(batch.tokens), batch.targets.shape[1]
+    whole = network(batch.tokens, position_ids=batch.positions, attention_mask=mask).logits[:, -wanted:]
+    torch.testing.assert_close(
+        *(
+            torch.autograd.grad(logits.square().sum(), [*network.parameters()])
+            for logits in (last_logits(network, batch), whole)
+        )
+    )
 
 
 def test_attribution_is_the_fall_of_the_right_logit(trained):
