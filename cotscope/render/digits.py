@@ -171,13 +171,19 @@ def result_diff(
     # Where one value has more decimals, the other is silent there and no different.
     places = min(len(above.rstrip()), len(below.rstrip()))
     marks = tuple(Mark(at, at + 1, "") for at in range(places) if above[at] != below[at])
-    summary = _how_far(correct, written, edits, len(marks), places) if marks else ""
+    summary = _how_far(correct, written, edits, marks, above[:places]) if marks else ""
+    is_unlike = _whole(correct) != _whole(written) or correct.startswith("-") != written.startswith("-")
+    if is_unlike and 2 * len(marks) > places > 1:
+        # A digit that agrees here does so by chance.
+        return replace(diff, marks=(Mark(0, max(len(above), len(below)), ""),), summary=summary)
     if marks and marks[-1].end - marks[0].start == len(marks) <= _PINPOINTED:
         return replace(diff, marks=(Mark(marks[0].start, marks[-1].end, summary),))
     return replace(diff, marks=marks, summary=summary)
 
 
-def _how_far(correct: str, written: str, edits: Sequence[DigitEdit], differing: int, places: int) -> str:
+def _how_far(
+    correct: str, written: str, edits: Sequence[DigitEdit], marks: Sequence[Mark], above: str
+) -> str:
     if correct.lstrip("-") == written.lstrip("-"):
         return "the sign is wrong"
     if len(edits) == 1 and edits[0].kind in ("lost", "extra", "run-length") and len(correct) > 4:
@@ -187,7 +193,13 @@ def _how_far(correct: str, written: str, edits: Sequence[DigitEdit], differing: 
         size = to_text(difference).lstrip("-")
         if len(size) <= _LONGEST_DIFFERENCE and _SAID_DIFFERENCE.fullmatch(size):
             return f"too {'high' if difference > 0 else 'low'} by {size if '.' in size else f'{int(size):,}'}"
-    return f"different in {differing:,} of {counted(places, 'place')}"
+    due, given = _whole(correct.lstrip("-")), _whole(written.lstrip("-"))
+    if due != given:
+        return f"{counted(given, 'digit')}{' before the point' * ('.' in correct + written)}, not {due:,}"
+    if correct.startswith("-") != written.startswith("-"):
+        return "the sign and the digits are wrong"
+    digits = counted(sum(map(str.isdigit, above)), "digit")
+    return f"{len(marks):,} of {digits} {'is' if len(marks) == 1 else 'are'} wrong"
 
 
 def _whole(number: str) -> int:

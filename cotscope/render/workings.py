@@ -1,88 +1,99 @@
 """A count or a sum in columns, drawn as it would be on paper."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import accumulate, groupby, zip_longest
 
 from cotscope.analysis.workings import Column, ColumnWork, Counting, Item, columns_of, counting_of
 from cotscope.finding import Finding
-from cotscope.render.lines import BLANK, Line, Piece, paragraph, piece, spaced, width_of
+from cotscope.render.lines import BLANK, Line, Piece, indent, paragraph, piece, spaced, width_of
 from cotscope.render.palette import Tone
 from cotscope.result import Result
 
 _OF_A_COUNT = ("miscount", "omission", "repetition")
 _MOST_CHARACTERS = 900
 _SLIPS = {"missed": "missed", "invented": "counted wrongly"}
+_PLACES = ("units", "tens", "hundreds", "thousands")
 
 
 def working_lines(result: Result, finding: Finding | None, width: int) -> list[Line]:
     """Of the finding, or of a wrong answer that has none. Empty where it is neither a count nor a column."""
     trace, diagnosis = result.trace, result.diagnosis
-    miscounted = finding.kind in _OF_A_COUNT if finding else diagnosis.outcome == "wrong"
-    if miscounted and (counting := counting_of(trace, diagnosis)):
+    if counting := counting_behind(result, finding):
         return _count(counting, width)
     if finding and (work := columns_of(trace, diagnosis)):
-        faulty = [
-            at for at, each in enumerate(work.columns) if each.span and each.span.overlaps(finding.span)
-        ]
-        return _columns(work, faulty[0], width) if faulty else []
+        for at, column in enumerate(work.columns):
+            if column.span and column.span.overlaps(finding.span):
+                return _columns(work, at, width, with_carries=finding.kind == "carry")
+        sole_cause = finding.root and finding.mends_answer
+        return _answer_in_columns(result, work, width) if sole_cause else []
     guessed = not finding and any(each.kind == "carry" for each in diagnosis.explanations[:1])
-    return _guessed_columns(result, width) if guessed else []
+    return _answer_in_columns(result, _bare_sum(result), width) if guessed else []
 
 
-def _guessed_columns(result: Result, width: int) -> list[Line]:
-    """A bare sum. A slipped carry would have gone into the lowest column that is wrong."""
-    problem, answer, truth = (
-        result.trace.problem,
-        result.diagnosis.answer or "",
-        result.diagnosis.expected or "",
-    )
+def counting_behind(result: Result, finding: Finding | None) -> Counting | None:
+    """None where the fault is not one of counting, or the text is too long to draw."""
+    miscounted = finding.kind in _OF_A_COUNT if finding else result.diagnosis.outcome == "wrong"
+    counting = counting_of(result.trace, result.diagnosis) if miscounted else None
+    length = sum(len(item.text) + len(counting.separator) for item in counting.items) if counting else 0
+    return counting if length <= _MOST_CHARACTERS else None
+
+
+def _bare_sum(result: Result) -> ColumnWork | None:
+    problem, truth = result.trace.problem, result.diagnosis.expected or ""
     operands = problem.operands if problem and problem.family == "add" else ()
-    if len(operands) != 2 or len(answer) != len(truth) or not "".join((*operands, answer, truth)).isdecimal():
+    if len(operands) != 2 or not "".join((*operands, truth)).isdecimal():
+        return None
+    places = zip_longest(*(map(int, each[::-1]) for each in (*operands, truth)), fillvalue=0)
+    return ColumnWork("+", operands, tuple(Column((true - a - b) % 10, true) for a, b, true in places))
+
+
+def _answer_in_columns(result: Result, work: ColumnWork | None, width: int) -> list[Line]:
+    """The final answer under the true sum, pointing at the lowest column that is wrong."""
+    answer, truth = result.diagnosis.answer or "", result.diagnosis.expected
+    if not (work and answer.isdecimal() and len(answer) == len(work.columns)):
         return []
-    columns = [
-        Column((true - a - b) % 10, true, None, written)
-        for place in zip_longest(*(each[::-1] for each in (*operands, truth, answer)), fillvalue="0")
-        for a, b, true, written in [map(int, place)]
-    ]
-    wrong = [at for at, each in enumerate(columns) if each.digit != each.written_digit]
-    return _columns(ColumnWork("+", operands, tuple(columns)), wrong[0], width) if wrong else []
+    if answer == truth or truth != "".join(str(each.digit) for each in reversed(work.columns)):
+        return []
+    digits = zip(work.columns, map(int, reversed(answer)), strict=True)
+    columns = tuple(Column(each.carry_in, each.digit, None, written) for each, written in digits)
+    lowest = next(at for at, each in enumerate(columns) if each.digit != each.written_digit)
+    return _columns(replace(work, columns=columns), lowest, width)
 
 
 def _count(counting: Counting, width: int) -> list[Line]:
     """Each item that counts has its number beneath it."""
     items = counting.items
-    if sum(len(item.text) + len(counting.separator) for item in items) > _MOST_CHARACTERS:
-        return []
-    gap = counting.separator or " " * (2 * len(items) <= width)
     numbered = list(zip(items, accumulate(int(item.counts) for item in items), strict=True))
+    total = numbered[-1][1] if numbered else 0
+    is_one_word = all(item.text != " " for item in items)
+    gap = counting.separator or " " * (len(str(total)) if is_one_word else 2 * len(items) <= width)
     lines: list[Line] = []
     for row in _rows(numbered, len(gap), width - 2):
         text: list[Piece] = []
         counted: list[tuple[int, str]] = []
         slipped: list[tuple[int, str]] = []
+        previous = None
         for item, number in row:
             column = width_of(tuple(text))
             text += [piece(item.text, _tone(item)), Piece(gap)]
             counted += [(column, str(number))] * item.counts
-            if item.slip and not (
-                slipped and item.slip == "invented" and text[-4:-3] and text[-4].tone == "fault"
-            ):
+            if item.slip and not item.slip == previous == "invented":
                 slipped.append((column, _SLIPS[item.slip]))
-        marks = Piece(_beneath(counted, ",", width), "source"), Piece(_beneath(slipped, " ", width), "fault")
-        lines += [_joined(text), *((each,) for each in marks if each.text)]
-    total = f'"{counting.target}" appears {numbered[-1][1] if numbered else 0:,} times'
-    return spaced(lines, paragraph(total.replace(" 1 times", " once"), width, "source"))
+            previous = item.slip
+        lines += [_joined(text), *_beneath(counted, "source", width), *_beneath(slipped, "fault", width)]
+    said = f'"{counting.target}" appears {total:,} times'
+    return spaced(lines, paragraph(said.replace(" 1 times", " once"), width, "source"))
 
 
-def _beneath(labels: Sequence[tuple[int, str]], joint: str, width: int) -> str:
-    """Each label at its column. One with no room is joined to the last, or else left out."""
-    row, joined = "", False
+def _beneath(labels: Sequence[tuple[int, str]], tone: Tone, width: int) -> list[Line]:
+    """Each label at its column, in the first row that has room for it."""
+    rows: list[str] = []
     for column, label in labels:
-        if not row or len(row) < column:
-            row, joined = row.ljust(min(column, width - len(label))) + label, False
-        elif joint == "," and not joined and len(row) + len(label) < width:
-            row, joined = f"{row},{label}", True
-    return row
+        start = min(column, width - len(label))
+        at = next((at for at, row in enumerate(rows) if len(row) < start), len(rows))
+        rows[at : at + 1] = ["".join(rows[at : at + 1]).ljust(start) + label]
+    return [(Piece(row, tone),) for row in rows]
 
 
 def _tone(item: Item) -> Tone:
@@ -104,31 +115,32 @@ def _rows(numbered: Sequence[tuple[Item, int]], gap: int, width: int) -> Iterato
     yield numbered[start:]
 
 
-def _columns(work: ColumnWork, faulty: int, width: int) -> list[Line]:
-    """The true sum, and beneath it the model's carries and digits."""
-    columns, carries = work.columns, "carries" if work.sign == "+" else "borrows"
+def _columns(work: ColumnWork, faulty: int, width: int, *, with_carries: bool = False) -> list[Line]:
+    """The true sum above the model's digits. Its carries are drawn only where they are at fault."""
+    columns, places = work.columns, range(len(work.columns))
+    carries, result = ("carries", "sum") if work.sign == "+" else ("borrows", "result")
 
-    def against(written: int | None, true: int, at: int, blank: str = "") -> Piece:
-        if written is None or written == true:
+    def true(digits: Sequence[str]) -> list[Piece]:
+        return [
+            Piece(digits[at], "source" if at == faulty and digits[at] != " " else "plain") for at in places
+        ]
+
+    def against(written: int | None, due: int, at: int, blank: str = "") -> Piece:
+        if written is None or written == due:
             return Piece(" " if written is None or str(written) == blank else str(written))
-        return Piece(str(written)[-1], "digit" if at == faulty else "inherited")
+        return Piece(str(written)[-1], "digit" if at == faulty else "fault")
 
-    def marked(text: str, at: int) -> Piece:
-        return Piece(text, "source" if at == faulty and text != " " else "plain")
-
-    places = range(len(columns))
+    used = [against(each.written_carry_in, each.carry_in, at, "0") for at, each in enumerate(columns)]
     rows = [
-        (f"true {carries}", [marked(str(each.carry_in or " "), at) for at, each in enumerate(columns)]),
+        *[(f"right {carries}", true([str(each.carry_in or " ") for each in columns]))]
+        * (with_carries or any(each.carry_in for each in columns)),
+        *[(f"model's {carries}", used)] * with_carries,
         *(
-            (work.sign * bool(index), [Piece(operand[::-1].ljust(len(columns))[at]) for at in places])
+            (work.sign * bool(index), true(operand[::-1].ljust(len(columns))))
             for index, operand in enumerate(work.operands)
         ),
-        ("true digits", [marked(str(each.digit), at) for at, each in enumerate(columns)]),
-        (
-            f"model's {carries}",
-            [against(c.written_carry_in, c.carry_in, at, "0") for at, c in enumerate(columns)],
-        ),
-        ("model's digits", [against(c.written_digit, c.digit, at) for at, c in enumerate(columns)]),
+        (f"right {result}", true([str(each.digit) for each in columns])),
+        ("model's digits", [against(each.written_digit, each.digit, at) for at, each in enumerate(columns)]),
     ]
     margin = max(len(label) for label, _ in rows) + 2
     gap = " " * (margin + 2 * len(columns) <= width)
@@ -144,27 +156,28 @@ def _columns(work: ColumnWork, faulty: int, width: int) -> list[Line]:
         for label, row in rows
     ]
     rule = (Piece(" " * margin + "─" * (len(shown) * (1 + len(gap)) - len(gap)), "muted"),)
-    carried = [BLANK, lines[-2]] * any(each.span for each in columns)
-    lines = [*lines[:-3], rule, lines[-3], *carried, lines[-1]]
-    column, caption = margin + shown.index(faulty) * (1 + len(gap)), _true_column(work, faulty)
-    pointer = (
-        f"{' ' * column}^ {caption}"
-        if column + len(caption) + 2 <= width
-        else f"{caption} ^".rjust(column + 1)
-    )
-    part = f"Columns {shown[-1] + 1} to {shown[0] + 1} of {len(columns)} are shown." * (
-        len(shown) < len(columns)
-    )
-    return [*lines, (Piece(pointer, "fault"),), *paragraph(part, width, "muted")]
+    pointer = _pointer(margin + shown.index(faulty) * (1 + len(gap)), _true_column(work, faulty), width)
+    part = f"Columns {shown[-1] + 1} to {shown[0] + 1} of {len(columns)}, from the right, are shown."
+    top = len(lines) - len(work.operands) - 2
+    note = paragraph(part * (shown != places[::-1]), width, "muted")
+    return [*lines[:top], *[BLANK] * bool(top), *lines[top:-2], rule, *lines[-2:], *pointer, *note]
+
+
+def _pointer(column: int, caption: str, width: int) -> list[Line]:
+    if column + len(caption) + 2 <= width:
+        return [(Piece(f"{' ' * column}^ {caption}", "fault"),)]
+    start = max(0, min(column, width - len(caption)))
+    return [(Piece(f"{' ' * column}^", "fault"),), *indent(paragraph(caption, width, "fault"), start)]
 
 
 def _true_column(work: ColumnWork, at: int) -> str:
+    name, column = _PLACES[at] if at < len(_PLACES) else f"column {at + 1} from the right", work.columns[at]
     digits = [operand[::-1][at] for operand in work.operands if at < len(operand)]
     if work.sign != "+" or not digits:
-        return f"column {at + 1} from the right"
-    carry = work.columns[at].carry_in
-    terms = [*digits, *[f"carried {carry}"] * bool(carry)]
-    return f"should be {' + '.join(terms)} = {sum(map(int, digits)) + carry}"
+        return f"{name}: should be {column.digit}"
+    terms = [*digits, *[f"{column.carry_in} carried"] * bool(column.carry_in)]
+    total = sum(map(int, digits)) + column.carry_in
+    return f"{name}: {' + '.join(terms)} = {total}" + f", so {column.digit}" * (total > 9)
 
 
 def _joined(pieces: Sequence[Piece]) -> Line:

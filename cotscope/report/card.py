@@ -1,20 +1,23 @@
 """One failure as an image that stands alone: the question, the model's words, the fault and the answer."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from cotscope.literal import literal
 from cotscope.render.digits import DigitDiff
 from cotscope.render.excerpt import Excerpt, FindingExcerpt
-from cotscope.render.lines import Line, plain_text, spaced, width_of, wrap
-from cotscope.render.palette import LIGHT, outcome_label, outcome_tone
-from cotscope.render.quotation import quoted, speaker
+from cotscope.render.lines import Line, Piece, hanging, piece, plain_text, spaced, width_of, wrap
+from cotscope.render.palette import LIGHT, Tone, outcome_label, outcome_tone
 from cotscope.render.strip import ONE_CALL
-from cotscope.render.workings import working_lines
+from cotscope.render.workings import counting_behind, working_lines
 from cotscope.report.footer import Footer
+from cotscope.report.headline import given_up, shown
 from cotscope.report.lettering import clipped, measure
 from cotscope.report.names import capitalised, sentences
 from cotscope.report.question import question_of
+from cotscope.report.quotation import quotation
 from cotscope.report.sheet import BODY, LABEL, SMALL, TITLE, Sheet
 from cotscope.report.style import INK, MUTED, house_style
 from cotscope.result import Result
@@ -25,15 +28,24 @@ from cotscope.wording import counted
 _FEWEST_COLUMNS, _MOST_COLUMNS, _QUOTE_COLUMNS = 60, 76, 84
 """A narrow drawing is set larger. The widest holds sixty digits and their label."""
 _LONG_TITLE = 110
-_LONGEST_QUESTION = 420
-_SHORT_ANSWER = 20
-_LONGEST_READING = 80
+_ONE_LINE_TITLES = (TITLE, 17, 16, 15)
+"""A smaller size is better than a second line of one word."""
+_LONGEST_QUESTION, _LONGEST_STEP, _LONGEST_QUOTED_FAULT = 520, 120, 600
+_SHORT_ANSWER, _SMALL_NUMBER = 20, 4
 _OTHERS_TOLD = 2
-_UNSEEN = "A hypothesis: no step shows this slip."
 _STATED_ELSEWHERE = ("The tool call was forced", "Demo data")
+_LABELS = {
+    "correct": "should be",
+    "written": "model wrote",
+    "expected": "should be",
+    "answer": "model gave",
+    "earlier": "original",
+}
+_CALCULATION = re.compile(r"[-+×*/÷^=().%\d ]+ [-+×*/÷] [-+×*/÷^=().%\d ]+(?=$|, )")
+_NUMBERED_DIGIT = re.compile(r"\bdigits? \d+")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Card:
     result: Result
     excerpt: Excerpt
@@ -56,6 +68,10 @@ class Card:
             * bool(self.excerpt.answer),
         )
 
+    @cached_property
+    def question(self) -> str:
+        return question_of(self.result, self._span, _LONGEST_QUESTION)
+
     def image(self, footer: Footer, suffix: str) -> bytes:
         with house_style():
             return self.sheet(footer).image(suffix, literal(self.alt))
@@ -63,13 +79,7 @@ class Card:
     def sheet(self, footer: Footer) -> Sheet:
         sheet = Sheet()
         self._head(sheet)
-        guess = self.excerpt.explanation
-        if self._guessing and guess:
-            sheet.skip(3)
-            sheet.prose(sentences(_UNSEEN, *guess.remarks), LABEL + 0.5, colour=LIGHT["hypothesis"])
-        if self.question:
-            _label(sheet, "The question" if self._asks_once else "The user had last said")
-            sheet.prose(self.question, LABEL + 0.5)
+        self._question(sheet)
         if self.finding:
             self._fault(sheet, self.finding)
         else:
@@ -77,9 +87,9 @@ class Card:
         self._answer(sheet)
         disputes = (f"The author disputes a finding here: {each.reason}" for each in self.disputes)
         caveats = (each for each in self.excerpt.caveats if not each.startswith(_STATED_ELSEWHERE))
-        if small := sentences(self._others(), *caveats, *self.excerpt.notes, *disputes):
+        if small := sentences(self._standing(), *caveats, *self.excerpt.notes, *disputes):
             sheet.skip(5)
-            sheet.prose(small, SMALL, colour=MUTED)
+            sheet.prose(small, SMALL + 0.5, colour=MUTED)
         footer.draw(sheet)
         return sheet
 
@@ -87,62 +97,30 @@ class Card:
     def _span(self) -> Span | None:
         return self.finding.finding.span if self.finding else self.result.diagnosis.answer_span
 
-    @property
-    def question(self) -> str:
-        return question_of(self.result, self._span, _LONGEST_QUESTION)
+    @cached_property
+    def _working(self) -> list[Line]:
+        return working_lines(self.result, self.finding.finding if self.finding else None, _MOST_COLUMNS)
 
     @property
-    def _guessing(self) -> bool:
-        guess = self.excerpt.explanation
-        return not self.finding and guess is not None and guess.label == "hypothesis"
-
-    @property
-    def _asks_once(self) -> bool:
-        return self.result.diagnosis.expected is not None or not self.result.diagnosis.transfers
+    def _working_label(self) -> str:
+        if not (counting := counting_behind(self.result, self.finding.finding if self.finding else None)):
+            return "Column by column"
+        problem = self.result.trace.problem
+        among = " in the number's true binary form" * bool(problem and problem.task == "count-bits")
+        return f'The right count: every "{literal(counting.target)}"{among}, numbered'
 
     @property
     def _faults_the_answer(self) -> bool:
         """The fault's drawing is that of the answer, so it is not drawn twice."""
         diagnosis, fault = self.result.diagnosis, self.finding and self.finding.finding
-        if not (fault and self.excerpt.answer) or working_lines(self.result, fault, _MOST_COLUMNS):
+        if not (fault and self.excerpt.answer) or self._working:
             return False
         return (fault.written, fault.correct) == (diagnosis.answer, diagnosis.expected)
 
-    @property
-    def reading(self) -> str:
-        """For the small print."""
-        fault = self.finding and self.finding.finding
-        if not (fault and fault.rule):
-            return ""
-        read = f", reading the step as “{fault.read_as}”" * (0 < len(fault.read_as) <= _LONGEST_READING)
-        return f"Found by the rule {fault.rule}{read}."
-
-    def _lines(self, diff: DigitDiff) -> list[Line]:
-        """Every pair on a card has the same margin, so that digits line up from one to the next."""
-        others = (
-            self.finding and self.finding.diff,
-            self.excerpt.explanation and self.excerpt.explanation.diff,
-        )
-        pairs = [each for each in (*others, self.excerpt.answer) if each]
-        margin = max(len(label) for each in pairs for label in (each.correct_label, each.written_label))
-        return replace(diff, correct_label=diff.correct_label.rjust(margin)).lines(_MOST_COLUMNS)
-
-    def _later(self) -> list[str]:
-        """The other faults that stand, without which the final answer would look like a misprint."""
-        others = [
-            each for each in self.excerpt.findings if each is not self.finding and not each.finding.corrected
-        ]
-        said = [f"Also, {each.sentence}." for each in others[:_OTHERS_TOLD]]
-        more = len(others) - len(said)
-        return [*said, *[f"There {'is' if more == 1 else 'are'} {counted(more, 'more fault')}."] * bool(more)]
-
     def _head(self, sheet: Sheet) -> None:
         outcome, middle = self.excerpt.outcome, sheet.depth + 6
-        label = (
-            ""
-            if outcome == "unknown"
-            else outcome_label(outcome) + " answer" * (outcome in ("wrong", "correct"))
-        )
+        label = outcome_label(outcome) + " answer" * (outcome in ("wrong", "correct"))
+        label = "" if outcome == "unknown" else label.replace("truncated", "cut off")
         room = sheet.room - measure(label, LABEL, "semibold") - 12
         sheet.text(
             sheet.margin, middle, clipped(self.subject, room, LABEL, "semibold"), LABEL, MUTED, "semibold"
@@ -150,7 +128,29 @@ class Card:
         sheet.text(sheet.right, middle, label, LABEL, LIGHT[outcome_tone(outcome)], "semibold", align="right")
         sheet.words.append(f"{self.subject} {label}")
         sheet.skip(17)
-        sheet.prose(self.headline, TITLE if len(self.headline) <= _LONG_TITLE else 14, "semibold")
+        fitting = (
+            size for size in _ONE_LINE_TITLES if measure(self.headline, size, "semibold") <= sheet.room
+        )
+        points = next(fitting, TITLE if len(self.headline) <= _LONG_TITLE else 14)
+        sheet.prose(self.headline, points, "semibold")
+        guess = self.excerpt.explanation
+        if not self.finding and guess and guess.label == "hypothesis":
+            told = "" if guess.sentence in self.headline else f": that is {guess.sentence}"
+            sheet.skip(3)
+            said = sentences(f"A possible cause, not a proven one{told}.", *guess.remarks)
+            sheet.prose(said, BODY, colour=LIGHT["hypothesis"])
+
+    def _question(self, sheet: Sheet) -> None:
+        diagnosis, question = self.result.diagnosis, self.question
+        if not question:
+            return
+        asks_once = diagnosis.expected is not None or not diagnosis.transfers
+        _label(sheet, "The question" if asks_once else "The user had last said")
+        # In the text face, `5 - -6` looks like `5 --6`.
+        if re.search(r"[-+*] -[\d(]", question):
+            sheet.fixed(wrap((Piece(question),), _QUOTE_COLUMNS), _QUOTE_COLUMNS)
+        else:
+            sheet.prose(question, LABEL + 0.5)
 
     def _fault(self, sheet: Sheet, excerpt: FindingExcerpt) -> None:
         trace, finding = self.result.trace, excerpt.finding
@@ -162,78 +162,128 @@ class Card:
             and trace.text(source) not in self.question
             and not _near(source, finding.span)
         ):
-            _quote(
-                sheet,
-                capitalised(speaker(trace, source)),
-                quoted(self.result, source, _QUOTE_COLUMNS, finding),
-            )
-        if len(trace.text(finding.span)) <= 2 * _QUOTE_COLUMNS or not excerpt.diff:
-            words = quoted(self.result, finding.span, _QUOTE_COLUMNS, finding)
-            _quote(sheet, capitalised(speaker(trace, finding.span)), words)
-        working = working_lines(self.result, finding, _MOST_COLUMNS)
+            _quote(sheet, *quotation(self.result, source, finding))
+        longest = 2 * _QUOTE_COLUMNS if excerpt.copied else _LONGEST_QUOTED_FAULT
+        if len(trace.text(finding.span)) <= longest or not excerpt.diff:
+            _quote(sheet, *quotation(self.result, finding.span, finding))
         one_call = 0 < len(self.result.diagnosis.tool_path) <= ONE_CALL
-        drawing = spaced(
-            working or (self._lines(excerpt.diff) if excerpt.diff else []),
-            wrap(self.excerpt.path, _MOST_COLUMNS) if one_call else [],
+        strip = wrap(self.excerpt.path, _MOST_COLUMNS) if one_call else []
+        label = "The fault" + ", which became the final answer" * self._faults_the_answer
+        label += " (digits are counted from the left)" * bool(_NUMBERED_DIGIT.search(self.headline))
+        drawing = spaced(self._working or self._values(excerpt), strip)
+        _panel(sheet, self._working_label if self._working else label, drawing)
+        if self._tells_the_whole_count:
+            return
+        repeated = finding.consequence if self._faults_the_answer else ""
+        if said := sentences(*(each for each in excerpt.remarks if each != repeated), self.excerpt.story):
+            sheet.skip(6)
+            sheet.prose(said, BODY)
+        self._other_faults(sheet)
+
+    @property
+    def _tells_the_whole_count(self) -> bool:
+        """The misses that are marked make up all of the error, so no sentence need list them."""
+        counting = counting_behind(self.result, self.finding.finding) if self.finding else None
+        if not counting or self.result.trace.intervention:
+            return False
+        kept = sum(item.counts and not item.slip for item in counting.items)
+        return self.excerpt.outcome == "wrong" and self.result.diagnosis.answer == str(kept)
+
+    def _values(self, excerpt: FindingExcerpt) -> list[Line]:
+        """The step as it was read, unless the headline has it, over the right value and the model's."""
+        finding, diff = excerpt.finding, excerpt.diff
+        is_unwritten = not excerpt.copied and _digits(finding.written) != _digits(self._faulty_text)
+        read = _CALCULATION.match(finding.read_as)
+        step = read[0] if read and len(read[0]) <= _LONGEST_STEP and not excerpt.copied else ""
+        is_told = step.partition(" = ")[0] in self.headline and not is_unwritten
+        head = Piece("the step  ".rjust(self._margin + 2), "muted")
+        lines = hanging(head, (piece(step),), _MOST_COLUMNS) if step and not is_told else []
+        if diff and is_unwritten:
+            diff = replace(diff, correct_label="should give", written_label="but gives")
+        return [*lines, *(self._lines(diff) if diff else [])]
+
+    @property
+    def _faulty_text(self) -> str:
+        return self.result.trace.text(self._span) if self._span else ""
+
+    @property
+    def _margin(self) -> int:
+        """Every pair on a card has the same, so that digits line up from one to the next."""
+        guess = self.excerpt.explanation
+        pairs = filter(None, (self.finding and self.finding.diff, guess and guess.diff, self.excerpt.answer))
+        labels = (label for each in pairs for label in (each.correct_label, each.written_label))
+        return max((len(_LABELS.get(label, label)) for label in labels), default=len("the step"))
+
+    def _lines(self, diff: DigitDiff) -> list[Line]:
+        above, below = (_LABELS.get(label, label) for label in (diff.correct_label, diff.written_label))
+        return replace(diff, correct_label=above.rjust(self._margin), written_label=below).lines(
+            _MOST_COLUMNS
         )
-        _panel(
-            sheet,
-            "The true working"
-            if working
-            else "The fault" + ", which became the final answer" * self._faults_the_answer,
-            drawing,
-        )
-        sheet.skip(6)
-        remarks = (
-            each for each in excerpt.remarks if not (self._faults_the_answer and each == finding.consequence)
-        )
-        sheet.prose(sentences(*remarks, *self._later(), self.excerpt.story), BODY)
+
+    def _other_faults(self, sheet: Sheet) -> None:
+        """Without them, the final answer would look like a misprint."""
+        others = [
+            each for each in self.excerpt.findings if each is not self.finding and not each.finding.corrected
+        ]
+        if not others:
+            return
+        some = f"{_OTHERS_TOLD} of its {len(others):,} other faults"
+        _label(sheet, some if len(others) > _OTHERS_TOLD else "Its other fault" + "s" * (len(others) > 1))
+        for each in others[:_OTHERS_TOLD]:
+            sheet.prose(f"{capitalised(each.sentence)}.", LABEL + 0.5)
 
     def _bare(self, sheet: Sheet) -> None:
-        trace, guess = self.result.trace, self.excerpt.explanation
-        working = working_lines(self.result, None, _MOST_COLUMNS)
+        guess, right = self.excerpt.explanation, given_up(self.result.diagnosis)
+        if right and right.answer_span:
+            _quote(sheet, *quotation(self.result, right.answer_span, mark="source", when=", earlier"))
         if span := self._span or _last_words(self.result):
-            words = quoted(self.result, span, _QUOTE_COLUMNS, None)
-            whole = plain_text(words).strip() == trace.messages[span.message].content.strip()
-            if not (whole and working and plain_text(words).strip() == self.result.diagnosis.answer):
-                _quote(
-                    sheet, "The model's whole reply" if whole else capitalised(speaker(trace, span)), words
-                )
-        _panel(sheet, "The true working", working, dashed=self._guessing)
+            mark: Tone = "fault" if self.excerpt.outcome == "wrong" else "plain"
+            _quote(sheet, *quotation(self.result, span, mark=mark, when=", in the end" * bool(right)))
+        _panel(sheet, self._working_label, self._working)
         if guess and guess.diff:
             _panel(sheet, "What would give exactly this answer", self._lines(guess.diff), dashed=True)
 
     def _answer(self, sheet: Sheet) -> None:
         diagnosis, diff, guess = self.result.diagnosis, self.excerpt.answer, self.excerpt.explanation
-        if self._faults_the_answer:
-            return
-        answer, expected = diagnosis.answer or "none", diagnosis.expected
-        short = max(len(answer), len(expected or "")) <= (_SHORT_ANSWER if self.finding or not diff else 4)
-        short = short or (
-            not self.finding
-            and len(answer) <= _SHORT_ANSWER
-            and bool(working_lines(self.result, None, _MOST_COLUMNS))
-        )
-        if expected is not None and short:
+        answer, expected = shown(diagnosis.answer) or "none", shown(diagnosis.expected)
+        # Where nothing else is drawn, the digits of the answer are the picture.
+        is_picture = diff and diff.marks and not (self.finding or self._working)
+        is_short = max(len(answer), len(expected)) <= (_SMALL_NUMBER if is_picture else _SHORT_ANSWER)
+        if expected and is_short:
             sheet.skip(7)
-            _side_by_side(sheet, literal(answer), literal(expected), diagnosis.outcome == "correct")
-        elif diff:
+            _side_by_side(sheet, answer, expected, diagnosis.outcome == "correct")
+        elif diff and not self._faults_the_answer:
             _panel(sheet, "The final answer", self._lines(diff))
-        if not self.finding:
-            told = guess and guess.sentence in self.headline
-            said = f"{capitalised(guess.sentence)}." if guess and not told else ""
+        elif expected and not diff and len(expected) <= _MOST_COLUMNS:
+            _label(sheet, "The right answer")
+            sheet.fixed([(Piece(expected),)], _MOST_COLUMNS)
+        elif self.finding and self.finding.finding.root and diagnosis.answer and is_short:
+            _label(sheet, "The model's final answer (the right one is not known)")
+            sheet.prose(answer, 15, "bold")
+        if self.finding:
+            return
+        shape = guess.sentence if guess and guess.label == "shape" and not is_short else ""
+        described = f"{capitalised(shape)}." * (shape not in self.headline)
+        story = "" if given_up(diagnosis) and len(diagnosis.attempts) == 2 else self.excerpt.story
+        if said := sentences(described, story, self.excerpt.answer_confidence):
             sheet.skip(6)
-            sheet.prose(sentences(said, self.excerpt.story, self.excerpt.answer_confidence), BODY)
+            sheet.prose(said, BODY)
 
-    def _others(self) -> str:
+    def _standing(self) -> str:
+        """How the fault, or the lack of one, bears on the outcome."""
+        excerpt, steps = self.excerpt, len(self.result.diagnosis.steps)
+        if excerpt.outcome != "wrong":
+            return "" if self.finding else excerpt.verdict
         if self.finding is None:
-            worked = self.result.diagnosis.steps or self.excerpt.outcome != "wrong"
-            return self.excerpt.verdict if worked else ""
-        elsewhere = self.excerpt.outcome == "wrong" and not self.finding.finding.root
-        return sentences(
-            "This is not the fault that made the answer wrong." * (elsewhere and bool(self.excerpt.root)),
-            "This fault was not traced to the answer." * (elsewhere and not self.excerpt.root),
-        )
+            return f"The cause was not found in the {counted(steps, 'step')} that could be checked." * bool(
+                steps
+            )
+        is_elsewhere = excerpt.root and not self.finding.finding.root
+        return "This is not the fault that made the answer wrong." * bool(is_elsewhere)
+
+
+def _digits(text: str | None) -> str:
+    return re.sub(r"\D", "", text or "")
 
 
 def _label(sheet: Sheet, text: str) -> None:
@@ -242,9 +292,10 @@ def _label(sheet: Sheet, text: str) -> None:
     sheet.skip(1)
 
 
-def _quote(sheet: Sheet, label: str, lines: Sequence[Line]) -> None:
-    _label(sheet, label)
-    sheet.quotation(lines, _QUOTE_COLUMNS)
+def _quote(sheet: Sheet, label: str, rows: Sequence[Line]) -> None:
+    if rows:
+        _label(sheet, label)
+        sheet.quotation([line for row in rows for line in wrap(row, _QUOTE_COLUMNS)], _QUOTE_COLUMNS)
 
 
 def _panel(sheet: Sheet, label: str, lines: Sequence[Line], *, dashed: bool = False) -> None:

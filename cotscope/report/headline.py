@@ -1,12 +1,28 @@
-"""What a failure is called: the fault, or else the hypothesis, or else what the model answered."""
+"""What a failure is called: the fault, or else what the model answered."""
 
 from collections.abc import Collection
 
+from cotscope.finding import Attempt, Diagnosis
+from cotscope.literal import literal
 from cotscope.render.excerpt import Excerpt, FindingExcerpt
+from cotscope.render.workings import counting_behind
+from cotscope.report.latex import plain_maths
 from cotscope.report.names import capitalised
 from cotscope.result import Result
 
 _LONGEST_QUOTED = 24
+_KINDS = {
+    "arithmetic": "Arithmetic slip",
+    "sign": "Sign slip",
+    "carry": "Carry slip",
+    "repetition": "Double counting",
+    "rewrite": "Problem misstated",
+    "assembly": "Parts joined wrongly",
+    "shift": "Misplaced row",
+    "derailment": "Lost count",
+    "planted": "Planted fault",
+}
+"""For a reader who does not know the kinds. The rest explain themselves."""
 _ENDINGS = {
     "correct": "The model answered correctly",
     "wrong": "The model's answer is wrong",
@@ -15,7 +31,7 @@ _ENDINGS = {
     "refused": "The model refused to answer",
     "error": "The request failed",
     "unverifiable": "The server may have altered the answer's digits",
-    "unknown": "A reply with no answer key",
+    "unknown": "The model's reply",
 }
 
 
@@ -28,16 +44,48 @@ def leading_finding(excerpt: Excerpt, kinds: Collection[str] = ()) -> FindingExc
 
 def headline(result: Result, excerpt: Excerpt, finding: FindingExcerpt | None) -> str:
     diagnosis, guess = result.diagnosis, excerpt.explanation
-    if finding and finding.sentence.startswith(f"the {finding.kind} "):
-        return capitalised(finding.sentence)
     if finding:
-        return f"{capitalised(finding.kind.replace('-', ' '))}: {finding.sentence}"
-    if guess and guess.label == "hypothesis":
-        return f"The wrong answer is {guess.sentence}"
+        return _misses(result, finding) or _fault(finding)
     if diagnosis.looped:
         return "The model repeated itself until it was cut off"
-    if excerpt.answer and len(excerpt.answer.written) <= _LONGEST_QUOTED:
-        answer, expected = excerpt.answer.written.strip(), excerpt.answer.correct.strip()
-        if (answer, expected) == (diagnosis.answer, diagnosis.expected):
-            return f"The model answered {answer}; the right answer is {expected}"
+    answer, expected = shown(diagnosis.answer), shown(diagnosis.expected)
+    short = 0 < len(answer) <= _LONGEST_QUOTED and len(expected) <= _LONGEST_QUOTED
+    if given_up(diagnosis):
+        change = f", {expected}, then changed it to {answer}" if short else ", then changed it"
+        return f"The model reached the right answer{change}"
+    if short and excerpt.answer:
+        return f"The model answered {answer}; the right answer is {expected}"
+    if guess and guess.label == "hypothesis":
+        return f"The wrong answer is {guess.sentence}"
+    if short and diagnosis.outcome == "unknown":
+        return f"The model answered {answer}"
     return f"A wrong answer: {guess.sentence}" if guess else _ENDINGS[diagnosis.outcome]
+
+
+def shown(answer: str | None) -> str:
+    return literal(plain_maths(answer or ""))
+
+
+def given_up(diagnosis: Diagnosis) -> Attempt | None:
+    """The last attempt that was right, in a trace that ends wrong."""
+    right = [each for each in diagnosis.attempts if each.right]
+    return right[-1] if right and diagnosis.outcome == "wrong" else None
+
+
+def _fault(finding: FindingExcerpt) -> str:
+    if finding.sentence.startswith(f"the {finding.kind} "):
+        return capitalised(finding.sentence)
+    return f"{_KINDS.get(finding.kind) or capitalised(finding.kind.replace('-', ' '))}: {finding.sentence}"
+
+
+def _misses(result: Result, finding: FindingExcerpt) -> str:
+    """The drawing of a count marks every miss, so a headline that named one of several would belie it."""
+    counting = counting_behind(result, finding.finding)
+    items = counting.items if counting and finding.kind != "planted" else ()
+    missed, total = sum(item.slip == "missed" for item in items), sum(item.counts for item in items)
+    if not counting or missed < 2:
+        return ""
+    told = f'the {total:,} times that "{literal(counting.target)}" appears'
+    if result.diagnosis.answer == str(total - missed):
+        return f"Miscount: the model missed {missed:,} of {told}"
+    return f"Miscount: the model missed at least {missed:,} of {told}"

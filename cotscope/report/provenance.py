@@ -82,16 +82,12 @@ def summary_facts(
 def trace_brief(evidence: Evidence, result: Result) -> tuple[str, ...]:
     """A line or two for the foot of an image. What was not recorded is passed over."""
     trace, frequency = result.trace, evidence.frequency(result).same_outcome
-    scope = (
-        "problems of this kind and size"
-        if frequency.problems == frequency.total
-        else "attempts at such problems"
-    )
     often = (
-        f"This model's reply was {result.diagnosis.outcome} on {frequency.count:,} "
-        f"of {frequency.total:,} {scope}."
+        f"In this data, {frequency.count:,} of the model's {frequency.total:,} replies to such problems "
+        f"{'was' if frequency.count == 1 else 'were'} {result.diagnosis.outcome}."
     )
-    counts = frequency.total > 1 and result.diagnosis.outcome != "unknown"
+    is_of_a_task = trace.problem is not None and trace.problem.task != "question"
+    counts = is_of_a_task and frequency.total > 1 and result.diagnosis.outcome != "unknown"
     return (
         often * (counts and not (trace.intervention or trace.demo)),
         _REQUIRED * was_forced(trace),

@@ -1,8 +1,13 @@
 """What the model was asked, short enough to print above its answer."""
 
+import re
+
 from cotscope.literal import literal
+from cotscope.report.latex import plain_maths
 from cotscope.result import Result
 from cotscope.trace import Span
+
+_GAP = "[…]"
 
 
 def question_of(result: Result, before: Span | None, longest: int) -> str:
@@ -11,10 +16,31 @@ def question_of(result: Result, before: Span | None, longest: int) -> str:
     turns = trace.messages[: before.message if before else None]
     asked = [turn.content for turn in turns if turn.role == "user" and turn.content and not turn.example]
     posed = trace.problem and any(trace.problem.question in turn for turn in asked)
-    text = " ".join((trace.problem.question if trace.problem and posed else "".join(asked[-1:])).split())
-    if len(text) > longest:
-        # It is cut between words, so no number is shown in part.
-        head = text[: longest * 2 // 3].rpartition(" ")[0]
-        tail = text[-longest // 3 :].partition(" ")[2]
-        text = f"{head} […] {tail}".strip()
-    return literal(text)
+    text = trace.problem.question if trace.problem and posed else "".join(asked[-1:])
+    paragraphs = [" ".join(plain_maths(each).split()) for each in re.split(r"\n\s*\n", text) if each.strip()]
+    return literal(_shortened(paragraphs, longest))
+
+
+def _shortened(paragraphs: list[str], longest: int) -> str:
+    """A long prompt is mostly instructions, so the paragraph that last asks something is kept first."""
+    text = " ".join(paragraphs)
+    if len(text) <= longest:
+        return text
+    last = max((at for at, each in enumerate(paragraphs) if "?" in each), default=None)
+    if last is None:
+        return _without_middle(text, longest)
+    first, kept = last, paragraphs[last]
+    while first and len(kept) < longest // 4 and len(paragraphs[first - 1]) + len(kept) < longest:
+        first -= 1
+        kept = f"{paragraphs[first]} {kept}"
+    more = last + 1 < len(paragraphs)
+    return " ".join([*[_GAP] * bool(first), _without_middle(kept, longest), *[_GAP] * more])
+
+
+def _without_middle(text: str, longest: int) -> str:
+    """It is cut between words, so no number is shown in part."""
+    if len(text) <= longest:
+        return text
+    head = text[: longest // 2].rpartition(" ")[0]
+    tail = text[-longest // 2 :].partition(" ")[2]
+    return f"{head} {_GAP} {tail}".strip()

@@ -88,6 +88,10 @@ class Sheet:
         shape = "round,pad=0,rounding_size=5"
         self._marks.insert(first, FancyBboxPatch((self.margin, top), *size, shape, fc=PANEL, lw=0.7, **edge))
 
+    def fixed(self, lines: Sequence[Line], columns: int) -> None:
+        """Lines of at most `columns` characters, as large as they can be."""
+        self.lines(lines, self.room / columns / ADVANCE)
+
     def quotation(self, lines: Sequence[Line], columns: int) -> None:
         """Someone's own words, beside a rule."""
         top = self.depth

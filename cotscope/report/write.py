@@ -85,9 +85,9 @@ class Report:
         return sorted(self.files, key=lambda file: file != self.request.path)
 
     def add_card(self, path: Path, exhibit: Exhibit) -> None:
-        footer = self._footer(
-            (exhibit.card.reading, *trace_brief(self.evidence, exhibit.result)), exhibit.facts
-        )
+        fault = exhibit.card.finding
+        reading = [Fact("Finding", fault.reading)] if fault and fault.reading else []
+        footer = self._footer(trace_brief(self.evidence, exhibit.result), reading + exhibit.facts)
         self.files[path], self.alts[path] = [exhibit.card.image(footer, path.suffix)], exhibit.card.alt
 
     def add_chart(self, path: Path, chart: Chart) -> None:

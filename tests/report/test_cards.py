@@ -34,7 +34,7 @@ def test_a_card_has_the_question_the_working_the_right_value_and_both_answers(cl
     for part in (
         "The question What is 4821 + 3976?",
         "7821 + 900 = 8721 8721 + 70 = 8781",
-        "correct 8791 written 8781",
+        "should be 8791 model wrote 8781",
         "The model's final answer 8787 The right answer 8797",
     ):
         assert part in text
@@ -44,7 +44,7 @@ def test_the_kind_asked_for_is_the_one_drawn(cli, store):
     reply = "First, 48210 + 30000 = 78310.\nThen 78310 + 9765 = 88075.\nSo the sum is 88075.\nAnswer: 88015"
     store.add(result := Result.of(reply_trace(reply, "48210", "39765")))
     assert [each.kind for each in result.diagnosis.findings] == ["arithmetic", "miscopy"]
-    assert "Arithmetic: " in card(cli)[0]
+    assert "Arithmetic slip: " in card(cli)[0]
     text, _ = card(cli, "--kind", "miscopy")
     assert "Miscopy: " in text and "not the fault that made the answer wrong" in text
 
@@ -62,7 +62,7 @@ def test_a_bare_answer_leads_with_its_hypothesis(cli, store):
     text, _ = card(cli)
     assert "wrong answer The wrong answer is exactly what results if" in text
     assert f"as asked {FIRST} if read as {'8' * 60}" in text
-    assert "A hypothesis: no step shows" in text
+    assert "A possible cause, not a proven one." in text
 
 
 def test_a_miscopy_between_tools_shows_both_ends(cli, store):
@@ -76,8 +76,8 @@ def test_a_miscopy_between_tools_shows_both_ends(cli, store):
     )
     store.add(Result.of(Trace("t1", messages)))
     text, _ = card(cli)
-    assert 'The result of find_orders {"order_id": "W7739119620"}' in text
-    assert 'call to track {"order_id": "W7739119622"}' in text
+    assert 'The tool find_orders returned {"order_id": "W7739119620"}' in text
+    assert 'sent this to the tool track {"order_id": "W7739119622"}' in text
 
 
 @pytest.mark.parametrize(
@@ -102,20 +102,33 @@ def test_a_miscopy_between_tools_shows_both_ends(cli, store):
             ],
         ),
         (
+            'How many times does the letter "s" appear in '
+            '"sss is his best class for as long as he is so assessed"?',
+            "Answer: 12",
+            "16",
+            [
+                "sss is his best class for as long as he is so assessed",
+                "1 3  4   5   6     7       9       10    11    13 15",
+                " 2                  8                      12   14 16",
+                "",
+                '"s" appears 16 times',
+            ],
+        ),
+        (
             "What is 147 + 285?",
             "Units: 7 + 5 = 12, write 2, carry 1\nTens: 4 + 8 = 12, write 2, carry 1\n"
             "Hundreds: 1 + 2 + 1 = 4\nAnswer: 422",
             "432",
             [
-                "   true carries  1 1",
+                "  right carries  1 1",
+                "model's carries  1 0",
+                "",
                 "                 1 4 7",
                 "              +  2 8 5",
                 "                 ─────",
-                "    true digits  4 3 2",
-                "",
-                "model's carries  1 0",
+                "      right sum  4 3 2",
                 " model's digits  4 2 2",
-                "                   ^ should be 4 + 8 + carried 1 = 13",
+                "                   ^ tens: 4 + 8 + 1 carried = 13, so 3",
             ],
         ),
     ],
@@ -125,6 +138,62 @@ def test_a_count_and_a_sum_in_columns_are_drawn(question, reply, expected, drawn
     assert plain_text(working_lines(result, result.diagnosis.root, 76)).split("\n") == drawn
 
 
+def test_a_bare_sum_is_drawn_in_columns_that_are_counted_from_the_right():
+    result = Result.of(reply_trace("119253580", "59357709", "59995871"))
+    assert plain_text(working_lines(result, None, 76)).split("\n")[-4:] == [
+        "     right sum  1 1 9 3 5 3 5 8 0",
+        "model's digits  1 1 9 2 5 3 5 8 0",
+        "                      ^",
+        "                      column 6 from the right: 3 + 9 + 1 carried = 13, so 3",
+    ]
+
+
 def test_a_headline_describes_the_failure_and_never_the_tool(cli, store):
     store.add(Result.of(replace(asked("Which planet is the largest?", "Answer: 7", "5").trace, model="m")))
     assert card(cli)[0].startswith("m ✗ wrong answer The model answered 7; the right answer is 5 ")
+
+
+@pytest.mark.parametrize(
+    ("question", "reply", "expected", "parts"),
+    [
+        (
+            'How many times does the letter "r" appear in "red cart berry far"?',
+            "red: 1\ncart: 0\nberry: 2\nfar: 0\nTotal: 1 + 0 + 2 + 0 = 3\nAnswer: 3",
+            "5",
+            ['the model missed 2 of the 5 times that "r" appears'],
+        ),
+        (
+            r"What is $\frac{12 + 30}{2}$?",
+            "\\[\n\\frac{12 + 30}{2} = \\frac{44}{2} = 22\n\\]\nAnswer: 22",
+            "21",
+            ["What is (12 + 30)/2?", "LaTeX shown as plain text) (12 + 30)/2 = 44/2 = 22"],
+        ),
+        (
+            "Follow the rules. " * 60
+            + "\n\nTask: "
+            + "Ann has a hen. " * 9
+            + "What is 12 + 30?\n\n"
+            + "Be brief. " * 60,
+            "12 + 30 = 43\nAnswer: 43",
+            "42",
+            ["The question […] Task: Ann has", "What is 12 + 30? […]"],
+        ),
+        (
+            "What is (3 * 2) + (-2 * -4 - 8 + 2)?",
+            "-2 * -4 - 8 + 2 = 8 - 8 = 0\n3 * 2 = 6\n6 + 0 = 6\nAnswer: 6",
+            "8",
+            ["the step -2 × (-4) - 8 + 2 = 8 - 8 should give 2 but gives 0"],
+        ),
+        (
+            "How many legs have 40 hens and 20 cows?",
+            "The answer is 160.\n\nWait, let me try that again.\n\nThe answer is 240.",
+            "160",
+            ["reached the right answer, 160, then changed it to 240", "The model wrote, earlier"],
+        ),
+    ],
+    ids=["several misses", "LaTeX", "a long prompt", "a value never written", "an answer given up"],
+)
+def test_a_card_explains_itself(cli, store, question, reply, expected, parts):
+    store.add(asked(question, reply, expected))
+    text, _ = card(cli)
+    assert [part for part in parts if part not in text] == [], text

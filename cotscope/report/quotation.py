@@ -1,0 +1,113 @@
+"""A span with the words around it, enough for a reader to judge how it was read."""
+
+import re
+from collections.abc import Iterator
+
+from cotscope.analysis.workings import counting_of
+from cotscope.finding import Finding
+from cotscope.render.lines import Line, Piece, plain_text
+from cotscope.render.palette import Tone
+from cotscope.render.transcript import marked_text, wrong_digits
+from cotscope.report.latex import plain_lines
+from cotscope.result import Result
+from cotscope.trace import Span, Trace
+
+_BEFORE, _AFTER = 300, 110
+"""Characters."""
+_LINES_BEFORE = 4
+_IN_DATA = 90
+"""Around a value in a call or a result, whose neighbours matter less."""
+_ESCAPED_BREAK = re.compile(r"(?<!\\)\\n")
+_BREAK = re.compile(r'(?<=\s)\S|(?<=[,{\[])"')
+"""Where a word starts, or a member of JSON that has no spaces."""
+
+
+def quotation(
+    result: Result, span: Span, finding: Finding | None = None, mark: Tone = "plain", when: str = ""
+) -> tuple[str, list[Line]]:
+    """Whose words they are, and their lines. They are cut between words, so no number is shown in part."""
+    message = result.trace.messages[span.message]
+    text = message.text(span.field)
+    prose = message.role != "tool" and not span.field.startswith("tool_calls")
+    start = _start(text, span.start, _BEFORE if prose else _IN_DATA)
+    end = _end(text, span.end, _AFTER if prose else _IN_DATA)
+    marks = _marks(result, finding) if finding else [(span, mark)]
+    rows = marked_text(text, Span(span.message, span.field, start, end), marks)
+    rows = list(filter(_has_text, rows if prose else (each for row in rows for each in _lines_of_code(row))))
+    plain = plain_lines(rows) if prose else rows
+    is_part = bool(text[:start].strip() or text[end:].strip())
+    remarks = ["excerpt"] * is_part + ["LaTeX shown as plain text"] * (plain_text(plain) != plain_text(rows))
+    if plain and text[:start].rpartition("\n")[2].strip():
+        plain[0] = (Piece("… ", "muted"), *plain[0])
+    if plain and text[end:].partition("\n")[0].strip():
+        plain[-1] = (*plain[-1], Piece(" …", "muted"))
+    return _speaker(result.trace, span, is_part or bool(when)) + when + f" ({'; '.join(remarks)})" * bool(
+        remarks
+    ), plain
+
+
+def _speaker(trace: Trace, span: Span, is_part: bool) -> str:
+    message = trace.messages[span.message]
+    if span.field.startswith("tool_calls."):
+        return (
+            f"The model sent this to the tool {message.tool_calls[int(span.field.rpartition('.')[2])].name}"
+        )
+    if message.role == "tool":
+        calls = (call for turn in trace.messages[: span.message] for call in turn.tool_calls)
+        names = [call.name for call in calls if call.id == message.tool_call_id]
+        return f"The tool {names[-1]} returned" if names else "The tool returned"
+    if message.role != "assistant":
+        return "The user wrote" if message.role == "user" else "The system prompt"
+    if span.field == "reasoning":
+        return "The model's thinking"
+    is_all = not (is_part or message.reasoning or any(turn.tool_calls for turn in trace.messages))
+    return "The model's whole reply" if is_all else "The model wrote"
+
+
+def _marks(result: Result, finding: Finding) -> list[tuple[Span, Tone]]:
+    marks: list[tuple[Span, Tone]] = []
+    marks += [(finding.source, "source")] if finding.source and finding.kind == "miscopy" else []
+    digits = list(wrong_digits(result.trace.text(finding.span), finding))
+    # What follows something left out is innocent, and so is the rest of a number with a wrong digit.
+    skipped = finding.kind == "omission" and not (finding.written or "").isdecimal()
+    innocent = digits or (skipped and counting_of(result.trace, result.diagnosis))
+    marks += [] if innocent else [(finding.span, "fault")]
+    return [*marks, *((each, "digit") for each in digits)]
+
+
+def _lines_of_code(row: Line) -> Iterator[Line]:
+    """A program in a JSON string, broken where its own lines end."""
+    line: Line = ()
+    for part in row:
+        first, *others = _ESCAPED_BREAK.split(part.text)
+        line = (*line, part._replace(text=first))
+        for text in others:
+            yield line
+            line = (part._replace(text=text),)
+    yield line
+
+
+def _has_text(line: Line) -> bool:
+    """A code fence has none."""
+    return plain_text([line]).strip() not in ("", "```")
+
+
+def _start(text: str, at: int, reach: int) -> int:
+    """A few whole lines back, or else from the start of a sentence or a word."""
+    floor = max(0, at - reach)
+    starts = [0] * (floor == 0) + [
+        each + 1 for each in range(floor, at) if text[each] == "\n" != text[each + 1 : each + 2]
+    ]
+    if starts and (starts[0] == 0 or at - starts[0] > reach // 4):
+        return starts[-_LINES_BEFORE - 1 :][0]
+    if (stop := text.find(". ", floor, at - reach // 4)) >= 0:
+        return stop + 2
+    return word.start() if (word := _BREAK.search(text, floor, at)) else at
+
+
+def _end(text: str, at: int, reach: int) -> int:
+    """The end of the line, or else of the last sentence or word in reach."""
+    rest = text[at : at + reach + 1].partition("\n")[0]
+    if len(rest) <= reach:
+        return at + len(rest)
+    return at + (rest.rfind(". ") + 1 or max((word.start() for word in _BREAK.finditer(rest)), default=0))
