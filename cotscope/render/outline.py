@@ -23,11 +23,11 @@ class Landmark(NamedTuple):
     """Its first words."""
 
     def line(self, width: int) -> Line:
-        """The words are cut at a space, so that no number is shown in part."""
+        """The words are cut between words or members of JSON, so that no number is shown in part."""
         room = width - width_of(self.label) - 2
         words = shorten(self.opening, room) if room >= _SHORTEST_QUOTED else ""
         if words.endswith("…"):
-            words = words.rpartition(" ")[0] + " …"
+            words = _whole_words(words)
         return (*self.label, Piece(f"  {words}", "muted"))
 
 
@@ -77,5 +77,10 @@ def _turn(result: Result, block: Block) -> Landmark:
 
 def _opening(result: Result, span: Span) -> str:
     text = result.trace.text(span)
-    words = text[:_OPENING].split()
-    return " ".join([*words[:-1], "…"] if len(text) > _OPENING else words)
+    words = " ".join(text[:_OPENING].split())
+    return _whole_words(words) if len(text) > _OPENING else words
+
+
+def _whole_words(cut: str) -> str:
+    end = max(cut.rfind(" "), cut.rfind(',"') + 1)
+    return f"{cut[:end]} …".lstrip()

@@ -7,6 +7,7 @@ from cotscope.finding import Attempt, Diagnosis, Explanation, Link
 from cotscope.render.excerpt import excerpt_of
 from cotscope.render.layout import result_lines
 from cotscope.render.lines import plain_text
+from cotscope.render.outline import Landmark
 from cotscope.render.page import page_of
 from cotscope.render.strip import call_strip
 from cotscope.result import Result
@@ -64,7 +65,12 @@ def test_a_hypothesis_is_drawn_like_a_finding_and_never_looks_like_one():
         "  if read as  8888",
         "                ^ 4 became 8",
         "",
-        "  By luck alone, 1 in 4,300 similar wrong answers would match it. It also",
-        "  results if a carry is invented.",
+        "  It would fit 1 in 4,300 such wrong answers by chance. It also results if a",
+        "  carry is invented.",
     ]
     assert not {"fault", "digit"} & {part.tone for line in lines[start:] for part in line}
+
+
+def test_the_outline_cuts_json_that_has_no_spaces_between_its_members():
+    landmark = Landmark(Span(0, "content", 0, 1), (), '{"user":"mia_3668","total":1234567890}')
+    assert plain_text([landmark.line(34)]) == '  {"user":"mia_3668", …'
