@@ -235,7 +235,7 @@ def test_a_slip_is_no_root_where_mending_it_shows_that_another_fault_was_missed(
     (slip,) = diagnosed(question, reply, expected="864").findings
     assert (slip.root, slip.mends_answer) == (False, False)
     (slip,) = diagnosed(question, reply).findings
-    assert (slip.root, slip.consequence) == (False, "It is given as the answer.")
+    assert (slip.root, slip.consequence) == (False, "The wrong value is given as the answer.")
 
 
 def test_a_slip_that_is_only_harmless_is_not_called_corrected():

@@ -10,7 +10,7 @@ REWRITES = [
     ("(12 * 5) - (9 - 2) = 60 - ⟦11⟧", "arithmetic", "9 - 2 is 7, not 11"),
     ("(4 + 11) + (20 - 3) = ⟦17⟧ + 17", "arithmetic", "4 + 11 is 15, not 17"),
     ("50 - (8 + 9) = 50 - ⟦0⟧", "arithmetic", "8 + 9 is 17, not 0"),
-    ("7 + 62 - 5 = 7 + ⟦57⟧ - 5", "repetition", "5 is taken into this number, and is then used again"),
+    ("7 + 62 - 5 = 7 + ⟦57⟧ - 5", "repetition", "5 is used twice: it went into 57, and is still there"),
     ("90 - 8 + 3 = 90 - (⟦8 + 3⟧)", "arithmetic", "8 + 3 is 11, where the step before gives 5"),
     ("70 * 74 = (⟦70 + 4⟧) * 74", "arithmetic", "70 is rewritten as 70 + 4, which is 74"),
 ]

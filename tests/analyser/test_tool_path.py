@@ -24,7 +24,7 @@ def test_a_miscopied_operand_is_named_with_its_source_and_consequence():
     (finding,) = diagnosis.findings
     assert finding.sentence == "digit 20 of the first operand changed on its way into the calculator"
     assert finding.consequence == (
-        "The calculator worked on what it was given. With this digit restored, the answer is right."
+        "The calculator worked on what it was given. With this digit restored, the answer would be right."
     )
     assert (finding.source.message, finding.source.start) == (0, 8)
     assert [span.message for span in finding.corrupted] == [2, 3]

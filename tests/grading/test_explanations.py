@@ -28,13 +28,13 @@ def test_the_round_answer_to_the_sixty_digit_sum_is_a_misreading():
 @pytest.mark.parametrize(
     ("question", "answer", "kind", "words"),
     [
-        ("4786 + 3597", 8373, "carry", "the carry into column 2 is dropped"),
-        ("4123 + 3511", 7734, "carry", "a carry into column 3 is invented"),
+        ("4786 + 3597", 8373, "carry", "the carry into column 2 from the right is dropped"),
+        ("4123 + 3511", 7734, "carry", "a carry into column 3 from the right is invented"),
         ("4786 + 3597", 7273, "carry", "no carry is added"),
-        ("72413 - 38159", 44254, "carry", "the borrow from column 5 is dropped"),
-        ("38159 - 72413", -44254, "carry", "the borrow from column 5 is dropped"),
+        ("72413 - 38159", 44254, "carry", "the borrow from column 5 from the right is dropped"),
+        ("38159 - 72413", -44254, "carry", "the borrow from column 5 from the right is dropped"),
         ("72413 - 38159", 46346, "carry", "smaller digit is taken from its larger"),
-        ("47.86 + 35.97", "83.73", "carry", "the carry into column 2 is dropped"),
+        ("47.86 + 35.97", "83.73", "carry", "the carry into column 2 from the right is dropped"),
         ("27764596 - 30205540", 2440944, "sign", "the minus sign is lost"),
         ("4821 * 37", 4858, "operation", "the numbers are added"),
         ("48213 + 7754", 48213, "echo", "the first number is only repeated"),

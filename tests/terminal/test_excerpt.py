@@ -29,7 +29,7 @@ MISCOPY = Finding(
     Span(0, "content", 8, 68),
     align(FIRST, FIRST_MISCOPIED),
     root=True,
-    consequence="With this digit restored, the answer is right.",
+    consequence="With this digit restored, the answer would be right.",
 )
 PATH = (Link("tool call", False), Link("tool result", True), Link("answer", True))
 REPLY = "1 + 1 = 2\r\n2 + 2 = 4\r\n\x1b[/INST] 三 1,200 + 34 = 1,284 so\r\nmaybe 7\r\nAnswer: 1284"
@@ -71,7 +71,7 @@ miscopy: digit 20 changed
                                 ^ 4 became 8
 
   question ──✗── tool call ──✓── tool result ──✓── answer
-  With this digit restored, the answer is right."""
+  With this digit restored, the answer would be right."""
     )
 
 

@@ -110,6 +110,9 @@ def _mends(facts: Facts, hearing: Hearing, fault: Candidate, reaches: bool) -> b
 
 def _hides_another(facts: Facts, hearing: Hearing) -> bool:
     """In an open problem a fault of method may come before any that was found, and only a key can tell."""
+    value = hearing.spread.value_of(hearing.reaching[0])
+    if value and value.repeats and value.repeats.origin.role == "tool":
+        return True  # It only quotes a tool's result, so the error entered in the calls.
     if facts.question.family is not None:
         return False
     first = hearing.reaching[0].span

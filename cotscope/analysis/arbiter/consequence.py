@@ -3,12 +3,12 @@
 from cotscope.analysis.arbiter.corrections import Correction
 from cotscope.finding import Finding, Outcome
 
-CARRIED = "It reaches the final answer."
+CARRIED = "The error is carried into the final answer."
 
 _CORRECTIONS = {
     "rewritten": "The right value is written later.",
     "undone": "A later step goes back to the true value.",
-    "outlived": "It does not last: a later result is right.",
+    "outlived": "The error does not last: a later result is right.",
     "bypassed": "The right answer is then worked out without it.",
 }
 
@@ -20,7 +20,7 @@ def unreaching(outcome: Outcome, correction: Correction | None, has_answer: bool
         return "The answer is right all the same."
     if outcome == "truncated":
         return "The reply was cut off before an answer."
-    return "It was not traced to the answer." if has_answer else ""
+    return "Whether it affected the answer is unknown." if has_answer else ""
 
 
 def reaching(finding: Finding, is_answer: bool, by_size: bool, before: int, after: int) -> str:
@@ -28,7 +28,7 @@ def reaching(finding: Finding, is_answer: bool, by_size: bool, before: int, afte
     if is_answer and finding.kind == "miscopy" and finding.mends_answer:
         return "The right result was in hand until this copy."
     route = (
-        "It is given as the answer."
+        "The wrong value is given as the answer."
         if is_answer
         else "It accounts for the error in the answer."
         if by_size
@@ -36,7 +36,7 @@ def reaching(finding: Finding, is_answer: bool, by_size: bool, before: int, afte
     )
     if before or after:
         count, which = (before, "earlier") if before else (after, "later")
-        others = f"{count} {which} faults reach" if count > 1 else f"One {which} fault reaches"
+        others = f"{count} {which} faults affect" if count > 1 else f"One {which} fault affects"
         return f"{route} {others} the answer too."
     if finding.mends_answer is None or by_size or (is_answer and finding.mends_answer):
         return route
@@ -48,4 +48,4 @@ def reaching(finding: Finding, is_answer: bool, by_size: bool, before: int, afte
         if finding.kind == "miscopy" and sizes in ([(1, 1)], [(1, 0)])
         else "this mended"
     )
-    return f"{route} With {what}, the answer is right."
+    return f"{route} With {what}, the answer would be right."

@@ -148,7 +148,7 @@ def _carries(work: Calculation) -> Iterator[Hypothesis]:
     where = " of the partial products' sum" if work.is_product else ""
     taken, step = carries(terms or [0]), unit(work.places)
     errors = {
-        (column, error): f"the {noun} column {column + 1}{where} is dropped"
+        (column, error): f"the {noun} column {column + 1} from the right{where} is dropped"
         for (column, error), noun in sorted(taken.items())
     }
     if is_pair := len(terms) == 2 and not work.is_product:
@@ -157,7 +157,7 @@ def _carries(work: Calculation) -> Iterator[Hypothesis]:
         columns = _columns(*sorted(map(abs, terms), reverse=True))
         for column in range(1, len(columns)):
             if (column, dropped) not in taken:
-                errors[column, -dropped] = f"a {noun} column {column + 1} is invented"
+                errors[column, -dropped] = f"a {noun} column {column + 1} from the right is invented"
     for (column, error), condition in errors.items():
         yield Hypothesis("carry", work.truth + error * 10**column * step, condition)
     if not is_pair:

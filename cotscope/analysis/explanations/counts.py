@@ -23,7 +23,7 @@ def hypotheses(question: Question, truth: int) -> Iterator[Hypothesis]:
         yield Hypothesis("operation", len(sequence), "every digit is counted, the zeros too")
     if truth >= _SMALLEST_ROUNDED:
         for nearest in {(truth + 4) // 10 * 10, (truth + 5) // 10 * 10}:
-            yield Hypothesis("round-number", nearest, "the count is pulled to the nearest ten")
+            yield Hypothesis("round-number", nearest, "the count is rounded to the nearest ten")
 
 
 def _letters(letter: str, text: str) -> Iterator[Hypothesis]:

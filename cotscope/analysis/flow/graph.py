@@ -92,6 +92,14 @@ class Value:
         )
         return is_short and self.number % 100 == 0 and self.inputs[0].number % 100 != 0
 
+    @property
+    def origin(self) -> "Value":
+        """The value that it is a plain copy of, unless that is the question's."""
+        value = self
+        while value.role == "copy" and value.inputs and value.inputs[0].role not in ("given", "implied"):
+            value = value.inputs[0]
+        return value
+
     def ancestry(self) -> list["Value"]:
         """Itself and all that it came from, earliest first."""
         found, waiting = {self}, [self]

@@ -64,14 +64,6 @@ class Residual:
     """The values that the local faults corrupt."""
 
     @property
-    def origin(self) -> Value:
-        """The number that the total is a plain copy of, unless that is the question's."""
-        value = self.total
-        while value.role == "copy" and value.inputs and value.inputs[0].role not in ("given", "implied"):
-            value = value.inputs[0]
-        return value
-
-    @property
     def due_alone(self) -> Exact | None:
         """What mending a fault that explains this error gives, if no other fault reaches the total."""
         return None if self.total in self.mended else self.error.due

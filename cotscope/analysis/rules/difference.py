@@ -61,7 +61,7 @@ def _locate(equation: Equation, left: Node, right: Node) -> Candidate:
             else None
         )
         if twice and part.value != -due:
-            sentence = f"{named(twice)} is taken into this number, and is then used again"
+            sentence = f"{named(twice)} is used twice: it went into {named(part)}, and is still there"
             return replace(_whole(equation, first, part), kind="repetition", sentence=sentence)
         return _locate(equation, first, part)
     signs = [term.sign for term in ours]

@@ -8,6 +8,7 @@ from cotscope.analysis.claims.equations.equation import Sides
 from cotscope.analysis.text import lexicon
 from cotscope.analysis.text.clauses import Clause, Firmness
 from cotscope.analysis.text.numbers import is_near_miss, is_shifted, magnitude
+from cotscope.analysis.text.scanning import SENTENCE_ENDS
 from cotscope.analysis.text.tokens import Kind, Token
 
 _BOUNDS = (Kind.RELATION, Kind.PUNCTUATION, Kind.BULLET, Kind.NOTE, Kind.TAG, Kind.OPEN, Kind.CLOSE)
@@ -16,11 +17,27 @@ _BOUNDS = (Kind.RELATION, Kind.PUNCTUATION, Kind.BULLET, Kind.NOTE, Kind.TAG, Ki
 def shown_to_be_meant(sides: Sides) -> Firmness:
     if sides.setting.is_arithmetic:
         return Firmness.FIRM
+    if _is_unfinished(sides):
+        return Firmness.UNSURE
     if sides.tie.worded or (sides.left.worded and sides.left.units and sides.left.passage.thinking):
         return _in_words(sides)
     if sides.left.units and any(token.text in ("the", "a") for token in sides.left.before(1)):
         return Firmness.UNSURE  # `the 4 × 4 boards` names something.
     return Firmness.FIRM if _is_plausible(sides) or _stands_clear(sides) else Firmness.UNSURE
+
+
+def _is_unfinished(sides: Sides) -> bool:
+    """`a × b × c = a × b = 42, 42 × c`: a rewrite whose sentence works on may be only its first move."""
+    if not (sides.left.node.parts and sides.right.node.parts):
+        return False
+    last, step = sides.right, {leaf.value for leaf in sides.left.node.leaves()} | {sides.written}
+    for clause in sides.until_retraction():
+        if any(token.text in SENTENCE_ENDS for token in last.passage.tokens[last.stop : clause.start]):
+            return False
+        if clause.tie is None and clause.node.parts:
+            return last.passage.thinking or any(leaf.value in step for leaf in clause.node.leaves())
+        last = clause
+    return False
 
 
 def _in_words(sides: Sides) -> Firmness:

@@ -30,7 +30,7 @@ _MOST_BACK = 400
 )
 def check(facts: Facts, residual: Residual) -> Iterator[Candidate]:
     """A wrong answer that no step produced, where the working had come to something else."""
-    graph, copy = flow(facts), residual.origin
+    graph, copy = flow(facts), residual.total.origin
     if residual.standing != "answer" or copy.role not in ("loose", "copy") or copy.opaque or not copy.digits:
         return
     earlier = [each for each in graph.before(copy, _MOST_BACK) if not each.span.overlaps(copy.span)]

@@ -28,7 +28,7 @@ def check(facts: Facts, residual: Residual) -> Iterator[Candidate]:
 
     A bare answer has taken no step, and gets no finding.
     """
-    graph, problem, answer = flow(facts), asked(facts), residual.origin
+    graph, problem, answer = flow(facts), asked(facts), residual.total.origin
     if problem is None or residual.standing != "answer" or not answer.digits or answer.span in vetoes(facts):
         return
     if answer.role not in ("loose", "copy") or answer.opaque:

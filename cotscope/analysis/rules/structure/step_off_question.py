@@ -94,7 +94,7 @@ def _fault(facts: Facts, problem: Asked, residual: Residual, step: Value) -> Can
         found = wrong_sign(step, *operand, part.value)
         return replace(found, span=_first_missigned(flow(facts), problem, step, *operand) or found.span)
     ours, theirs = quoted(shown_like(number)), quoted(shown_like(part.value))
-    subject = "this outline" if outline else named(node)
+    subject = "the model's outline" if outline else named(node)
     meant = "the question" if part is problem.node else "that part of the question"
     sentence = f"{subject} comes to {ours}, where {meant} comes to {theirs}"
     read_as = f"{spelt(node)} for {spelt(part)}"
