@@ -111,6 +111,8 @@ def _word_slips(subject: Subject, final: Attempt, diagnosis: Diagnosis) -> dict[
     accused = {finding.span for finding in diagnosis.findings}
     for line in final.slips:
         weight, place = subject.weight(line.entry.items), tally.places.get(line.entry)
+        if place is None and len(only := text.places.get(line.entry.items[0], ())) == 1:
+            place = only[0]
         is_known = place is not None and len(line.entry.items) == 1
         if (
             is_known
@@ -121,5 +123,7 @@ def _word_slips(subject: Subject, final: Attempt, diagnosis: Diagnosis) -> dict[
     if any(finding.kind == "omission" for finding in diagnosis.findings):
         for word, times in unlisted(subject, tally, final.version).items():
             passed = [place for place in text.places[word] if place not in tally.places.values()]
-            slips |= dict.fromkeys(passed if len(passed) == times else (), "missed")
+            # Which of a repeated word's places was passed over shows only in a list that is in order.
+            is_sure = len(tally.places) == len(tally.entries) or times == len(text.places[word])
+            slips |= dict.fromkeys(passed if is_sure and len(passed) == times else (), "missed")
     return slips

@@ -160,9 +160,10 @@ def digit_diff(
 def result_diff(
     correct: str, written: str, edits: Sequence[DigitEdit], correct_label: str, written_label: str
 ) -> DigitDiff:
-    """Two results, units under units. Only a runaway, which has no units, is aligned by its edits."""
+    """Units under units, but for a runaway and a long result that only lost or gained digits."""
     numbers = bool(_NUMBER.fullmatch(correct) and _NUMBER.fullmatch(written))
-    if edits and (not numbers or any(edit.kind == "runaway" for edit in edits)):
+    slipped = len(edits) == 1 and edits[0].kind in ("lost", "extra", "run-length") and len(correct) > 4
+    if edits and (slipped or not numbers or any(edit.kind == "runaway" for edit in edits)):
         return digit_diff(correct, written, edits, correct_label, written_label)
     above, below = _by_place(literal(correct), literal(written))
     diff = DigitDiff(correct_label, written_label, above, below, ())
@@ -171,7 +172,7 @@ def result_diff(
     # Where one value has more decimals, the other is silent there and no different.
     places = min(len(above.rstrip()), len(below.rstrip()))
     marks = tuple(Mark(at, at + 1, "") for at in range(places) if above[at] != below[at])
-    summary = _how_far(correct, written, edits, marks, above[:places]) if marks else ""
+    summary = _how_far(correct, written, marks, above[:places]) if marks else ""
     is_unlike = _whole(correct) != _whole(written) or correct.startswith("-") != written.startswith("-")
     if is_unlike and 2 * len(marks) > places > 1:
         # A digit that agrees here does so by chance.
@@ -181,13 +182,9 @@ def result_diff(
     return replace(diff, marks=marks, summary=summary)
 
 
-def _how_far(
-    correct: str, written: str, edits: Sequence[DigitEdit], marks: Sequence[Mark], above: str
-) -> str:
+def _how_far(correct: str, written: str, marks: Sequence[Mark], above: str) -> str:
     if correct.lstrip("-") == written.lstrip("-"):
         return "the sign is wrong"
-    if len(edits) == 1 and edits[0].kind in ("lost", "extra", "run-length") and len(correct) > 4:
-        return literal(edits[0].description)
     if max(len(correct), len(written)) <= MAX_DIGITS:
         difference = from_digits(written) - from_digits(correct)
         size = to_text(difference).lstrip("-")
@@ -198,8 +195,10 @@ def _how_far(
         return f"{counted(given, 'digit')}{' before the point' * ('.' in correct + written)}, not {due:,}"
     if correct.startswith("-") != written.startswith("-"):
         return "the sign and the digits are wrong"
-    digits = counted(sum(map(str.isdigit, above)), "digit")
-    return f"{len(marks):,} of {digits} {'is' if len(marks) == 1 else 'are'} wrong"
+    digits = sum(map(str.isdigit, above))
+    if len(marks) >= digits:
+        return "no digit is right" if digits > 1 else "the first digit is wrong"
+    return f"{len(marks):,} of {counted(digits, 'digit')} {'is' if len(marks) == 1 else 'are'} wrong"
 
 
 def _whole(number: str) -> int:

@@ -181,7 +181,8 @@ def _reading(finding: Finding, diff: DigitDiff | None) -> str:
 
 def _explanation(explanation: Explanation, diagnosis: Diagnosis) -> ExplanationExcerpt:
     written, correct, diff = explanation.written, explanation.correct, None
-    if written is not None and correct is not None and correct != diagnosis.expected:
+    is_of_an_operand = explanation.kind != "shape" and correct != diagnosis.expected
+    if written is not None and correct is not None and is_of_an_operand:
         labels = ("as asked", "if read as") if explanation.kind == "misread" else ("correct", "if taken as")
         diff = replace(digit_diff(correct, written, explanation.edits, *labels), hypothetical=True)
     chance = explanation.chance and Fraction(explanation.chance)

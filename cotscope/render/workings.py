@@ -58,7 +58,7 @@ def _answer_in_columns(result: Result, work: ColumnWork | None, width: int) -> l
     digits = zip(work.columns, map(int, reversed(answer)), strict=True)
     columns = tuple(Column(each.carry_in, each.digit, None, written) for each, written in digits)
     lowest = next(at for at, each in enumerate(columns) if each.digit != each.written_digit)
-    return _columns(replace(work, columns=columns), lowest, width)
+    return _columns(replace(work, columns=columns), lowest, width, "answer")
 
 
 def _count(counting: Counting, width: int) -> list[Line]:
@@ -115,7 +115,9 @@ def _rows(numbered: Sequence[tuple[Item, int]], gap: int, width: int) -> Iterato
     yield numbered[start:]
 
 
-def _columns(work: ColumnWork, faulty: int, width: int, *, with_carries: bool = False) -> list[Line]:
+def _columns(
+    work: ColumnWork, faulty: int, width: int, written: str = "digits", *, with_carries: bool = False
+) -> list[Line]:
     """The true sum above the model's digits. Its carries are drawn only where they are at fault."""
     columns, places = work.columns, range(len(work.columns))
     carries, result = ("carries", "sum") if work.sign == "+" else ("borrows", "result")
@@ -125,10 +127,10 @@ def _columns(work: ColumnWork, faulty: int, width: int, *, with_carries: bool = 
             Piece(digits[at], "source" if at == faulty and digits[at] != " " else "plain") for at in places
         ]
 
-    def against(written: int | None, due: int, at: int, blank: str = "") -> Piece:
-        if written is None or written == due:
-            return Piece(" " if written is None or str(written) == blank else str(written))
-        return Piece(str(written)[-1], "digit" if at == faulty else "fault")
+    def against(given: int | None, due: int, at: int, blank: str = "") -> Piece:
+        if given is None or given == due:
+            return Piece(" " if given is None or str(given) == blank else str(given))
+        return Piece(str(given)[-1], "digit" if at == faulty else "fault")
 
     used = [against(each.written_carry_in, each.carry_in, at, "0") for at, each in enumerate(columns)]
     rows = [
@@ -140,7 +142,10 @@ def _columns(work: ColumnWork, faulty: int, width: int, *, with_carries: bool = 
             for index, operand in enumerate(work.operands)
         ),
         (f"right {result}", true([str(each.digit) for each in columns])),
-        ("model's digits", [against(each.written_digit, each.digit, at) for at, each in enumerate(columns)]),
+        (
+            f"model's {written}",
+            [against(each.written_digit, each.digit, at) for at, each in enumerate(columns)],
+        ),
     ]
     margin = max(len(label) for label, _ in rows) + 2
     gap = " " * (margin + 2 * len(columns) <= width)

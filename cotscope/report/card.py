@@ -31,7 +31,7 @@ _LONG_TITLE = 110
 _ONE_LINE_TITLES = (TITLE, 17, 16, 15)
 """A smaller size is better than a second line of one word."""
 _LONGEST_QUESTION, _LONGEST_STEP, _LONGEST_QUOTED_FAULT = 520, 120, 600
-_SHORT_ANSWER, _SMALL_NUMBER = 20, 4
+_SHORT_ANSWER, _AT_A_GLANCE, _SMALL_NUMBER = 20, 12, 4
 _OTHERS_TOLD = 2
 _STATED_ELSEWHERE = ("The tool call was forced", "Demo data")
 _LABELS = {
@@ -41,6 +41,10 @@ _LABELS = {
     "answer": "model gave",
     "earlier": "original",
 }
+_UNWRITTEN = ("should give", "but gives")
+_OPERATION = re.compile(r"[\d)] [-+×*/÷] [-(\d]")
+_ADVICE = re.compile(r" --[a-z][^.]*\.")
+"""What a flag would change is of no use to a reader."""
 _CALCULATION = re.compile(r"[-+×*/÷^=().%\d ]+ [-+×*/÷] [-+×*/÷^=().%\d ]+(?=$|, )")
 _NUMBERED_DIGIT = re.compile(r"\bdigits? \d+")
 
@@ -87,7 +91,8 @@ class Card:
         self._answer(sheet)
         disputes = (f"The author disputes a finding here: {each.reason}" for each in self.disputes)
         caveats = (each for each in self.excerpt.caveats if not each.startswith(_STATED_ELSEWHERE))
-        if small := sentences(self._standing(), *caveats, *self.excerpt.notes, *disputes):
+        notes = _ADVICE.sub("", sentences(*caveats, *self.excerpt.notes))
+        if small := sentences(self._standing(), notes, *disputes):
             sheet.skip(5)
             sheet.prose(small, SMALL + 0.5, colour=MUTED)
         footer.draw(sheet)
@@ -120,7 +125,7 @@ class Card:
     def _head(self, sheet: Sheet) -> None:
         outcome, middle = self.excerpt.outcome, sheet.depth + 6
         label = outcome_label(outcome) + " answer" * (outcome in ("wrong", "correct"))
-        label = "" if outcome == "unknown" else label.replace("truncated", "cut off")
+        label = "" if outcome == "unknown" else "cut off" if outcome == "truncated" else label
         room = sheet.room - measure(label, LABEL, "semibold") - 12
         sheet.text(
             sheet.margin, middle, clipped(self.subject, room, LABEL, "semibold"), LABEL, MUTED, "semibold"
@@ -192,26 +197,30 @@ class Card:
     def _values(self, excerpt: FindingExcerpt) -> list[Line]:
         """The step as it was read, unless the headline has it, over the right value and the model's."""
         finding, diff = excerpt.finding, excerpt.diff
-        is_unwritten = not excerpt.copied and _digits(finding.written) != _digits(self._faulty_text)
         read = _CALCULATION.match(finding.read_as)
         step = read[0] if read and len(read[0]) <= _LONGEST_STEP and not excerpt.copied else ""
-        is_told = step.partition(" = ")[0] in self.headline and not is_unwritten
+        is_told = _OPERATION.search(self.headline) and not self._is_unwritten
         head = Piece("the step  ".rjust(self._margin + 2), "muted")
         lines = hanging(head, (piece(step),), _MOST_COLUMNS) if step and not is_told else []
-        if diff and is_unwritten:
-            diff = replace(diff, correct_label="should give", written_label="but gives")
+        if diff and self._is_unwritten:
+            diff = replace(diff, correct_label=_UNWRITTEN[0], written_label=_UNWRITTEN[1])
         return [*lines, *(self._lines(diff) if diff else [])]
 
     @property
-    def _faulty_text(self) -> str:
-        return self.result.trace.text(self._span) if self._span else ""
+    def _is_unwritten(self) -> bool:
+        """The wrong value is what the model's words come to, and does not stand among them."""
+        if not self.finding or self.finding.copied:
+            return False
+        fault = self.finding.finding
+        return _digits(fault.written) != _digits(self.result.trace.text(fault.span)) != ""
 
     @property
     def _margin(self) -> int:
         """Every pair on a card has the same, so that digits line up from one to the next."""
         guess = self.excerpt.explanation
         pairs = filter(None, (self.finding and self.finding.diff, guess and guess.diff, self.excerpt.answer))
-        labels = (label for each in pairs for label in (each.correct_label, each.written_label))
+        labels = [label for each in pairs for label in (each.correct_label, each.written_label)]
+        labels += _UNWRITTEN * self._is_unwritten
         return max((len(_LABELS.get(label, label)) for label in labels), default=len("the step"))
 
     def _lines(self, diff: DigitDiff) -> list[Line]:
@@ -247,8 +256,10 @@ class Card:
         diagnosis, diff, guess = self.result.diagnosis, self.excerpt.answer, self.excerpt.explanation
         answer, expected = shown(diagnosis.answer) or "none", shown(diagnosis.expected)
         # Where nothing else is drawn, the digits of the answer are the picture.
-        is_picture = diff and diff.marks and not (self.finding or self._working)
-        is_short = max(len(answer), len(expected)) <= (_SMALL_NUMBER if is_picture else _SHORT_ANSWER)
+        is_picture = not (self.finding or self._working)
+        comparable = _SMALL_NUMBER if is_picture else _AT_A_GLANCE
+        has_marks = diff and diff.marks and not self._faults_the_answer
+        is_short = max(len(answer), len(expected)) <= (comparable if has_marks else _SHORT_ANSWER)
         if expected and is_short:
             sheet.skip(7)
             _side_by_side(sheet, answer, expected, diagnosis.outcome == "correct")
@@ -262,7 +273,11 @@ class Card:
             sheet.prose(answer, 15, "bold")
         if self.finding:
             return
-        shape = guess.sentence if guess and guess.label == "shape" and not is_short else ""
+        shape = (
+            guess.sentence
+            if guess and guess.label == "shape" and len(answer) == len(expected) and not is_short
+            else ""
+        )
         described = f"{capitalised(shape)}." * (shape not in self.headline)
         story = "" if given_up(diagnosis) and len(diagnosis.attempts) == 2 else self.excerpt.story
         if said := sentences(described, story, self.excerpt.answer_confidence):

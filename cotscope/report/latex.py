@@ -22,7 +22,7 @@ _PRIVATE = re.compile("[\ue000-\ue0ff]")
 _DOLLARS = re.compile(rf"\$\$|(?<!\w)\$(?![{_SIGNS}]*\s)([^$\n]+)(?<!\s)\$(?![{_SIGNS}]*\w)")
 """Pandoc's rule, under which `$5 and $6` are prices."""
 _LAYOUT = re.compile(
-    r"(?<!\\)\\(?:[[(] ?|!|(?:left|right)(?![a-zA-Z])\.?|(?:displaystyle|[Bb]igg?[lr]?)\b)| ?(?<!\\)\\[])]"
+    r"(?<!\\)\\(?:[(\[] ?|!|(?:left|right)(?![a-zA-Z])\.?|(?:displaystyle|[Bb]igg?[lr]?)\b)| ?(?<!\\)\\[])]"
 )
 _SPACE = re.compile(r" ?(?<!\\)\\(?:[,;: ]|q?quad\b) ?")
 _ROWS = re.compile(

@@ -17,6 +17,10 @@ def question_of(result: Result, before: Span | None, longest: int) -> str:
     asked = [turn.content for turn in turns if turn.role == "user" and turn.content and not turn.example]
     posed = trace.problem and any(trace.problem.question in turn for turn in asked)
     text = trace.problem.question if trace.problem and posed else "".join(asked[-1:])
+    calls_in_text = result.diagnosis.tool_path and not any(turn.tool_calls for turn in trace.messages)
+    if calls_in_text and result.diagnosis.expected is not None:
+        # The later turns of the user are then the tools' results.
+        text = "".join(asked[:1])
     paragraphs = [" ".join(plain_maths(each).split()) for each in re.split(r"\n\s*\n", text) if each.strip()]
     return literal(_shortened(paragraphs, longest))
 

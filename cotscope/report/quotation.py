@@ -10,7 +10,7 @@ from cotscope.render.palette import Tone
 from cotscope.render.transcript import marked_text, wrong_digits
 from cotscope.report.latex import plain_lines
 from cotscope.result import Result
-from cotscope.trace import Span, Trace
+from cotscope.trace import Span
 
 _BEFORE, _AFTER = 300, 110
 """Characters."""
@@ -41,12 +41,13 @@ def quotation(
         plain[0] = (Piece("… ", "muted"), *plain[0])
     if plain and text[end:].partition("\n")[0].strip():
         plain[-1] = (*plain[-1], Piece(" …", "muted"))
-    return _speaker(result.trace, span, is_part or bool(when)) + when + f" ({'; '.join(remarks)})" * bool(
+    return _speaker(result, span, is_part or bool(when)) + when + f" ({'; '.join(remarks)})" * bool(
         remarks
     ), plain
 
 
-def _speaker(trace: Trace, span: Span, is_part: bool) -> str:
+def _speaker(result: Result, span: Span, is_part: bool) -> str:
+    trace = result.trace
     message = trace.messages[span.message]
     if span.field.startswith("tool_calls."):
         return (
@@ -60,7 +61,7 @@ def _speaker(trace: Trace, span: Span, is_part: bool) -> str:
         return "The user wrote" if message.role == "user" else "The system prompt"
     if span.field == "reasoning":
         return "The model's thinking"
-    is_all = not (is_part or message.reasoning or any(turn.tool_calls for turn in trace.messages))
+    is_all = not (is_part or message.reasoning or result.diagnosis.tool_path)
     return "The model's whole reply" if is_all else "The model wrote"
 
 

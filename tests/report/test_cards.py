@@ -142,10 +142,21 @@ def test_a_bare_sum_is_drawn_in_columns_that_are_counted_from_the_right():
     result = Result.of(reply_trace("119253580", "59357709", "59995871"))
     assert plain_text(working_lines(result, None, 76)).split("\n")[-4:] == [
         "     right sum  1 1 9 3 5 3 5 8 0",
-        "model's digits  1 1 9 2 5 3 5 8 0",
+        "model's answer  1 1 9 2 5 3 5 8 0",
         "                      ^",
         "                      column 6 from the right: 3 + 9 + 1 carried = 13, so 3",
     ]
+
+
+def test_a_tools_result_in_the_users_turn_is_not_taken_for_the_question(cli, store):
+    messages = (
+        Message("user", "Ann has 12 hens and buys 30. How many has she?"),
+        Message("assistant", "<execute>\nprint(12 * 30)\n</execute>"),
+        Message("user", "Observation:\n360"),
+        Message("assistant", "Answer: 360"),
+    )
+    store.add(Result.of(Trace("t1", messages, "42")))
+    assert "The question Ann has 12 hens" in card(cli)[0]
 
 
 def test_a_headline_describes_the_failure_and_never_the_tool(cli, store):
@@ -159,6 +170,12 @@ def test_a_headline_describes_the_failure_and_never_the_tool(cli, store):
         (
             'How many times does the letter "r" appear in "red cart berry far"?',
             "red: 1\ncart: 0\nberry: 2\nfar: 0\nTotal: 1 + 0 + 2 + 0 = 3\nAnswer: 3",
+            "5",
+            ['the model missed 2 of the 5 times that "r" appears'],
+        ),
+        (
+            'How many times does the letter "r" appear in "red cart berry far"?',
+            "berry: 2\nfar: 0\ncart: 0\nred: 1\nTotal: 2 + 0 + 0 + 1 = 3\nAnswer: 3",
             "5",
             ['the model missed 2 of the 5 times that "r" appears'],
         ),
@@ -191,7 +208,14 @@ def test_a_headline_describes_the_failure_and_never_the_tool(cli, store):
             ["reached the right answer, 160, then changed it to 240", "The model wrote, earlier"],
         ),
     ],
-    ids=["several misses", "LaTeX", "a long prompt", "a value never written", "an answer given up"],
+    ids=[
+        "several misses",
+        "misses out of order",
+        "LaTeX",
+        "a long prompt",
+        "a value never written",
+        "an answer given up",
+    ],
 )
 def test_a_card_explains_itself(cli, store, question, reply, expected, parts):
     store.add(asked(question, reply, expected))
