@@ -31,7 +31,7 @@ def report_command(
         str | None,
         typer.Option(
             metavar="NAME",
-            help="In place of a card: accuracy, paired, causes, grid, positions, answers or bisect.",
+            help="In place of a card: accuracy, paired, causes, slips, grid, positions, answers or bisect.",
         ),
     ] = None,
     title: TitleOption = None,

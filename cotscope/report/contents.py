@@ -15,12 +15,12 @@ from cotscope.report.names import doing, listed
 from cotscope.report.probes import Probe, probes_of
 from cotscope.report.provenance import Fact, summary_facts
 from cotscope.report.tables import Table, comparison_tables, count_tables, results_table
-from cotscope.statistics.summary import grouped
+from cotscope.statistics.summary import grouped, pooled
 from cotscope.wording import counted
 
 _FEW_TRACES = 3
 _FEWEST_CHARTED = 4
-_CHARTS_ON_A_PAGE = {"accuracy": 7, "causes": 1, "grid": 2, "positions": 1, "paired": 4}
+_CHARTS_ON_A_PAGE = {"accuracy": 7, "causes": 1, "slips": 1, "grid": 2, "positions": 1, "paired": 4}
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,8 +92,10 @@ def _charts(evidence: Evidence) -> dict[str, Chart]:
 
 
 def _is_worth_a_place(chart: Chart) -> bool:
-    """Shares by digit say nothing of one or two answers."""
-    by_digit = chart.name in ("grid", "positions")
+    """Shares by digit say nothing of one or two answers, nor do causes where none was located."""
+    if chart.name == "causes":
+        return any(cause.kind for cause in pooled(chart.cells).causes)
+    by_digit = chart.name in ("grid", "positions", "slips")
     return not by_digit or max(cell.measures.accuracy.total for cell in chart.cells) >= _FEWEST_CHARTED
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from cotscope.render.words import DEMO_CAVEAT, explanation_name, values_followed
+from cotscope.report.charts.slips import slip_name
 from cotscope.report.charts.subjects import Arm
 from cotscope.report.comparisons import condition_of, difference_text, side_name
 from cotscope.report.evidence import Evidence
@@ -102,7 +103,7 @@ def _causes(total: Measures) -> Iterator[str]:
         chance = "" if luck is None else f"; chance would give {'under 1' if luck < 1 else f'{luck:,.0f}'}"
         yield (
             f"One slip would give exactly {sum(each.traces for each in fits):,} of the other wrong answers. "
-            f"The commonest such hypothesis, {explanation_name(best.kind)}, fits {best.traces:,}{chance}."
+            f"The commonest such hypothesis, {slip_name(best.kind)}, fits {best.traces:,}{chance}."
         )
     if (values := total.values_intact).total:
         yield values_followed(values.total, values.count)

@@ -23,7 +23,7 @@ _DOING = {
     "recall": "recalling a digit",
     "relay": "passing an id between tools",
     "subtract": "subtracting two numbers",
-    "count-bits": "counting a number's one bits",
+    "count-bits": "counting the 1s in a binary number",
     "length": "counting the letters in a string",
     "word-count": "counting the words in a list",
     "question": "",
@@ -36,6 +36,16 @@ _MODES = {
     "think": "with thinking",
     "code": "with Python",
 }
+_MANNERS = _MODES | {"direct": "answering directly", "cot": "working step by step"}
+_SIZES = {
+    **dict.fromkeys(("add", "multiply", "subtract"), ("digits", "in the longer number")),
+    **dict.fromkeys(("letters", "length"), ("letters", "in the text")),
+    "sum-list": ("numbers", "in the list"),
+    "expression": ("numbers", "in the expression"),
+    "count-bits": ("digits", "in the number"),
+    "word-count": ("words", "in the list"),
+    "relay": ("characters", "in the id"),
+}
 _VENDOR = re.compile(r"^[a-z-]+_(?=[a-z0-9.]+-)")
 """As in `google_gemma-3-4b-it`."""
 _MOST_LISTED = 3
@@ -44,6 +54,7 @@ _MOST_LISTED = 3
 @dataclass(frozen=True, slots=True)
 class Names:
     models: Mapping[str, str] = field(default_factory=dict)
+    renamed: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def of(cls, models: Sequence[str], renames: Iterable[str] = ()) -> "Names":
@@ -51,6 +62,7 @@ class Names:
         short = {model: _VENDOR.sub("", short_model(model)) for model in models}
         sharing = Counter(short.values())
         names = {model: name if sharing[name] == 1 else literal(model) for model, name in short.items()}
+        renamed: dict[str, str] = {}
         for rename in renames:
             old, _, new = (part.strip() for part in rename.partition("="))
             if not (old and new):
@@ -62,8 +74,12 @@ class Names:
             )
             if not meant:
                 raise unknown_name("model in this report", old, [*models, *sharing])
-            names |= dict.fromkeys(meant, literal(new))
-        return cls(names)
+            renamed |= dict.fromkeys(meant, literal(new))
+        return cls(names | renamed, renamed)
+
+    def among(self, models: Iterable[str | None]) -> "Names":
+        """For a figure of these models alone, which need not be told from those that it leaves out."""
+        return Names({**Names.of([*filter(None, set(models))]).models, **self.renamed}, self.renamed)
 
     def model(self, model: str | None) -> str:
         return self.models.get(model or "") or short_model(model)
@@ -87,7 +103,13 @@ def task_title(task: str | None) -> str:
 def size_unit(task: str | None) -> str:
     """Empty for a task of the user's own."""
     known = PRESETS[task][0] if task in PRESETS else TASKS.get(task or "")
-    return known.size_unit if known else ""
+    return _SIZES[task][0] if task in _SIZES else known.size_unit if known else ""
+
+
+def size_title(task: str | None) -> str:
+    """Of an axis."""
+    unit, where = _SIZES.get(task or "", (size_unit(task), "in the problem"))
+    return f"{capitalised(unit)} {where}" if unit else "Size of the problem"
 
 
 def sized(task: str | None, size: int) -> str:
@@ -98,6 +120,16 @@ def sized(task: str | None, size: int) -> str:
 def mode_name(mode: str | None) -> str:
     """Such as `step by step`; the mode's own name where it is the user's."""
     return _MODES.get(mode or "", literal(mode or ""))
+
+
+def manner(mode: str | None) -> str:
+    """A mode as it follows a verb: `got 80% right working step by step`."""
+    return _MANNERS.get(mode, f"in mode {literal(mode)}") if mode else ""
+
+
+def ordinal(number: int) -> str:
+    ending = {1: "st", 2: "nd", 3: "rd"}.get(number % 10 * (number % 100 not in (11, 12, 13)), "th")
+    return f"{number:,}{ending}"
 
 
 def mode_rank(mode: str | None) -> int:

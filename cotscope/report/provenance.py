@@ -102,7 +102,7 @@ def summary_brief(evidence: Evidence, cells: Sequence[Cell]) -> tuple[str, ...]:
     times = [time for each in conditions for time in (each.first_time, each.last_time)]
     return (
         _REQUIRED * any(map(was_forced, traces)),
-        _source(traces, times, counted(pooled(cells).traces, "trace")),
+        _source(traces, times, counted(pooled(cells).traces, "attempt")),
     )
 
 

@@ -115,6 +115,12 @@ class Sheet:
         self._marks.append(Text(x, middle + points * 0.33, text, color=colour, ha=align, **font))
         return cells(text) * points * ADVANCE if mono else measure(text, points, weight)
 
+    def upright(self, middle: Point, text: str) -> None:
+        """The title of a vertical axis, read from below."""
+        x, y = middle
+        turned: dict[str, Any] = {"rotation": 90, "rotation_mode": "anchor", "ha": "center"}
+        self._marks.append(Text(x + LABEL * 0.33, y, text, color=INK, size=LABEL, family=SANS, **turned))
+
     def line(self, points: Sequence[Point], colour: str, width: float = 0.6, **style: Any) -> None:
         xs, ys = zip(*points, strict=True)
         self._marks.append(Line2D(xs, ys, color=colour, lw=width, solid_capstyle="butt", **style))

@@ -94,7 +94,7 @@ class Report:
         evidence = self.evidence
         if chart.exhibit:
             exhibit = exhibit_of(evidence, chart.exhibit)
-            footer = self._footer(trace_brief(evidence, chart.exhibit), exhibit.facts)
+            footer = self._footer(trace_brief(evidence, chart.exhibit)[1:], exhibit.facts)
         else:
             footer = self._footer(
                 summary_brief(evidence, chart.cells), summary_facts(evidence, chart.is_about)

@@ -123,7 +123,7 @@ class Measures:
         """Wrong answers with no root by their best explanation, commonest first and `shape` last."""
         kinds = sum((tally.explanations for tally in self.tallies), Counter[str]())
         return [
-            AgainstChance(kind, traces, kinds.total(), luck.by_chance if (luck := self._odds(kind)) else None)
+            AgainstChance(kind, traces, kinds.total(), luck.by_chance if (luck := self.odds(kind)) else None)
             for kind, traces in sorted(
                 kinds.items(), key=lambda item: (item[0] == "shape", -item[1], item[0])
             )
@@ -131,9 +131,9 @@ class Measures:
 
     @cached_property
     def on_carry_columns(self) -> AgainstChance | None:
-        return self._odds("carry-column")
+        return self.odds("carry-column")
 
-    def _odds(self, name: str) -> AgainstChance | None:
+    def odds(self, name: str) -> AgainstChance | None:
         cases = [
             (held, Fraction(chance), traces)
             for tally in self.tallies
@@ -196,8 +196,13 @@ class Measures:
 
     @cached_property
     def errors_by_position(self) -> Profile | None:
-        """Meaningful for one task at one size."""
-        return profile(tally.places for tally in self.tallies)
+        """Lined up at the units. Meaningful for one task at one size."""
+        return profile([tally.places for tally in self.tallies])
+
+    @cached_property
+    def errors_from_left(self) -> Profile | None:
+        """The same, with each answer's digits counted from its own first, as a finding counts them."""
+        return profile([tally.places for tally in self.tallies], from_left=True)
 
     @cached_property
     def errors_by_run_length(self) -> dict[range, Rate]:

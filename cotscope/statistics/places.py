@@ -2,8 +2,8 @@
 
 import json
 import re
-from collections import Counter
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from itertools import accumulate, compress, count
@@ -17,7 +17,7 @@ _SHORTEST_LONG_RUN = 4
 class Profile:
     """The share of answers that are wrong at each digit, first digit first.
 
-    Answers are lined up at their last digit, so the first places may rest on fewer answers.
+    Answers are lined up at one end, so the places at the other may rest on fewer answers.
     """
 
     shares: tuple[float, ...]
@@ -32,9 +32,10 @@ class Places:
     """Errors by place, where place 0 is the last digit."""
 
     lengths: Counter[int] = field(default_factory=Counter)
-    errors: list[int] = field(default_factory=list)
-    runs: Counter[tuple[int, int]] = field(default_factory=Counter)
-    """Slips inside a run, which have no single place: each is spread over its half-open range."""
+    errors: defaultdict[int, list[int]] = field(default_factory=lambda: defaultdict(list))
+    """By the length of the right answer."""
+    runs: Counter[tuple[int, int, int]] = field(default_factory=Counter)
+    """Slips inside a run have no single place: the answer's length, and the half-open range of the run."""
     unplaced: int = 0
 
     def add_right(self, expected: str) -> None:
@@ -45,7 +46,7 @@ class Places:
         if not expected.isdigit():
             return
         if len(answer) == len(expected) and answer.isdigit() and (by_place_value or not edits_json):
-            self.errors += compress(count(), map(ne, expected[::-1], answer[::-1]))
+            self.errors[len(expected)] += compress(count(), map(ne, expected[::-1], answer[::-1]))
         elif edits_json:
             self._add_edits(len(expected), edits_json)
         else:
@@ -60,31 +61,35 @@ class Places:
             start = min(edit["correct_start"], length - 1)
             low, high = length - max(edit["correct_end"], start + 1), length - start
             if edit["kind"] in ("run-length", "runaway"):
-                self.runs[max(low, 0), high] += 1
+                self.runs[length, max(low, 0), high] += 1
             else:
                 places.update(range(max(low, 0), high))
-        self.errors += places
+        self.errors[length] += places
 
 
-def profile(parts: Iterable[Places]) -> Profile | None:
-    """None when no answer was a whole number of several digits."""
-    total = Places()
-    for part in parts:
-        total.lengths += part.lengths
-        total.errors += part.errors
-        total.runs += part.runs
-        total.unplaced += part.unplaced
-    longest = max(total.lengths, default=0)
+def profile(parts: Sequence[Places], *, from_left: bool = False) -> Profile | None:
+    """Lined up at the units, or else at the first digit. None when no answer had several digits."""
+    lengths = sum((part.lengths for part in parts), Counter[int]())
+    longest = max(lengths, default=0)
     if longest < 2:
         return None
-    counts = Counter(total.errors)
-    errors = [float(counts[place]) for place in range(longest)]
-    for (low, high), slips in total.runs.items():
-        for place in range(low, high):
-            errors[place] += slips / (high - low)
-    answers = accumulate(total.lengths[length] for length in range(longest, 0, -1))
-    shares = (min(1.0, wrong / seen) for wrong, seen in zip(reversed(errors), answers, strict=True))
-    return Profile(tuple(shares), total.lengths.total(), total.unplaced)
+
+    def distance(length: int, place: int) -> int:
+        """From the end at which the answers are lined up."""
+        return length - 1 - place if from_left else place
+
+    errors = [0.0] * longest
+    for part in parts:
+        for length, places in part.errors.items():
+            for place, wrong in Counter(places).items():
+                errors[distance(length, place)] += wrong
+        for (length, low, high), slips in part.runs.items():
+            for place in range(low, high):
+                errors[distance(length, place)] += slips / (high - low)
+    answers = accumulate(lengths[length] for length in range(longest, 0, -1))
+    shares = tuple(min(1.0, wrong / seen) for wrong, seen in zip(reversed(errors), answers, strict=True))
+    unplaced = sum(part.unplaced for part in parts)
+    return Profile(shares[::-1] if from_left else shares, lengths.total(), unplaced)
 
 
 @lru_cache(maxsize=1024)

@@ -19,7 +19,7 @@ from cotscope.panels import Measurement as Probed
 from cotscope.report.charts import CHARTS
 from cotscope.report.charts.answers import answers_chart
 from cotscope.report.charts.chart import mode_colours
-from cotscope.report.charts.positions import where_errors_lie
+from cotscope.report.charts.frames import spread_out
 from cotscope.report.evidence import Evidence
 from cotscope.report.exhibit import exhibit_of
 from cotscope.report.footer import Footer
@@ -28,7 +28,6 @@ from cotscope.report.provenance import trace_brief
 from cotscope.report.sheet import Sheet
 from cotscope.report.style import house_style
 from cotscope.result import Result
-from cotscope.statistics.places import Profile
 from cotscope.store import Filter, open_store
 from cotscope.store.measurements import save_measurement
 from cotscope.store.probe_results import save_result
@@ -84,6 +83,8 @@ def ink(text):
         text.get_text(), text.get_fontproperties(), False
     )
     x, baseline = text.get_position()
+    if text.get_rotation():
+        return x + descent - height, baseline - width / 2, x + descent, baseline + width / 2
     left = x - width * {"left": 0, "center": 0.5, "right": 1}[text.get_horizontalalignment()]
     return left, baseline + descent - height, left + width, baseline + descent
 
@@ -98,6 +99,10 @@ def faults(sheet):
         for (first, a), (second, b) in combinations(boxes, 2)
         if min(a[2], b[2]) - max(a[0], b[0]) > 0.6 and min(a[3], b[3]) - max(a[1], b[1]) > 0.6
     ]
+
+
+def drawn(sheet):
+    return [mark.get_text() for mark in sheet._marks if isinstance(mark, Text)]
 
 
 def on_a_phone(chart):
@@ -131,6 +136,7 @@ def test_a_chart_is_legible_and_not_much_taller_than_wide(grid, name, where):
             sheet = chart.sheet(FOOTER)
             assert (faults(sheet), chart.title) == ([], chart.title)
             assert sheet.depth <= 1.35 * sheet.width
+            assert not [each for each in drawn(sheet) if "…" in each]
         assert faults(on_a_phone(first)) == []
 
 
@@ -140,22 +146,38 @@ def test_a_model_with_no_errors_still_appears(grid, name):
     assert "0b-instruct" in [text.get_text() for text in chart.sheet(FOOTER).figure().findobj(Text)]
 
 
-def test_a_mode_keeps_its_colour_and_labels_its_own_line(grid):
+def test_a_mode_keeps_its_colour_and_is_named_in_it(grid):
     assert len(set(mode_colours(["mine", "yours"]).values())) == len(mode_colours(["mine", "yours"])) == 8
-    for modes in (MODES, MODES[1:]):
-        chart = next(CHARTS["accuracy"].make(Evidence(grid, Filter(tasks=("add",), modes=modes))))
-        figure = chart.sheet(FOOTER).figure()
+    for modes, models in product((MODES, MODES[1:]), (MODELS, MODELS[:1])):
+        where = Filter(tasks=("add",), modes=modes, models=tuple(models))
+        figure = next(CHARTS["accuracy"].make(Evidence(grid, where))).sheet(FOOTER).figure()
         labels = [text.get_color() for text in figure.findobj(Text) if text.get_text() == "step by step"]
         lines = [line for line in figure.findobj(Line2D) if len(line.get_xdata()) == 3]
-        assert labels == [mode_colours([])["cot"]] * 4
-        assert [line.get_color() for line in lines].count(labels[0]) == 12
+        assert labels == [mode_colours([])["cot"]]
+        assert [line.get_color() for line in lines].count(labels[0]) == len(models)
+
+
+def test_lines_that_coincide_can_each_be_seen(grid):
+    chart = next(CHARTS["accuracy"].make(Evidence(grid, Filter(tasks=("add",), models=(MODELS[0],)))))
+    lines = [line for line in chart.sheet(FOOTER).figure().findobj(Line2D) if len(line.get_xdata()) == 3]
+    assert len(lines) == 3
+    for a, b in combinations(lines, 2):
+        assert min(abs(y - other) for y, other in zip(a.get_ydata(), b.get_ydata(), strict=True)) > a.get_lw()
+
+
+@pytest.mark.parametrize(
+    ("heights", "places"),
+    [([50, 50, 50], [38, 50, 62]), ([100, 0, 100], [88, 0, 100]), ([10, 60], [10, 60]), ([2, 1], [12, 0])],
+)
+def test_labels_stay_as_near_their_lines_as_they_can(heights, places):
+    assert spread_out(heights, 0, 100) == places
 
 
 def test_the_data_goes_beside_a_chart(cli, grid):
     flags = "--chart", "grid", "--task", "multiply", "--model", MODELS[0], "--mode", "cot", "--db", grid.path
     done = cli("report", *flags, "--rename", "0b-instruct=Tiny", "-o", "out.svg", "--csv", "--json")
     image, data = map(json.loads, done.stdout.splitlines())
-    assert "Tiny, step by step" in image["alt"]
+    assert "Tiny got 100% of products right" in image["alt"]
     rows = list(csv.DictReader(Path(data["path"]).read_text().splitlines()))
     assert {(row["first_digits"], row["second_digits"]) for row in rows} >= {("12", "3"), ("6", "6")}
     assert sum(int(row["count"]) for row in rows) == sum(int(row["of"]) for row in rows) == 9
@@ -212,31 +234,6 @@ def test_a_card_is_legible(store, trace, whole):
     exhibit = exhibit_of(evidence, result)
     with house_style():
         assert faults(exhibit.card.sheet(Footer(trace_brief(evidence, result), exhibit.facts, whole))) == []
-
-
-@pytest.mark.parametrize(
-    ("name", "where", "title"),
-    [
-        ("accuracy", Filter(models=(MODELS[0],)), "Accuracy by the length of the problem"),
-        ("accuracy", Filter(models=(MODELS[0],), sizes=(3,)), "How often the answer was right"),
-        ("paired", Filter(models=(MODELS[0],)), "Any difference from “answer only” could be chance"),
-    ],
-)
-def test_a_title_claims_nothing_of_a_model_that_is_always_right(grid, name, where, title):
-    assert next(CHARTS[name].make(Evidence(grid, where))).title == title
-
-
-@pytest.mark.parametrize(
-    ("shares", "answers", "title"),
-    [
-        ((0, 0.1, 0.6, 0.7, 0.2, 0), 40, "The answer's middle digits go wrong most often"),
-        ((0, 0, 0.9), 40, "The answer's last digits go wrong most often"),
-        ((0, 0.1, 0.6, 0.7, 0.2, 0), 4, "Which digits of the answer go wrong"),
-        ((0.5, 0.6, 0.5), 400, "Which digits of the answer go wrong"),
-    ],
-)
-def test_a_title_says_where_errors_lie_only_when_that_is_clear(shares, answers, title):
-    assert where_errors_lie([Profile(shares, answers, 0)]) == title
 
 
 def test_an_interventions_result_and_curve_reach_show_pages_and_a_chart(cli, store):

@@ -49,7 +49,7 @@ def test_a_failure_carries_its_provenance(cli, swept, name):
         assert fact in words(name)
 
 
-@pytest.mark.parametrize("chart", [name for name in CHARTS if name not in ("answers", "bisect")])
+@pytest.mark.parametrize("chart", [name for name in CHARTS if name not in ("answers", "bisect", "slips")])
 def test_a_chart_carries_its_provenance_and_the_traces_it_counts(cli, swept, chart):
     assert cli("report", "--chart", chart, "--outcome", "wrong", "-o", "out.svg", "--jsonl").returncode == 0
     for fact in ("openai/test", "2026-01-02", "temperature 0.25", "seed 7", "forced", "{question}", COMMAND):

@@ -11,6 +11,7 @@ from cotscope.report.charts.chart import Chart
 from cotscope.report.charts.grid import grid_charts
 from cotscope.report.charts.paired import paired_charts
 from cotscope.report.charts.positions import positions_charts
+from cotscope.report.charts.slips import slips_charts
 from cotscope.report.evidence import Evidence
 
 
@@ -24,6 +25,7 @@ CHARTS = {
     "accuracy": Maker(accuracy_charts, "attempts that could be scored"),
     "paired": Maker(paired_charts, "problems that were scored under two modes, models or runs"),
     "causes": Maker(causes_charts, "wrong answers"),
+    "slips": Maker(slips_charts, "wrong answers with no faulty step that one slip would give exactly"),
     "grid": Maker(
         grid_charts, "products of unequal lengths, or wrong answers of several digits at two sizes"
     ),

@@ -12,7 +12,7 @@ from cotscope.report.charts import frames
 from cotscope.report.charts.chart import Chart
 from cotscope.report.evidence import Evidence
 from cotscope.report.lettering import ADVANCE, measure
-from cotscope.report.names import Names, sentences
+from cotscope.report.names import Names
 from cotscope.report.question import question_of
 from cotscope.report.sheet import LABEL, SMALL, Sheet
 from cotscope.report.style import GREY, INK, MUTED, RULE
@@ -20,7 +20,7 @@ from cotscope.result import Result
 from cotscope.trace import Span, Trace
 from cotscope.wording import counted
 
-_MARKS = {True: ("✓", LIGHT["right"]), False: ("✗", LIGHT["fault"]), None: ("?", MUTED)}
+_MARKS = {True: ("Right", LIGHT["right"]), False: ("Wrong", LIGHT["fault"]), None: ("", MUTED)}
 _LONGEST_QUESTION = 260
 
 
@@ -68,12 +68,9 @@ def answers_chart(result: Result, names: Names) -> Chart | None:
     root = offset(diagnosis.root.span) if diagnosis.root else None
     return Chart(
         "answers",
-        f"{names.model(trace.model) or 'The model'} {_what_happened(stops)}",
+        f"{names.among([trace.model]).model(trace.model) or 'The model'} {_what_happened(stops)}",
         f"The question: {question_of(result, None, _LONGEST_QUESTION)}",
-        sentences(
-            "Each dot is an answer that the model reached as it worked.",
-            "A hollow dot is a check of earlier work." * any(stop.role == "check" for stop in stops),
-        ),
+        "Each dot is an answer that the model reached, or checked again, in the course of one reply.",
         partial(_draw, stops, rows, length, root),
         f"In order: {', '.join(literal(stop.answer) for stop in stops)}.",
         [{"trace": trace.id, **stop._asdict()} for stop in stops],
@@ -89,7 +86,7 @@ def _draw(
     left, heights = _draw_rows(sheet, rows)
     frame = frames.Frame(left, top, sheet.right - left - 8, sheet.depth - top)
     if root:
-        x, label = frame.x(root / length), "the faulty step"
+        x, label = frame.x(root / length), "first mistake that led to the answer"
         sheet.line([(x, top), (x, frame.bottom)], LIGHT["fault"], 0.7, ls=(0, (2, 2)))
         start = x + 4 if x + 4 + measure(label, SMALL) < sheet.right else x - 4 - measure(label, SMALL)
         sheet.text(start, top + 5, label, SMALL, LIGHT["fault"])
@@ -98,9 +95,9 @@ def _draw(
         sheet.line([(x, y), (next_x, y), (next_x, next_y)], GREY, 1.3)
     for (x, y), stop in zip(places, stops, strict=True):
         final = stop.role == "final"
-        sheet.dot((x, y), _MARKS[stop.right][1], 5.5, "s" if final else "o", hollow=stop.role == "check")
+        sheet.dot((x, y), _MARKS[stop.right][1], 8 if final else 5.5, "s" if final else "o")
         if final:
-            sheet.text(max(x - 4, left + 48), y - 10, "final answer", SMALL, INK, align="right")
+            sheet.text(max(x + 4, left + 48), y + 11, "final answer", SMALL, INK, align="right")
     for answer in rows.keys() - {stop.answer for stop in stops}:
         sheet.text(left, heights[answer] - 7, "the right answer, never reached", SMALL, LIGHT["right"])
     sheet.line([frame.at(0, 0), (sheet.right, frame.bottom)], MUTED, 0.5)
@@ -110,18 +107,18 @@ def _draw(
         {tick / length: f"{tick:,}" for tick in frames.round_numbers(0, length, int(frame.width / 50))},
     )
     sheet.skip(18)
-    frames.axis_title(sheet, "Characters that the model had written")
+    frames.axis_title(sheet, "How far into its reply the model was, in characters")
 
 
 def _draw_rows(sheet: Sheet, rows: Mapping[str, bool | None]) -> tuple[float, dict[str, float]]:
     """Each answer in full, the right one first. Gives where the lines start, and the height of each."""
     across = min(max(len(literal(answer)) for answer in rows), int(sheet.room * 0.42 / LABEL / ADVANCE))
-    left, heights = sheet.margin + (across + 2) * LABEL * ADVANCE + 10, {}
+    left, heights = sheet.margin + across * LABEL * ADVANCE + 44, {}
     for answer, right in sorted(rows.items(), key=lambda row: not row[1]):
         (sign, colour), text = _MARKS[right], literal(answer)
         sheet.skip(18 if len(rows) <= 6 else 6)
         heights[answer] = sheet.depth + 6
-        sheet.text(sheet.margin, heights[answer], sign, LABEL, colour, mono=True)
+        sheet.text(sheet.margin, heights[answer], sign, LABEL, colour, "semibold")
         sheet.line([(left, heights[answer]), (sheet.right, heights[answer])], RULE)
         for start in range(0, len(text), across):
             sheet.text(

@@ -7,7 +7,7 @@ from cotscope.literal import literal
 from cotscope.measurement import Measurement
 from cotscope.report.charts import frames
 from cotscope.report.charts.chart import INTERVALS, NO_MODE, Chart
-from cotscope.report.charts.subjects import estimate
+from cotscope.report.charts.subjects import estimate, spanning
 from cotscope.report.evidence import Evidence
 from cotscope.report.names import Names, sentences
 from cotscope.report.sheet import Sheet
@@ -29,15 +29,16 @@ def bisect_chart(result: Result, measurement: Measurement, names: Names) -> Char
     points = [(each.steps, Rate.of(each.right, each.total)) for each in curve if each.total]
     return Chart(
         "bisect",
-        "Where the right answer stopped coming back"
+        "One step decided it: from there on, the right answer stopped coming back"
         if measurement.step
-        else "How often the right answer came back",
+        else "No one step was shown to lose the right answer",
         sentences(
             f"{names.model(measurement.model) or 'The model'} was given the start of a wrong reply,",
             "and went on from there many times.",
             literal(measurement.conclusion),
         ),
-        f"Thin lines are {INTERVALS}. This is a sampled measurement, not a finding.",
+        f"Thin lines are {INTERVALS}. "
+        f"Each dot stands for {spanning([rate.total for _, rate in points] or [0], 'attempt')}.",
         partial(_draw, points),
         "; ".join(f"after {steps:,} steps, {rate.count:,} of {rate.total:,} right" for steps, rate in points)
         + ".",
@@ -47,7 +48,7 @@ def bisect_chart(result: Result, measurement: Measurement, names: Names) -> Char
 
 
 def _draw(points: Sequence[tuple[int, Rate]], sheet: Sheet) -> None:
-    (frame,) = frames.frames(sheet, ["Continuations that reached the right answer"], 1, 140)
+    (frame,) = frames.frames(sheet, ["Share of attempts that ended on the right answer"], 1, 140)
     frames.percent_grid(sheet, frame)
     last = max([1, *(steps for steps, _ in points)])
 

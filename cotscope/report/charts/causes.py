@@ -1,231 +1,188 @@
-"""Where failures came from: located faults, and then the hypotheses that fit the rest."""
+"""The faults with which failures began: a panel a model."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from functools import partial
 
-from cotscope.render.palette import LIGHT
-from cotscope.render.words import explanation_name
-from cotscope.report.charts import subjects
+from cotscope.report.charts import frames, subjects
 from cotscope.report.charts.chart import Chart
-from cotscope.report.charts.subjects import MOST_PANELS, Arm
-from cotscope.report.charts.table import Bar, Heading, bar_table
+from cotscope.report.charts.subjects import MOST_PANELS
+from cotscope.report.charts.table import Heading, cells_of, share_bar
 from cotscope.report.evidence import Evidence
 from cotscope.report.names import Names, capitalised, sentences
-from cotscope.report.sheet import BODY, LABEL, Sheet
-from cotscope.report.style import GREY, INK, MUTED, VERMILION
-from cotscope.statistics.intervals import Rate
-from cotscope.statistics.measures import Measures
+from cotscope.report.sheet import SMALL, Sheet
+from cotscope.report.style import GREY, INK, RULE, VERMILION
+from cotscope.statistics.intervals import percent
 from cotscope.statistics.summary import Cell, grouped, pooled
 from cotscope.wording import counted
 
-_NOT_LOCATED, _NO_FIT, _OTHER = "cause unknown", "no match", "other"
 _NAMES = {
-    None: _NOT_LOCATED,
-    "loop": "stuck in a loop",
+    None: "cause not found",
+    "miscopy": "miscopied value",
     "arithmetic": "wrong arithmetic",
-    "sign": "wrong sign",
+    "sign": "wrong plus or minus sign",
+    "carry": "wrong carry",
+    "omission": "part left out",
+    "repetition": "part taken twice",
+    "rewrite": "problem restated wrongly",
+    "runaway": "endless run of digits",
+    "assembly": "right parts joined wrongly",
+    "miscount": "miscounting",
+    "shift": "misaligned partial product",
+    "conversion": "wrong base conversion",
+    "derailment": "count out of sequence",
+    "tool-fault": "wrong result from a tool",
+    "invented-result": "made-up tool result",
+    "invented-value": "made-up value",
+    "malformed-call": "broken tool call",
+    "loop": "endless repetition",
 }
-_FEWEST_GUESSED = 10
-_MOST_COLUMNS = 5
-_MOST_AS_COLUMNS = 3
+_MOST_IN_A_PANEL = 4
+_ROW = 13.5
+
+_Causes = Counter[str | None]
+"""Failures by the kind of their root, which is None where it was not located."""
 
 
-@dataclass(frozen=True, slots=True)
-class _Group:
-    model: str
-    arm: str
-    cells: Sequence[Cell]
-
-
-@dataclass(frozen=True, slots=True)
-class _Part:
-    """One of the chart's two tables."""
-
-    title: str
-    caption: str
-    colour: str
-    rest: str
-    """The name of what is left over, which goes last and is grey."""
-    counts: Sequence[tuple[_Group, Counter[str], Mapping[str, float]]]
-    """Each group's failures by name, and the shares that chance would give."""
+def cause_name(kind: str | None) -> str:
+    """For a reader who does not know the kinds."""
+    return _NAMES.get(kind, kind or "")
 
 
 def causes_charts(evidence: Evidence) -> Iterator[Chart]:
-    cells, names = evidence.summary.cells, evidence.names
-    groups = _groups(cells, names)
-    measured = [(group, pooled(group.cells)) for group in groups]
-    faults = _Part(
-        "Faults in the working",
-        "The share of failures that began with each kind of fault.",
-        VERMILION,
-        _NOT_LOCATED,
-        [
-            (
-                group,
-                _faults(found, by_stage=len(groups) <= _MOST_AS_COLUMNS),
-                {},
-            )
-            for group, found in measured
-        ],
-    )
-    hypotheses = _Part(
-        "Possible slips, where the cause is unknown",
-        "The share of wrong answers that match a known kind of slip. A tick marks what luck would give.",
-        LIGHT["hypothesis"],
-        _NO_FIT,
-        [(group, *_hypotheses(found)) for group, found in measured if found.explanations],
-    )
-    if not any(found.failures for _, found in measured):
+    cells = evidence.summary.cells
+    shown = [cell for own in subjects.by_model(cells, MOST_PANELS).values() for cell in own]
+    if not pooled(shown).failures:
         return
-    if _names(faults) - {_NOT_LOCATED}:
-        # Beside located faults, a share of a handful of answers would be the loudest mark and the weakest.
-        many = [row for row in hypotheses.counts if row[1].total() >= _FEWEST_GUESSED]
-        hypotheses = replace(hypotheses, counts=many)
-    parts = [part for part in (faults, hypotheses) if _names(part) - {part.rest}] or [faults]
-    shown = [cell for group in groups for cell in group.cells]
-
-    def draw(sheet: Sheet) -> None:
-        for part in parts:
-            if len(parts) > 1:
-                sheet.skip(0 if part is parts[0] else 12)
-                sheet.prose(part.title, BODY, "semibold")
-                sheet.prose(part.caption, LABEL, colour=MUTED)
-                sheet.skip(4)
-            _draw(sheet, part)
-
-    tasks = subjects.tasks_named(shown)
-    only_guessed = parts == [hypotheses]
-    title = "Which slips would explain the wrong answers" if only_guessed else "Where wrong answers come from"
-    lead = "No step shows a fault, so these are hypotheses." * only_guessed
-    others = [name for part in parts for name in _split(part)[1]]
-    pooling = len({Arm.of(cell) for cell in shown}) > 1 and not any(group.arm for group in groups)
+    names = evidence.names.among(cell.model for cell in shown)
+    groups = _groups(shown, names)
+    panels = {title: _causes(same) for title, same in groups.items()}
+    title, leading = _title(shown, subjects.who(shown, names))
+    # Those that bear the title out come first, and those with nothing to show come last.
+    panels = dict(sorted(panels.items(), key=lambda each: _standing(each[1], leading)))
+    failure = "failed attempt" if pooled(shown).looped else "wrong answer"
+    tasks = {frozenset(cell.task for cell in own) for own in grouped(shown, lambda cell: cell.model).values()}
+    total = _causes(shown)
     yield Chart(
         "causes",
         title,
+        subjects.described(f"Share of {failure}s that began with each kind of mistake", shown),
         sentences(
-            parts[0].caption * (len(parts) == 1),
-            lead,
-            f"{'Across' if tasks[:1].isdigit() else 'In'} {tasks}." * bool(tasks),
-            subjects.who(shown, names),
-        )
-        or "Each model's wrong answers, by cause.",
-        sentences(
-            "Each failure is put down to the earliest uncorrected fault that reaches its answer."
-            * (not only_guessed),
-            "n is the number of failures." * (len(groups) > 1),
-            f"Other: {', '.join(others)}." * bool(others),
-            "The models were not all set the same tasks."
-            * (len({frozenset(c.task for c in group.cells) for group in groups if group.model}) > 1),
-            "All modes are combined." * pooling,
+            "The cause is the first uncorrected mistake in the written steps that led to the answer.",
+            "It is not found where no step is shown, or none could be proved wrong." * (None in total),
+            "The models were not all given the same tasks." * (len(tasks) > 1),
+            "All modes are combined." * any(len(subjects.arms_of(same)) > 1 for same in groups.values()),
             subjects.caveats(shown, cells, paired=False),
         ),
-        draw,
-        sentences(*map(_reading, parts)),
-        [row for part in parts for row in _rows(part, "fault" if part is faults else "hypothesis")],
+        partial(_draw_panels, panels, leading, failure) if len(panels) > 1 else partial(_draw_one, total),
+        f"Of {counted(total.total(), failure)}: "
+        + ", ".join(f"{cause_name(kind)} {count:,}" for kind, count in total.most_common())
+        + ".",
+        [
+            {
+                "model": same[0].model,
+                "mode": same[0].mode if len(subjects.arms_of(same)) == 1 else None,
+                "cause": kind or "not located",
+                "count": count,
+                "of": panels[name].total(),
+                "share": round(count / panels[name].total(), 6),
+            }
+            for name, same in groups.items()
+            for kind, count in panels[name].most_common()
+        ],
         shown,
     )
 
 
-def _groups(cells: Sequence[Cell], names: Names) -> list[_Group]:
+def _groups(cells: Sequence[Cell], names: Names) -> dict[str, list[Cell]]:
     """Modes are pooled where there are many. Models never are: one's faults say nothing of another's."""
-    models, arms = subjects.by_model(cells, MOST_PANELS), subjects.arms_of(cells)
-    by_arm = 1 < len(arms) <= MOST_PANELS / len(models)
-    return [
-        _Group(names.model(model) * (len(models) > 1), arm, same)
-        for model, own in models.items()
-        for arm, same in grouped(own, lambda cell: Arm.of(cell).label * by_arm).items()
-    ]
+    models = grouped(cells, lambda cell: cell.model)
+    if 1 < len(subjects.arms_of(cells)) <= MOST_PANELS / len(models):
+        return subjects.panels_of(cells, names)
+    return subjects.titled((names.model(model) * (len(models) > 1), own) for model, own in models.items())
 
 
-def _faults(measures: Measures, *, by_stage: bool) -> Counter[str]:
-    counts = Counter[str]()
-    for cause in measures.causes:
-        staged = by_stage and cause.kind == "miscopy"
-        counts[cause.label if staged else _NAMES.get(cause.kind, cause.kind or "")] += cause.traces
+def _causes(cells: Sequence[Cell]) -> _Causes:
+    counts = _Causes()
+    for cause in pooled(cells).causes:
+        counts[cause.kind] += cause.traces
     return counts
 
 
-def _hypotheses(measures: Measures) -> tuple[Counter[str], dict[str, float]]:
-    found = {explanation_name(each.kind) or _NO_FIT: each for each in measures.explanations}
-    chances = {name: each.by_chance / each.of for name, each in found.items() if each.by_chance is not None}
-    return Counter({name: each.traces for name, each in found.items()}), chances
+def _located(causes: _Causes) -> list[tuple[str | None, int]]:
+    return [(kind, count) for kind, count in causes.most_common() if kind]
 
 
-def _totals(part: _Part) -> Counter[str]:
-    return sum((counts for _, counts, _ in part.counts), Counter())
+def _commonest(causes: _Causes) -> str | None:
+    """None in a tie."""
+    (kind, most), (_, next_most), *_ = *_located(causes), (None, 0), (None, 0)
+    return kind if most > next_most else None
 
 
-def _names(part: _Part) -> set[str]:
-    return set(_totals(part))
+def _standing(causes: _Causes, leading: str | None) -> tuple[bool, bool, float, float]:
+    total = causes.total() or 1
+    lead = causes[leading] / total if leading else 0
+    return not causes, _commonest(causes) != leading, -lead, causes[None] / total
 
 
-def _split(part: _Part) -> tuple[list[str], list[str]]:
-    """The causes that are drawn apart, and those that are drawn together."""
-    names = [name for name, _ in _totals(part).most_common() if name != part.rest]
-    if len(part.counts) <= _MOST_AS_COLUMNS or len(names) < _MOST_COLUMNS:
-        return names, []
-    return names[: _MOST_COLUMNS - 2], names[_MOST_COLUMNS - 2 :]
+def _title(cells: Sequence[Cell], who: str) -> tuple[str, str | None]:
+    """With the kind that it speaks of."""
+    total, models = _causes(cells), grouped(cells, lambda cell: cell.model)
+    found = total.total() - total[None]
+    failures = counted(total.total(), "failure" if pooled(cells).looped else "wrong answer")
+    if 2 * found < total.total():
+        return (
+            f"A faulty step was found for {f'only {found:,}' if found else 'none'} of {failures} by {who}",
+            None,
+        )
+    if len(models) == 1 and (kind := _commonest(total)):
+        share = percent(total[kind] / total.total())
+        return (
+            f"{capitalised(cause_name(kind))} caused {share} of {who}'s {failures}",
+            kind,
+        )
+    leaders = _Causes(_commonest(_causes(own)) for own in models.values())
+    if len(models) > 1 and (kind := _commonest(leaders)):
+        some = subjects.some_of(leaders[kind], len(models))
+        return f"{capitalised(cause_name(kind))} is the commonest mistake found for {some} {who}", kind
+    return f"No one mistake leads among {failures} by {who}", None
 
 
-def _draw(sheet: Sheet, part: _Part) -> None:
-    across = len(part.counts) <= _MOST_AS_COLUMNS
-    if not any(group.arm for group, _, _ in part.counts):
-        best_known = sorted(part.counts, key=lambda row: row[1][part.rest] / row[1].total() if row[1] else 2)
-        part = replace(part, counts=best_known)
-    kept, others = _split(part)
-    columns = {name: [name] for name in kept} | {_OTHER: others, part.rest: [part.rest]}
-    columns = {name: same for name, same in columns.items() if _names(part) & set(same)}
-    bars = [
-        [
-            Bar(
-                Rate.of(sum(counts[each] for each in same), counts.total()),
-                GREY if name == part.rest else part.colour,
-                whisker=False,
-                chance=chances.get(name),
-            )
-            if counts
-            else None
-            for name, same in columns.items()
-        ]
-        for _, counts, chances in part.counts
-    ]
-    causes = [Heading(capitalised(name), MUTED if name == part.rest else INK) for name in columns]
-    if across:
-        several = any(_title(group) for group, _, _ in part.counts)
-        heads = [
-            Heading(f"{_title(group)} (n = {counts.total():,})" * several) for group, counts, _ in part.counts
-        ]
-        bar_table(sheet, causes, heads, list(zip(*bars, strict=True)))
-    else:
-        heads = [
-            Heading(group.model, MUTED, f"{group.arm}  n = {counts.total():,}".lstrip())
-            for group, counts, _ in part.counts
-        ]
-        bar_table(sheet, heads, causes, bars)
+def _draw_one(causes: _Causes, sheet: Sheet) -> None:
+    rows = [*_located(causes), *[(None, causes[None])] * (None in causes)]
+    heads = [Heading(capitalised(cause_name(kind))) for kind, _ in rows]
+    for cell, (kind, count) in zip(cells_of(sheet, heads, [Heading("")], ()).values(), rows, strict=True):
+        share_bar(sheet, cell, count / causes.total(), VERMILION if kind else GREY)
 
 
-def _title(group: _Group) -> str:
-    return " · ".join(filter(None, (group.model, group.arm if group.model else capitalised(group.arm))))
+def _rows(causes: _Causes) -> list[tuple[str, str | None, int]]:
+    """Each bar's name, kind and count."""
+    located = _located(causes)
+    kept = located if len(located) <= _MOST_IN_A_PANEL else located[: _MOST_IN_A_PANEL - 1]
+    rows = [(cause_name(kind), kind, count) for kind, count in kept]
+    if rarer := located[len(kept) :]:
+        rows.append((f"{len(rarer)} other kinds", "other", sum(count for _, count in rarer)))
+    return rows + [(cause_name(None), None, causes[None])] * (None in causes)
 
 
-def _reading(part: _Part) -> str:
-    totals = _totals(part)
-    named = ", ".join(f"{name} {count:,}" for name, count in totals.most_common(_MOST_COLUMNS))
-    return f"{part.title}, of {counted(totals.total(), 'failure')} in all: {named}."
-
-
-def _rows(part: _Part, strength: str) -> Iterator[dict[str, Any]]:
-    for group, counts, chances in part.counts:
-        for name, count in counts.most_common():
-            yield {
-                "model": group.cells[0].model,
-                "mode": group.arm,
-                "strength": strength,
-                "cause": name,
-                "count": count,
-                "of": counts.total(),
-                "share": round(count / counts.total(), 6),
-                "share_by_chance": round(chances[name], 6) if name in chances else None,
-            }
+def _draw_panels(panels: Mapping[str, _Causes], leading: str | None, failure: str, sheet: Sheet) -> None:
+    columns, titles = frames.columns_for(sheet, len(panels), 130), list(panels)
+    for start in range(0, len(titles), columns):
+        band = [panels[title] for title in titles[start : start + columns]]
+        details = [counted(causes.total(), failure) if causes else f"no {failure}s" for causes in band]
+        height = _ROW * max(len(_rows(causes)) for causes in band)
+        made = frames.frames(
+            sheet, titles[start : start + columns], columns, height, (0, 0), 10, details=details
+        )
+        for frame, causes in zip(made, band, strict=True):
+            for at, (name, kind, count) in enumerate(_rows(causes)):
+                top, share = frame.top + at * _ROW, count / causes.total()
+                strong = kind is not None and kind == leading
+                sheet.box((frame.left, top), frame.width, _ROW - 1.5, RULE, 0.25)
+                opacity = 0.6 if strong else 0.25 if kind else 0.35
+                sheet.box(
+                    (frame.left, top), frame.width * share, _ROW - 1.5, VERMILION if kind else GREY, opacity
+                )
+                weight = "semibold" if strong else "normal"
+                sheet.text(frame.left + 3, top + 6, capitalised(name), SMALL, INK, weight)
+                sheet.text(frame.right - 3, top + 6, percent(share), SMALL, INK, weight, align="right")

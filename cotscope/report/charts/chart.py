@@ -4,14 +4,16 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from cotscope.literal import literal
 from cotscope.report.footer import Footer
+from cotscope.report.lettering import wrapped
 from cotscope.report.names import sentences
 from cotscope.report.sheet import BODY, SMALL, TITLE, Sheet
 from cotscope.report.style import BLUE, INK, MUTED, figure_bytes, house_style
 from cotscope.result import Result
 from cotscope.statistics.summary import Cell
 
-INTERVALS = "95% confidence intervals (Wilson)"
+INTERVALS = "the range in which the true share probably lies (95% confidence)"
 
 NO_MODE = "#3d5a80"
 _MODES = {"direct": "#b8860b", "cot": BLUE, "tool": "#009e73", "think": "#c2569a", "code": INK}
@@ -44,9 +46,9 @@ class Chart:
     def sheet(self, footer: Footer) -> Sheet:
         """Standing alone, with its title and provenance."""
         sheet = Sheet()
-        sheet.prose(self.title, TITLE, "semibold")
+        _balanced(sheet, self.title, TITLE, "semibold", INK)
         sheet.skip(4)
-        sheet.prose(self.subtitle, BODY - 0.5, colour=MUTED)
+        _balanced(sheet, self.subtitle, BODY - 0.5, "normal", MUTED)
         sheet.skip(10)
         self.draw(sheet)
         sheet.words.append(self.reading)
@@ -67,6 +69,19 @@ class Chart:
             self.draw(sheet)
             sheet.skip(2)
             return figure_bytes(sheet.figure("none"), ".svg")
+
+
+def _balanced(sheet: Sheet, text: str, points: float, weight: str, colour: str) -> None:
+    """As narrow as takes no more lines and breaks no more words, so that no word is left alone."""
+    lines = wrapped(text, sheet.room, points, weight)
+    words = " ".join(lines)
+    for room in range(int(sheet.room), int(sheet.room * 0.6), -12):
+        narrower = wrapped(text, room, points, weight)
+        lines = narrower if len(narrower) == len(lines) and " ".join(narrower) == words else lines
+    for line in lines:
+        sheet.text(sheet.margin, sheet.depth + points * 0.65, line, points, colour, weight)
+        sheet.skip(points * 1.25)
+    sheet.words.append(literal(text))
 
 
 def mode_colours(modes: Iterable[str | None]) -> dict[str | None, str]:

@@ -1,20 +1,23 @@
 """Small multiples: frames of one size, with their titles and axes."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import ceil, inf
+from statistics import fmean
 
 from matplotlib.ticker import MaxNLocator
 
-from cotscope.report.lettering import clipped, measure
+from cotscope.report.lettering import clipped, measure, wrapped
 from cotscope.report.sheet import LABEL, SMALL, Point, Sheet
 from cotscope.report.style import INK, MUTED, RULE
 
 PERCENT_GUTTER = 26.0
 LINE_HEIGHT = 12.0
+AXIS_HEIGHT = 17.0
 
 _GAP = 14
-_TITLE_HEIGHT, _AXIS_HEIGHT = 19, 17
+_MOST_LINES = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,35 +51,47 @@ def columns_for(sheet: Sheet, count: int, narrowest: float) -> int:
     return max(1, min(wanted, int((sheet.room + _GAP) / (narrowest + _GAP))))
 
 
+def folded(name: str, room: float, points: float, weight: str = "normal") -> list[str]:
+    """A name in full, broken at its spaces and after its hyphens. Only one of many lines loses its middle."""
+    lines = [""]
+    for part in re.findall(r".+?(?:[-_/: ]|$)", clipped(name, room * _MOST_LINES, points, weight)):
+        if measure((lines[-1] + part).rstrip(), points, weight) <= room:
+            lines[-1] += part
+        else:
+            lines += [*wrapped(part, room, points, weight)] or [""]
+            lines[-1] += " " * part.endswith(" ")
+    return [line.strip() for line in lines if line.strip()]
+
+
 def frames(
     sheet: Sheet,
     titles: Sequence[str],
     columns: int,
     height: float,
     gutters: tuple[float, float] = (PERCENT_GUTTER, 0),
-    below: float = 0,
+    below: float = AXIS_HEIGHT,
     *,
-    beyond: float = 0,
+    inset: float = 0,
     details: Sequence[str] = (),
 ) -> list[Frame]:
-    """Draw the titles, each with its detail, and leave the sheet beneath the last row.
+    """Draw the titles, each over its detail, and leave the sheet beneath the last row.
 
-    Gutters are left and right of each frame, and `beyond` is kept free right of the last column.
+    Gutters are left and right of each frame, and `inset` is kept free left of the first column.
     """
-    width = (sheet.room - beyond - _GAP * (columns - 1)) / columns
+    width = (sheet.room - inset - _GAP * (columns - 1)) / columns
     made = []
     for start in range(0, len(titles), columns):
-        sheet.skip(6 if start else 0)
-        above = _TITLE_HEIGHT if any(titles) or details else 6
-        for column, title in enumerate(titles[start : start + columns]):
-            left = sheet.margin + column * (width + _GAP)
-            room = width
-            for detail in details[start + column : start + column + 1]:
-                room -= sheet.text(left + width, sheet.depth + 6, detail, SMALL, MUTED, align="right") + 4
-            if title:
-                sheet.text(left, sheet.depth + 6, clipped(title, room, LABEL, "semibold"), weight="semibold")
+        heads = [folded(title, width, LABEL, "semibold") for title in titles[start : start + columns]]
+        sheet.skip(8 * bool(start) + LINE_HEIGHT * max(map(len, heads)))
+        above = (7 if gutters[0] == PERCENT_GUTTER else 3) + 11 * bool(details)
+        for column, lines in enumerate(heads):
+            left = sheet.margin + inset + column * (width + _GAP)
+            for up, line in enumerate(reversed(lines)):
+                sheet.text(left, sheet.depth - (up + 0.5) * LINE_HEIGHT, line, weight="semibold")
+            if details:
+                sheet.text(left, sheet.depth + 5, details[start + column], SMALL, MUTED)
             made.append(Frame(left + gutters[0], sheet.depth + above, width - sum(gutters), height))
-        sheet.skip(above + height + _AXIS_HEIGHT + below)
+        sheet.skip(above + height + below)
     return made
 
 
@@ -109,8 +124,10 @@ def round_numbers(low: float, high: float, most: int) -> list[int]:
 
 
 def axis_title(sheet: Sheet, text: str) -> None:
-    sheet.text(sheet.width / 2, sheet.depth + 6, clipped(text, sheet.room, LABEL), colour=INK, align="center")
-    sheet.skip(14)
+    for line in wrapped(text, sheet.room, LABEL):
+        sheet.text(sheet.width / 2, sheet.depth + 7, line, colour=INK, align="center")
+        sheet.skip(LINE_HEIGHT)
+    sheet.skip(3)
 
 
 def remark(sheet: Sheet, frame: Frame, text: str, up: float = 0.27) -> None:
@@ -118,14 +135,17 @@ def remark(sheet: Sheet, frame: Frame, text: str, up: float = 0.27) -> None:
     sheet.text(*frame.at(0.5, up), clipped(text, frame.width, SMALL), SMALL, MUTED, align="center")
 
 
-def spread_out(heights: Sequence[float], top: float, bottom: float) -> list[float]:
-    """Places for labels, as near these heights as they can be without touching."""
-    order = sorted(range(len(heights)), key=heights.__getitem__)
-    placed = [0.0] * len(heights)
-    reached = top - LINE_HEIGHT
-    for index in order:
-        reached = placed[index] = max(heights[index], reached + LINE_HEIGHT)
-    reached = bottom + LINE_HEIGHT
-    for index in reversed(order):
-        reached = placed[index] = min(placed[index], reached - LINE_HEIGHT)
-    return placed
+def spread_out(heights: Sequence[float], top: float, bottom: float, gap: float = LINE_HEIGHT) -> list[float]:
+    """Places as near these heights as they can be while `gap` apart. A crowd is centred on its heights."""
+    crowds: list[list[int]] = []
+
+    def start(crowd: list[int]) -> float:
+        span = gap * (len(crowd) - 1)
+        return min(max(fmean(heights[each] for each in crowd) - span / 2, top), bottom - span)
+
+    for index in sorted(range(len(heights)), key=heights.__getitem__):
+        crowds.append([index])
+        while len(crowds) > 1 and start(crowds[-2]) + gap * len(crowds[-2]) > start(crowds[-1]):
+            crowds[-2:] = [crowds[-2] + crowds[-1]]
+    placed = {index: start(crowd) + gap * at for crowd in crowds for at, index in enumerate(crowd)}
+    return [placed[index] for index in range(len(heights))]

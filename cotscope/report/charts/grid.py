@@ -1,28 +1,46 @@
 """Heat maps: errors by length and digit, and the accuracy of products by the lengths of their operands."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from math import ceil
+from typing import NamedTuple
 
 from cotscope.report.charts import frames, positions, subjects
 from cotscope.report.charts.chart import Chart
+from cotscope.report.charts.curves import falls, together
 from cotscope.report.evidence import Evidence
 from cotscope.report.lettering import measure
-from cotscope.report.names import Names, sentences, size_unit, task_title
+from cotscope.report.names import Names, sentences, size_title
 from cotscope.report.sheet import LABEL, SMALL, Sheet
 from cotscope.report.style import BLUE, GROUND, INK, MUTED, RULE, VERMILION
 from cotscope.statistics.intervals import Rate, percent
 from cotscope.statistics.lengths import Lengths, accuracy_by_lengths
-from cotscope.statistics.summary import Cell, pooled
-from cotscope.wording import counted
+from cotscope.statistics.summary import Cell, grouped, pooled
 
 _Shares = Mapping[tuple[int, int], float]
 """By row and column."""
 
-_Shade = Callable[[float], tuple[str, float]]
-"""The colour and opacity for a share of the scale."""
-
 _MOST_DRAWN = 20_000
 """Squares. More are too small to see."""
+
+
+class _Scale(NamedTuple):
+    """One hue, which deepens from nothing to `top`."""
+
+    colour: str
+    top: float
+    meaning: str
+
+    def fill(self, sheet: Sheet, square: frames.Frame, share: float) -> None:
+        """An outline tells a share of nothing from a square that was not tried."""
+        gap = 1.5 if min(square.width, square.height) > 6 else 0
+        left, top, right, bottom = square.left, square.top, square.right - gap, square.bottom - gap
+        if share:
+            sheet.box((left, top), right - left, bottom - top, self.colour, 0.08 + 0.92 * share / self.top)
+        elif gap:
+            sheet.line([(left, top), (right, top), (right, bottom), (left, bottom), (left, top)], RULE, 0.5)
+        else:
+            sheet.box((left, top), right - left, bottom - top, self.colour, 0.04)
 
 
 def grid_charts(evidence: Evidence) -> Iterator[Chart]:
@@ -35,7 +53,7 @@ def grid_charts(evidence: Evidence) -> Iterator[Chart]:
             yield _products(same, products, names)
     groups = filter(positions.has_errors, subjects.comparable(positions.with_digits(cells)))
     for same in sorted(groups, key=lambda same: -pooled(same).outcomes["wrong"]):
-        if len({cell.size for cell in same}) > 1 and (chart := _errors(same, names)):
+        if positions.has_errors(lined := subjects.swept(same)) and (chart := _errors(lined, same, names)):
             yield chart
 
 
@@ -54,12 +72,10 @@ def _products(cells: Sequence[Cell], products: Lengths, names: Names) -> Chart:
         def ticks(frame: frames.Frame) -> None:
             frames.x_ticks(sheet, frame, {(at + 0.5) / len(seconds): str(n) for at, n in enumerate(seconds)})
 
-        _key(sheet, "↑ Digits in the first number", "right", _accuracy_shade, 1)
-        _maps(sheet, shares, firsts[::-1], seconds, _accuracy_shade, 1, ticks)
+        _maps(sheet, shares, firsts, seconds, _Scale(BLUE, 1, "right"), "Digits in the first number", ticks)
         frames.axis_title(sheet, "Digits in the second number")
 
     counts = [rate.total for each in rates.values() for rate in each.values()]
-    each = f"{min(counts):,} to {max(counts):,}" if min(counts) < max(counts) else f"{counts[0]:,}"
     rows = [
         subjects.identity(panels[title][0])
         | {"first_digits": a, "second_digits": b}
@@ -69,10 +85,14 @@ def _products(cells: Sequence[Cell], products: Lengths, names: Names) -> Chart:
     ]
     return Chart(
         "grid",
-        "Accuracy at multiplying, by the lengths of the two numbers",
-        sentences("The percentage of products that were right.", subjects.who(shown, names)),
+        _products_title(
+            [each for found in rates.values() for each in found.items()], subjects.who(shown, names)
+        ),
+        subjects.described("Share of answers that were right", shown),
         sentences(
-            f"Attempts in each square: {each}. A blank square was not tried.",
+            f"Each square stands for {subjects.spanning(counts, 'answer')}.",
+            "Where there is none, those lengths were not tried."
+            * (len(counts) < len(rates) * len(firsts) * len(seconds)),
             subjects.unscored(shown),
             subjects.caveats(shown, cells),
         ),
@@ -83,15 +103,24 @@ def _products(cells: Sequence[Cell], products: Lengths, names: Names) -> Chart:
     )
 
 
+def _products_title(rates: Sequence[tuple[tuple[int, int], Rate]], who: str) -> str:
+    by_digits = grouped(rates, lambda each: sum(each[0]))
+    curve = {digits: together([rate for _, rate in same]) for digits, same in sorted(by_digits.items())}
+    if not falls(curve):
+        return f"{who} got {percent(together([*curve.values()]).share)} of products right, with no clear fall"
+    first, last = (percent(curve[extreme(curve)].share) for extreme in (min, max))
+    return f"{who} got {first} of the shortest products right, and {last} of the longest"
+
+
 def _corner(shares: _Shares, extreme: Callable[..., tuple[int, int]]) -> str:
     first, second = extreme(shares, key=sum)
     return f"{percent(shares[first, second])} right at {first} by {second} digits"
 
 
-def _errors(cells: Sequence[Cell], names: Names) -> Chart | None:
+def _errors(cells: Sequence[Cell], every_cell: Sequence[Cell], names: Names) -> Chart | None:
     panels = subjects.panels_of(cells, names)
     profiles = {
-        title: {cell.size or 0: found for cell in same if (found := cell.measures.errors_by_position)}
+        title: {cell.size or 0: found for cell in same if (found := cell.measures.errors_from_left)}
         for title, same in panels.items()
     }
     shares = {
@@ -101,7 +130,6 @@ def _errors(cells: Sequence[Cell], names: Names) -> Chart | None:
     if sum(map(len, shares.values())) > _MOST_DRAWN:
         return None
     shown, task = [cell for same in panels.values() for cell in same], cells[0].task
-    holder = "each number" if task in ("add", "multiply") else "the problem"
     sizes = sorted({size for found in shares.values() for size, _ in found})
     longest = max(digit for found in shares.values() for _, digit in found)
     top = next(
@@ -109,17 +137,8 @@ def _errors(cells: Sequence[Cell], names: Names) -> Chart | None:
     )
 
     def draw(sheet: Sheet) -> None:
-        _key(sheet, f"↓ {(size_unit(task) or 'size').capitalize()} in {holder}", "wrong", _error_shade, top)
-        digits = range(1, longest + 1)
-        _maps(
-            sheet,
-            shares,
-            sizes,
-            digits,
-            _error_shade,
-            top,
-            lambda at: positions.digit_ticks(sheet, at, longest),
-        )
+        scale, ticks = _Scale(VERMILION, top, "wrong"), partial(positions.digit_ticks, sheet, longest=longest)
+        _maps(sheet, shares, sizes, range(1, longest + 1), scale, size_title(task), ticks)
         frames.axis_title(sheet, positions.DIGIT_AXIS)
 
     def worst(found: _Shares) -> str:
@@ -129,7 +148,7 @@ def _errors(cells: Sequence[Cell], names: Names) -> Chart | None:
         )
 
     every = [profile for found in profiles.values() for profile in found.values()]
-    fewest, most = (extreme(profile.answers for profile in every) for extreme in (min, max))
+    lone = {cell.model for cell in every_cell} - {cell.model for cell in cells}
     rows = [
         subjects.identity(panels[title][0])
         | {"size": size, "digit": digit, "share": round(share, 6), "answers": profiles[title][size].answers}
@@ -138,16 +157,14 @@ def _errors(cells: Sequence[Cell], names: Names) -> Chart | None:
     ]
     return Chart(
         "grid",
-        positions.where_errors_lie(every),
+        positions.where_errors_lie(every, subjects.who(shown, names)),
+        subjects.described("Share of answers in which each digit is wrong", shown)
+        + " Each row is one size of problem.",
         sentences(
-            f"{task_title(task)}: the percentage of answers that are wrong at each digit.",
-            subjects.who(shown, names),
-        ),
-        sentences(
-            f"Each row rests on {f'{fewest:,} to ' * (fewest < most)}{counted(most, 'answer')}.",
-            "A blank row was not tried." * any(len(found) < len(sizes) for found in profiles.values()),
+            f"Each row stands for {subjects.spanning([profile.answers for profile in every], 'answer')}.",
+            "A missing row was not tried." * any(len(found) < len(sizes) for found in profiles.values()),
             positions.method(shown),
-            subjects.caveats(shown, cells),
+            subjects.caveats(shown, cells, lone=len(lone)),
         ),
         draw,
         _reading(shares, worst),
@@ -160,18 +177,16 @@ def _reading(shares: Mapping[str, _Shares], read: Callable[[_Shares], str]) -> s
     return "; ".join(f"{title or 'Overall'}: {read(found)}" for title, found in shares.items()) + "."
 
 
-def _key(sheet: Sheet, rows: str, what: str, shade: _Shade, top: float) -> None:
-    """What the rows are, and the scale of the colour."""
-    end, steps, step = f"{top:.0%} {what}", 6, 11
-    left = sheet.right - measure(end, SMALL) - 4 - (steps + 1) * step
-    if sheet.text(sheet.margin, sheet.depth + 6, rows) > left - sheet.margin - 24:
-        sheet.skip(14)
-    middle = sheet.depth + 6
-    sheet.text(left - 4, middle, "0%", SMALL, MUTED, align="right")
+def _key(sheet: Sheet, scale: _Scale) -> None:
+    steps, step, middle = 5, 16, sheet.depth + 6
+    left = sheet.margin + sheet.text(sheet.margin, middle, f"Never {scale.meaning}", SMALL) + 5
     for index in range(steps + 1):
-        _square(sheet, frames.Frame(left + index * step, middle - 4, step, 8), *shade(index / steps))
-    sheet.text(sheet.right, middle, end, SMALL, MUTED, align="right")
-    sheet.skip(19)
+        scale.fill(
+            sheet, frames.Frame(left + index * step, middle - 4.5, step, 11), scale.top * index / steps
+        )
+    end = f"Always {scale.meaning}" if scale.top == 1 else f"{scale.top:.0%} {scale.meaning}"
+    sheet.text(left + (steps + 1) * step + 3, middle, end, SMALL)
+    sheet.skip(23)
 
 
 def _maps(
@@ -179,15 +194,19 @@ def _maps(
     panels: Mapping[str, _Shares],
     rows: Sequence[int],
     columns: Sequence[int],
-    shade: _Shade,
-    top: float,
+    scale: _Scale,
+    row_title: str,
     ticks: Callable[[frames.Frame], None],
 ) -> None:
+    _key(sheet, scale)
     across = frames.columns_for(sheet, len(panels), 105)
     across = 1 if len(columns) > 20 and len(panels) <= 3 else across
-    height = min(len(rows) * 30, 300 / ceil(len(panels) / across), 260 if across == 1 else 150)
+    bands = ceil(len(panels) / across)
+    height = min(len(rows) * 30, 300 / bands, 260 if across == 1 else 150)
+    height = max(height, 24, measure(row_title, LABEL) / bands + 6)
     gutter = measure(f"{max(rows):,}", SMALL) + 6
-    made = frames.frames(sheet, list(panels), across, max(height, 24), (gutter, 0))
+    made = frames.frames(sheet, list(panels), across, height, (gutter, 0), inset=16)
+    sheet.upright((sheet.margin + 5, (made[0].top + made[-1].bottom) / 2), row_title)
     for frame, shares in zip(made, panels.values(), strict=True):
         width, depth = frame.width / len(columns), frame.height / len(rows)
         for down, row in enumerate(rows):
@@ -198,24 +217,14 @@ def _maps(
                 if (share := shares.get((row, column))) is None:
                     continue
                 square = frames.Frame(frame.left + along * width, y, width, depth)
-                _square(sheet, square, *shade(share / top))
-                if width >= 19 and depth >= 12:
-                    ink = GROUND if shade(share / top)[1] > 0.7 else INK
-                    text = percent(share) if width >= 34 else percent(share).rstrip("%")
+                scale.fill(sheet, square, share)
+                if width >= 27 and depth >= 12:
+                    ink = GROUND if share / scale.top > 0.7 else INK if share else MUTED
                     sheet.text(
-                        *square.at(0.5, 0.5), text, LABEL if width >= 34 else SMALL, ink, align="center"
+                        *square.at(0.48, 0.52),
+                        percent(share),
+                        LABEL if width >= 34 else SMALL,
+                        ink,
+                        align="center",
                     )
         ticks(frame)
-
-
-def _square(sheet: Sheet, square: frames.Frame, colour: str, opacity: float) -> None:
-    gap = 1 if min(square.width, square.height) > 6 else 0
-    sheet.box((square.left, square.top), square.width - gap, square.height - gap, colour, opacity)
-
-
-def _error_shade(share: float) -> tuple[str, float]:
-    return (VERMILION, 0.04 + 0.96 * share) if share else (RULE, 0.7)
-
-
-def _accuracy_shade(share: float) -> tuple[str, float]:
-    return BLUE if share >= 0.5 else VERMILION, 0.12 + 1.5 * abs(share - 0.5)

@@ -1,7 +1,9 @@
 """The difference that a mode, a model or a run makes on the same problems."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from math import ceil
 
 from cotscope.report.charts import subjects
@@ -12,18 +14,15 @@ from cotscope.report.charts.table import Heading, cells_of
 from cotscope.report.comparisons import against_baseline, difference_text, side_name
 from cotscope.report.evidence import Evidence
 from cotscope.report.lettering import measure
-from cotscope.report.names import capitalised, doing, listed, mode_name, sentences, task_title
-from cotscope.report.sheet import SMALL, Sheet
+from cotscope.report.names import Names, capitalised, manner, mode_name, mode_rank, sentences, task_title
+from cotscope.report.sheet import LABEL, SMALL, Sheet
 from cotscope.report.style import INK, MUTED
-from cotscope.statistics.intervals import percent
 from cotscope.statistics.paired import Comparison
 from cotscope.statistics.rows import comparison_row
 from cotscope.statistics.summary import grouped
 from cotscope.wording import counted
 
-_VALUE_WIDTH, _COUNT_WIDTH = 24, 32
-_BOTH_SIDES_FROM = 220
-_SIDES = "100% vs 100%"
+_VALUE_WIDTH = 24
 _MOST_READ = 6
 
 
@@ -44,19 +43,18 @@ def _place(pair: Comparison) -> tuple[tuple[object, ...], str | None]:
 
 
 def _chart(evidence: Evidence, factor: str, pairs: Sequence[Comparison]) -> Chart:
-    names = evidence.names
     every_row = grouped(pairs, lambda pair: _place(pair)[0])
-    rows = list(every_row.values())[:MOST_ROWS]
+    kept = sorted(every_row.values(), key=lambda row: -sum(pair.problems for pair in row))[:MOST_ROWS]
+    rows = [row for row in every_row.values() if any(row is each for each in kept)]
     pairs = [pair for row in rows for pair in row]
-    columns = list(dict.fromkeys(_place(pair)[1] for pair in pairs))
-    by_mode = factor in ("mode", "model")
-    colours = mode_colours(columns if by_mode else ())
-    baselines = list(dict.fromkeys(side_name(factor, pair.first, names) for pair in pairs))
-    baseline = baselines[0] if len(baselines) == 1 else ""
-    heads = _row_headings(evidence, rows, bool(baseline))
-
-    def colour(column: str | None) -> str:
-        return colours[column] if by_mode else NO_MODE
+    tasks, models = {pair.task for pair in pairs}, {dict(pair.held).get("model") for pair in pairs}
+    models |= {side for pair in pairs for side in (pair.first, pair.second)} if factor == "model" else set()
+    cells = [cell for cell in evidence.summary.cells if cell.task in tasks and cell.model in models]
+    names = evidence.names.among(cell.model for cell in cells)
+    columns = sorted(dict.fromkeys(_place(pair)[1] for pair in pairs), key=mode_rank)
+    colours = mode_colours(columns) if factor in ("mode", "model") else dict.fromkeys(columns, NO_MODE)
+    baselines = list(dict.fromkeys(_side(factor, pair.first, names) for pair in pairs))
+    baseline = baselines[0] if len(baselines) == 1 else f"the baseline {factor}"
 
     def title_of(column: str | None) -> str:
         if factor == "model":
@@ -64,66 +62,59 @@ def _chart(evidence: Evidence, factor: str, pairs: Sequence[Comparison]) -> Char
         name = side_name(factor, column, names)
         return capitalised(name) if factor == "mode" else name
 
-    def draw(sheet: Sheet) -> None:
-        low, high = (
-            ceil(max(0.05, *(sign * end for p in pairs for end in p.interval)) * 4) / 4 for sign in (-1, 1)
-        )
-        placed = {(at, columns.index(_place(pair)[1])): pair for at, row in enumerate(rows) for pair in row}
-        cells = cells_of(
-            sheet, heads, [Heading(title_of(each), colour(each)) for each in columns], placed, 12, 28
-        )
-        for (at, column), cell in cells.items():
-            same = [row for row, other in cells if other == column]
-            scale = _Scale(cell, -low, high)
-            if at == min(same):
-                scale.head(sheet)
-            scale.draw(sheet, placed.get((at, column)), colour(columns[column]))
-            if at == max(same):
-                scale.foot(sheet)
-
-    tasks, models = {pair.task for pair in pairs}, {dict(pair.held).get("model") for pair in pairs}
-    models |= {side for pair in pairs for side in (pair.first, pair.second)} if factor == "model" else set()
-    cells = [cell for cell in evidence.summary.cells if cell.task in tasks and cell.model in models]
-    what = listed(map(doing, tasks), "task") if len(tasks) == 1 else ""
-    against = f"“{baseline}”" if factor == "mode" and baseline else baseline or f"a baseline {factor}"
-    counts = [pair.problems for pair in pairs]
+    heads = _row_headings(names, rows, len(baselines) == 1)
+    tops = [Heading(title_of(each), colours[each]) for each in columns]
+    placed = {(at, columns.index(_place(pair)[1])): pair for at, row in enumerate(rows) for pair in row}
+    reading = "; ".join(
+        f"{sentences(heads[at].text, heads[at].detail, tops[column].text)}: "
+        f"{difference_text(pair.difference)} points"
+        for (at, column), pair in list(placed.items())[:_MOST_READ]
+    )
+    if len(rows) == 1 and factor != "model":
+        # One row of small drawings is better read as a column of large ones.
+        heads, tops, placed = tops, [Heading("")], {(at, 0): pair for (_, at), pair in placed.items()}
+    inked = {place: (pair, colours[_place(pair)[1]]) for place, pair in placed.items()}
+    who = subjects.who(cells, names)
+    setting = subjects.setting(cells)
     return Chart(
         "paired",
-        _title(pairs, against),
+        _title(pairs, baseline, who, names),
+        sentences("Gain or loss in accuracy", setting)
+        + f": percentage points against {baseline}, on the same problems.",
         sentences(
-            f"The gap in accuracy from {against}{f' in {what}' if what else ''}, in percentage points.",
-            "Each pair is compared on the problems that both sides answered.",
-            subjects.who(cells, names),
+            "Lines are the range in which the true gap probably lies (95% confidence).",
+            "A hollow dot is a gap that could be chance." * any(not _clear_sign(pair) for pair in pairs),
+            f"Each dot stands for {subjects.spanning([pair.problems for pair in pairs], 'problem')}.",
+            f"Not shown: {counted(len(every_row) - len(rows), 'row')} with less data."
+            * (len(rows) < len(every_row)),
         ),
-        sentences(
-            "Lines are 95% confidence intervals, and a dot is hollow where its interval includes zero.",
-            f"Each pair rests on {f'{min(counts):,} to ' * (min(counts) < max(counts))}"
-            f"{counted(max(counts), 'problem')} of any size.",
-            f"Shown: {len(rows)} of {len(every_row):,} rows." * (len(rows) < len(every_row)),
-        ),
-        draw,
-        "; ".join(
-            f"{' '.join(filter(None, (head.text, head.detail, title_of(_place(pair)[1]))))}: "
-            f"{difference_text(pair.difference)} points"
-            for head, row in list(zip(heads, rows, strict=True))[:_MOST_READ]
-            for pair in row
-        )
-        + ".",
+        partial(_draw, heads, tops, inked, baseline),
+        f"{reading}.",
         [comparison_row(pair) for pair in pairs],
         cells,
     )
 
 
-def _row_headings(
-    evidence: Evidence, rows: Sequence[Sequence[Comparison]], one_baseline: bool
-) -> list[Heading]:
+def _side(factor: str, value: str | None, names: Names) -> str:
+    """As it reads after `than`."""
+    if factor != "mode":
+        return side_name(factor, value, names)
+    return re.sub("^with ", "using ", manner(value)).removeprefix("in ") or "no mode"
+
+
+def _clear_sign(pair: Comparison) -> int:
+    """Zero where the gap could be chance."""
+    return (pair.interval[0] > 0) - (pair.interval[1] < 0)
+
+
+def _row_headings(names: Names, rows: Sequence[Sequence[Comparison]], one_baseline: bool) -> list[Heading]:
     """Only what differs from row to row."""
 
     def facets(pair: Comparison) -> dict[str, str]:
-        held = {name: side_name(name, value, evidence.names) for name, value in pair.held}
+        held = {name: side_name(name, value, names) for name, value in pair.held}
         if pair.factor == "model":
-            held |= {"mode": "", "model": side_name("model", pair.second, evidence.names)}
-        against = "" if one_baseline else f"against {side_name(pair.factor, pair.first, evidence.names)}"
+            held |= {"mode": "", "model": side_name("model", pair.second, names)}
+        against = "" if one_baseline else f"against {side_name(pair.factor, pair.first, names)}"
         return {"task": task_title(pair.task), "model": held.pop("model"), **held, "against": against}
 
     every = [facets(row[0]) for row in rows]
@@ -143,68 +134,93 @@ def _row_headings(
     return [Heading(first, INK, ", ".join(rest)) for first, *rest in parts]
 
 
-def _title(pairs: Sequence[Comparison], against: str) -> str:
-    better = sum(pair.interval[0] > 0 for pair in pairs)
-    worse = sum(pair.interval[1] < 0 for pair in pairs)
-    if not better + worse:
-        return f"Any difference from {against} could be chance"
-    if pairs[0].factor == "model" and len({pair.second for pair in pairs}) == len(pairs):
-        beat = f"{better or 'none'} clearly beat {against}"
-        return f"Of {counted(len(pairs), 'model')}, {beat} and {worse or 'none'} fell short"
-    found = [f"{word} in {count}" for word, count in (("better", better), ("worse", worse)) if count]
-    return f"Against {against}: {' and '.join(found)} of {counted(len(pairs), 'comparison')}"
+def _title(pairs: Sequence[Comparison], baseline: str, who: str, names: Names) -> str:
+    factor = pairs[0].factor
+    subject = f"For {who}, " * (factor != "model" and not who.endswith(" models"))
+    if not any(map(_clear_sign, pairs)):
+        return f"{subject}{'any' if subject else 'Any'} difference from {baseline} could be chance"
+    sides = grouped(pairs, lambda pair: pair.second)
+    if factor == "model" and len(sides) > 1:
+        better, worse = (sum(sign in map(_clear_sign, same) for same in sides.values()) for sign in (1, -1))
+        said = f"{better or 'none'} clearly beat {baseline} and {worse or 'none'} clearly did worse"
+        return f"Of {len(sides)} other models, {said}" + ", at least once" * (len(sides) < len(pairs))
+    # The side, and the direction, that is clear most often; of those, the widest gap.
+    clear = grouped(filter(_clear_sign, pairs), lambda pair: (pair.second, _clear_sign(pair)))
+    (side, sign), found = max(clear.items(), key=lambda each: (len(each[1]), abs(each[1][0].difference)))
+    name, word = _side(factor, side, names), "better" if sign > 0 else "worse"
+    name = name if subject or factor == "model" else capitalised(name)
+    if len(sides[side]) == 1:
+        return f"{subject}{name} did {abs(found[0].difference) * 100:.0f} points {word} than {baseline}"
+    opposed = len(clear.get((side, -sign), ()))
+    said = f"did clearly {word} than {baseline} in {len(found)} of {len(sides[side])} comparisons"
+    return f"{subject}{name} {said}" + f", and {'worse' if sign > 0 else 'better'} in {opposed}" * bool(
+        opposed
+    )
+
+
+def _draw(
+    heads: Sequence[Heading],
+    tops: Sequence[Heading],
+    placed: Mapping[tuple[int, int], tuple[Comparison, str]],
+    baseline: str,
+    sheet: Sheet,
+) -> None:
+    ends = [end for pair, _ in placed.values() for end in pair.interval]
+    low, high = (ceil(max(0.05, *(sign * end for end in ends)) * 4) / 4 for sign in (-1, 1))
+    cells = cells_of(sheet, heads, tops, placed, narrowest=90, below=30, align="center")
+    for (at, column), cell in cells.items():
+        scale = _Scale(cell, -low, high)
+        sheet.line([(scale.x(0), cell.top), (scale.x(0), cell.bottom)], INK, 0.7)
+        if (at, column) in placed:
+            scale.draw(sheet, *placed[at, column])
+        if at == max(row for row, other in cells if other == column):
+            scale.foot(sheet, baseline)
 
 
 @dataclass(frozen=True, slots=True)
 class _Scale:
-    """One cell: the gap as a number, as a dot with its interval, and as the two accuracies."""
+    """One cell: the gap as a number, and as a dot with its interval."""
 
     cell: Frame
     low: float
     high: float
 
     @property
-    def sides(self) -> float:
-        return measure(_SIDES, SMALL) + _COUNT_WIDTH + 6 if self.cell.width >= _BOTH_SIDES_FROM else 0
-
-    @property
     def track(self) -> Frame:
-        cell = self.cell
-        return Frame(
-            cell.left + _VALUE_WIDTH + 5, cell.top, cell.width - _VALUE_WIDTH - self.sides - 9, cell.height
+        return replace(
+            self.cell, left=self.cell.left + _VALUE_WIDTH + 8, width=self.cell.width - _VALUE_WIDTH - 12
         )
 
     def across(self, difference: float) -> float:
         return (difference - self.low) / (self.high - self.low)
 
-    def head(self, sheet: Sheet) -> None:
-        self._write(sheet, self.cell.top - 7, "gap", MUTED, "this vs baseline", "n")
+    def x(self, difference: float) -> float:
+        return self.track.x(self.across(difference))
 
-    def draw(self, sheet: Sheet, pair: Comparison | None, colour: str) -> None:
-        track, middle = self.track, self.cell.y(0.5)
-        sheet.line([track.at(self.across(0), 0), track.at(self.across(0), 1)], MUTED, 0.6)
-        if pair:
-            both = f"{percent(pair.second_accuracy)} vs {percent(pair.first_accuracy)}"
-            self._write(sheet, middle, difference_text(pair.difference), INK, both, f"{pair.problems:,}")
-            clear = not pair.interval[0] <= 0 <= pair.interval[1]
-            sheet.line(
-                [(track.x(self.across(end)), middle) for end in pair.interval], colour, 1.6, alpha=0.55
-            )
-            sheet.dot((track.x(self.across(pair.difference)), middle), colour, 5.5, hollow=not clear)
+    def draw(self, sheet: Sheet, pair: Comparison, colour: str) -> None:
+        middle, clear = self.cell.y(0.5), bool(_clear_sign(pair))
+        style = (INK, "semibold") if clear else (MUTED, "normal")
+        sheet.text(
+            self.cell.left + _VALUE_WIDTH,
+            middle,
+            difference_text(pair.difference),
+            LABEL,
+            *style,
+            align="right",
+        )
+        sheet.line([(self.x(end), middle) for end in pair.interval], colour, 1.6, alpha=0.5)
+        sheet.dot((self.x(pair.difference), middle), colour, 6.5, hollow=not clear)
 
-    def foot(self, sheet: Sheet) -> None:
-        track, zero = self.track, self.track.x(self.across(0))
+    def foot(self, sheet: Sheet, baseline: str) -> None:
+        track, zero = self.track, self.x(0)
         sheet.line([track.at(0, 0), track.at(1, 0)], MUTED, 0.5)
         step = next((each for each in (0.25, 0.5) if track.width * each / (self.high - self.low) > 32), 1)
         ticks = [n * step for n in range(-4, 5) if self.low <= n * step <= self.high]
         ticks = ticks if len(ticks) > 1 else [self.low, 0, self.high]
         x_ticks(sheet, track, {self.across(each): difference_text(each) for each in ticks})
-        if min(zero - self.cell.left, self.cell.right - zero) >= 4 + measure("better →", SMALL):
-            sheet.text(zero - 4, track.bottom + 22, "← worse", SMALL, align="right")
-            sheet.text(zero + 4, track.bottom + 22, "better →", SMALL)
-
-    def _write(self, sheet: Sheet, middle: float, gap: str, colour: str, both: str, count: str) -> None:
-        sheet.text(self.cell.left + _VALUE_WIDTH, middle, gap, SMALL, colour, align="right")
-        if self.sides:
-            sheet.text(self.cell.right - _COUNT_WIDTH, middle, both, SMALL, MUTED, align="right")
-            sheet.text(self.cell.right, middle, count, SMALL, MUTED, align="right")
+        for texts, room, x, align in (
+            ((f"← worse than {baseline}", "← worse"), zero - self.cell.left, zero - 5, "right"),
+            ((f"better than {baseline} →", "better →"), self.cell.right - zero, zero + 5, "left"),
+        ):
+            if text := next((text for text in texts if measure(text, SMALL) + 5 <= room), ""):
+                sheet.text(x, track.bottom + 23, text, SMALL, align=align)

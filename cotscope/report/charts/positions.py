@@ -1,23 +1,24 @@
 """Which digits of the answer are wrong, at one size."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from statistics import fmean
 
 from cotscope.report.charts import frames, subjects
 from cotscope.report.charts.chart import Chart, mode_colours
 from cotscope.report.evidence import Evidence
-from cotscope.report.names import Names, sentences, sized, task_title
-from cotscope.report.sheet import Sheet
+from cotscope.report.names import Names, ordinal, sentences
+from cotscope.report.sheet import LABEL, Sheet
 from cotscope.report.style import VERMILION
 from cotscope.statistics.intervals import percent
 from cotscope.statistics.places import Profile
 from cotscope.statistics.summary import Cell, grouped, pooled
-from cotscope.tasks import PRESETS
 from cotscope.wording import counted
 
 DIGIT_AXIS = "Digit of the answer, counted from the left"
 
 _FEWEST_ANSWERS, _FEWEST_ERRORS = 3, 10
+_THIRDS = ("first", "middle", "last")
 
 
 def positions_charts(evidence: Evidence) -> Iterator[Chart]:
@@ -29,19 +30,21 @@ def positions_charts(evidence: Evidence) -> Iterator[Chart]:
 
 def with_digits(cells: Sequence[Cell]) -> list[Cell]:
     """Without a size, nothing says that the answers are of one length."""
-    return [cell for cell in cells if cell.size and cell.measures.errors_by_position]
+    return [cell for cell in cells if cell.size and cell.measures.errors_from_left]
 
 
 def has_errors(cells: Sequence[Cell]) -> bool:
-    return any(profile and any(profile.shares) for profile in (c.measures.errors_by_position for c in cells))
+    return any(profile and any(profile.shares) for profile in (c.measures.errors_from_left for c in cells))
 
 
 def method(cells: Sequence[Cell]) -> str:
     places = [tally.places for tally in pooled(cells).tallies]
     unplaced = sum(each.unplaced for each in places)
     return sentences(
-        "An answer that is a digit short starts at digit 2." * any(len(each.lengths) > 1 for each in places),
-        "A slip inside a run of equal digits is spread over the run." * any(each.runs for each in places),
+        "Answers differ in length, so fewer have the last digit shown."
+        * any(len(each.lengths) > 1 for each in places),
+        "A mistake within repeated digits, such as 777, is shared among them."
+        * any(each.runs for each in places),
         (
             f"Left out: {counted(unplaced, 'wrong answer')} too unlike the right one to compare, "
             "so errors are understated."
@@ -50,21 +53,28 @@ def method(cells: Sequence[Cell]) -> str:
     )
 
 
-def where_errors_lie(profiles: Sequence[Profile]) -> str:
-    """A finding where one third of the answer is clearly the worst, and otherwise the topic."""
-    thirds = [0.0, 0.0, 0.0]
+def where_errors_lie(profiles: Sequence[Profile], who: str) -> str:
+    """One digit or one third of the answer, where it clearly stands out."""
+    digits, thirds = defaultdict[int, float](float), [0.0, 0.0, 0.0]
     for profile in profiles:
         length = len(profile.shares)
+        for digit, share in enumerate(profile.shares, 1):
+            digits[digit] += profile.answers * share
         edge = round(length / 3)
         parts = profile.shares[:edge], profile.shares[edge : length - edge], profile.shares[length - edge :]
-        if all(parts):
-            thirds = [
-                so_far + profile.answers * fmean(part) for so_far, part in zip(thirds, parts, strict=True)
-            ]
-    *_, second, most = sorted(thirds)
-    if most < max(_FEWEST_ERRORS, 1.5 * second):
-        return "Which digits of the answer go wrong"
-    return f"The answer's {('first', 'middle', 'last')[thirds.index(most)]} digits go wrong most often"
+        for third, part in enumerate(parts if all(parts) else ()):
+            thirds[third] += profile.answers * fmean(part)
+    worst, (least, second, most) = max(digits, key=digits.__getitem__), sorted(thirds)
+    whose = "Mistakes" if who.endswith(" models") else f"{who}'s mistakes"
+    if digits[worst] >= max(_FEWEST_ERRORS, 0.6 * sum(digits.values())):
+        return f"{whose} fall mostly on the answer's {ordinal(worst)} digit"
+    if most < _FEWEST_ERRORS:
+        return f"{whose} are too few to show which digits go wrong most"
+    if most >= 1.5 * second:
+        return f"{whose} are commonest in the answer's {_THIRDS[thirds.index(most)]} digits"
+    if second >= 1.5 * least:
+        return f"{whose} are rarest in the answer's {_THIRDS[thirds.index(least)]} digits"
+    return f"{whose} are spread over the whole answer"
 
 
 def _best_size(cells: Sequence[Cell]) -> list[Cell]:
@@ -79,35 +89,29 @@ def _best_size(cells: Sequence[Cell]) -> list[Cell]:
 
 def _chart(cells: Sequence[Cell], names: Names) -> Chart:
     panels = subjects.panels_of(cells, names)
-    profiles = {title: found for title, same in panels.items() if (found := pooled(same).errors_by_position)}
+    profiles = {title: found for title, same in panels.items() if (found := pooled(same).errors_from_left)}
     longest = max(len(profile.shares) for profile in profiles.values())
-    # Units stand under units, so a shorter answer starts further right.
-    shares = {
-        title: dict(enumerate(profile.shares, longest - len(profile.shares) + 1))
-        for title, profile in profiles.items()
-    }
-    shown, task = [cell for same in panels.values() for cell in same], cells[0].task
+    shares = {title: dict(enumerate(profile.shares, 1)) for title, profile in profiles.items()}
+    shown = [cell for same in panels.values() for cell in same]
     colours = mode_colours(cell.mode for cell in cells) | {None: VERMILION}
 
     def draw(sheet: Sheet) -> None:
         peak = max(max(profile.shares) for profile in profiles.values())
-        top = next(top for top in (0.1, 0.2, 0.5, 1) if top >= peak)
+        top = next(top for top in (0.1, 0.2, 0.5, 1) if top >= peak * 1.1 or top == 1)
         stacked = longest > 20 and len(shares) <= 4
         columns = 1 if stacked else frames.columns_for(sheet, len(shares), 105)
         height = 160 if len(shares) == 1 else 85 if len(shares) <= 4 and not stacked else 54
-        counts = [f"n = {profile.answers:,}" for profile in profiles.values()]
+        counts = [counted(profile.answers, "answer") for profile in profiles.values()] * (len(shares) > 1)
         made = frames.frames(sheet, list(shares), columns, height, details=counts)
         for frame, title in zip(made, shares, strict=True):
             frames.percent_grid(sheet, frame, top)
-            _draw_bars(sheet, frame, shares[title], top, colours[panels[title][0].mode])
+            _draw_bars(sheet, frame, shares[title], top, longest, colours[panels[title][0].mode])
         frames.axis_title(sheet, DIGIT_AXIS)
 
-    subtitle = sentences(
-        task_title(task) + f", at {sized(task, cells[0].size or 0)}" * (task not in PRESETS) + ":",
-        "the share of answers that are wrong at each digit.",
-        subjects.who(shown, names),
-    )
-    note = sentences("n is the number of answers.", method(shown), subjects.caveats(shown, cells))
+    total = sum(profile.answers for profile in profiles.values())
+    answers = "answers" if len(profiles) > 1 else counted(total, "answer")
+    subtitle = subjects.described(f"Share of {answers} in which each digit is wrong", shown, size=True)
+    note = sentences(method(shown), subjects.caveats(shown, cells))
     rows = [
         subjects.identity(panels[title][0])
         | {
@@ -120,29 +124,32 @@ def _chart(cells: Sequence[Cell], names: Names) -> Chart:
         for digit, share in digits.items()
     ]
     reading = "; ".join(_peak(title, digits) for title, digits in shares.items()) + "."
-    return Chart(
-        "positions", where_errors_lie(list(profiles.values())), subtitle, note, draw, reading, rows, shown
-    )
+    title = where_errors_lie(list(profiles.values()), subjects.who(shown, names))
+    return Chart("positions", title, subtitle, note, draw, reading, rows, shown)
 
 
 def _draw_bars(
-    sheet: Sheet, frame: frames.Frame, shares: Mapping[int, float], top: float, colour: str
+    sheet: Sheet, frame: frames.Frame, shares: Mapping[int, float], top: float, longest: int, colour: str
 ) -> None:
-    longest = max(shares)
     step = frame.width / longest
     gap = step * 0.2 if step > 3 else 0
     for digit, share in shares.items():
         if share:
             x, y = frame.at((digit - 1) / longest, share / top)
             sheet.box((x + gap / 2, y), step - gap, frame.bottom - y, colour, 0.85)
+            if step > 30:
+                sheet.text(x + step / 2, y - 7, percent(share), LABEL, align="center")
     if not any(shares.values()):
         frames.remark(sheet, frame, "no wrong digit")
     digit_ticks(sheet, frame, longest)
 
 
 def digit_ticks(sheet: Sheet, frame: frames.Frame, longest: int) -> None:
-    ticks = {1, longest, *frames.round_numbers(1, longest, int(frame.width / (13 if longest <= 20 else 50)))}
-    frames.x_ticks(sheet, frame, {(digit - 0.5) / longest: str(digit) for digit in ticks})
+    room = int(frame.width / (20 if longest < 10 else 26 if longest <= 20 else 50))
+    ticks = (
+        range(1, longest + 1) if longest <= room else {1, *frames.round_numbers(1, longest, max(room - 1, 2))}
+    )
+    frames.x_ticks(sheet, frame, {(digit - 0.5) / longest: ordinal(digit) for digit in ticks})
 
 
 def _peak(title: str, shares: Mapping[int, float]) -> str:

@@ -4,13 +4,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from cotscope.literal import literal
-from cotscope.report.names import Names, capitalised, doing, listed, mode_name, mode_rank, sentences
+from cotscope.report.names import Names, doing, listed, manner, mode_name, mode_rank, sentences, sized
 from cotscope.statistics.intervals import Rate
 from cotscope.statistics.summary import Cell, grouped, pooled
+from cotscope.tasks import PRESETS
 from cotscope.wording import counted
 
 MOST_PANELS = 12
 MOST_ROWS = 36
+FEWEST_FOR_A_RATE = 10
 
 _PLACES = 6
 
@@ -30,13 +32,25 @@ class Arm(NamedTuple):
     def label(self) -> str:
         return ", ".join(filter(None, (mode_name(self.mode), literal(self.variant))))
 
+    @property
+    def manner(self) -> str:
+        return sentences(manner(self.mode), f"({literal(self.variant)})" * bool(self.variant))
+
 
 def by_model(cells: Iterable[Cell], most: int) -> dict[str | None, list[Cell]]:
-    """The models with the most attempts, the most accurate first."""
+    """The most accurate first. Of too many, those with the most attempts, and none with a mere handful."""
     models = grouped(cells, lambda cell: cell.model)
     kept = sorted(models, key=lambda model: -pooled(models[model]).traces)[:most]
+    if len(models) > most:
+        kept = [model for model in kept if pooled(models[model]).traces >= FEWEST_FOR_A_RATE] or kept
     kept.sort(key=lambda model: -pooled(models[model]).accuracy.share)
     return {model: models[model] for model in kept}
+
+
+def swept(cells: Sequence[Cell]) -> list[Cell]:
+    """Those of the models that were tried at several sizes."""
+    models = grouped((cell for cell in cells if cell.size), lambda cell: cell.model).values()
+    return [cell for own in models if len({cell.size for cell in own}) > 1 for cell in own]
 
 
 def arms_of(cells: Iterable[Cell]) -> list[Arm]:
@@ -54,38 +68,92 @@ def comparable(cells: Iterable[Cell]) -> Iterator[list[Cell]]:
 def panels_of(cells: Sequence[Cell], names: Names) -> dict[str, list[Cell]]:
     """The cells of each model and mode, under the least title that tells them apart."""
     arms, models = arms_of(cells), by_model(cells, MOST_PANELS)
+    names = names.among(models)
+    return titled(
+        (
+            " · ".join(filter(None, (names.model(model) * (len(models) > 1), arm.label * (len(arms) > 1)))),
+            same,
+        )
+        for model, own in models.items()
+        for arm, same in grouped(own, Arm.of).items()
+    )
+
+
+def titled(groups: Iterable[tuple[str, list[Cell]]]) -> dict[str, list[Cell]]:
+    """Two models may have been given one name, and must stay apart."""
     panels: dict[str, list[Cell]] = {}
-    for model, own in models.items():
-        for arm, same in grouped(own, Arm.of).items():
-            parts = (names.model(model) * (len(models) > 1), arm.label * (len(arms) > 1))
-            title = " · ".join(filter(None, parts))
-            # Two models may have been given one name.
-            panels[title + " " * sum(each.rstrip() == title for each in panels)] = same
+    for title, cells in groups:
+        panels[title + " " * sum(each.rstrip() == title for each in panels)] = cells
     return panels
 
 
 def who(cells: Sequence[Cell], names: Names) -> str:
-    """The model and the mode in a sentence, where the drawing does not name them."""
-    models, arms = {cell.model for cell in cells}, arms_of(cells)
-    model = names.model(*models) if len(models) == 1 else ""
-    arm = (mode_name(arms[0].mode), literal(arms[0].variant)) if len(arms) == 1 else ()
-    said = ", ".join(filter(None, (model, *arm)))
-    return f"{said if model else capitalised(said)}." if said else ""
+    """The model's name, or how many there are."""
+    models = {cell.model for cell in cells}
+    return (
+        counted(len(models), "model")
+        if len(models) > 1
+        else names.among(models).model(*models) or "the model"
+    )
 
 
-def caveats(shown: Sequence[Cell], cells: Sequence[Cell], *, paired: bool = True) -> str:
-    """What a reader must know before comparing the cells that are shown, of all these."""
+def setting(cells: Sequence[Cell], *, size: bool = False) -> str:
+    """The task, and the mode if there is only one: `when adding two numbers (9 digits), with a tool`."""
+    arms, tasks, sizes = arms_of(cells), tasks_named(cells), {cell.size for cell in cells}
+    task, first = cells[0].task, cells[0].size
+    alone = len({cell.task for cell in cells}) == 1
+    length = (
+        f" ({sized(task, first)})"
+        if size and alone and first and len(sizes) == 1 and task not in PRESETS
+        else ""
+    )
+    link = "when" if tasks.partition(" ")[0].endswith("ing") else "across" if tasks[:1].isdigit() else "on"
+    parts = (f"{link} {tasks}{length}" * bool(tasks), arms[0].manner * (len(arms) == 1))
+    return ", ".join(filter(None, parts))
+
+
+def described(measure: str, cells: Sequence[Cell], *, size: bool = False) -> str:
+    """A subtitle."""
+    return f"{sentences(measure, setting(cells, size=size))}."
+
+
+def caveats(shown: Sequence[Cell], cells: Sequence[Cell], *, paired: bool = True, lone: int = 0) -> str:
+    """What a reader must know before comparing the cells that are shown, of all these.
+
+    `lone` more models were tried at one size only.
+    """
     models, drawn = ({cell.model for cell in each} for each in (cells, shown))
-    chosen = f"Of the {len(models):,} models, these {len(drawn)} have the most data."
     unequal = paired and any(
         len({frozenset(pooled(own).problems) for own in grouped(task, lambda cell: cell.model).values()}) > 1
         for task in grouped(shown, lambda cell: cell.task).values()
     )
+    omitted = {"with less data": len(models - drawn), "tried at one size only": lone}
+    left_out = " and ".join(f"{counted(count, 'model')} {why}" for why, count in omitted.items() if count)
     return sentences(
-        chosen * (drawn != models),
-        "The most accurate come first." * (paired and len(drawn) > 2),
-        "The models were not all scored on the same problems." * unequal,
+        "Not all models were given the same problems." * unequal, f"Not shown: {left_out}." * bool(left_out)
     )
+
+
+def all_or_nothing(cells: Sequence[Cell], subject: str) -> str:
+    """A title where every answer went the same way, and otherwise nothing."""
+    total = pooled(cells).accuracy
+    return f"{subject} got {'every' if total.count else 'no'} answer right" * (
+        total.count in (0, total.total)
+    )
+
+
+def some_of(count: int, total: int) -> str:
+    """To go before the total: `all`, `3 of` or `none of`."""
+    return "all" if count == total else f"{count or 'none'} of"
+
+
+def spanning(counts: Sequence[int], noun: str) -> str:
+    """Such as `3 to 10 problems`."""
+    return f"{min(counts):,} to " * (min(counts) < max(counts)) + counted(max(counts), noun)
+
+
+def is_clear_fall(before: Rate, after: Rate) -> bool:
+    return before.interval[0] > after.interval[1]
 
 
 def unscored(cells: Sequence[Cell]) -> str:

@@ -1,0 +1,124 @@
+"""A chart's headline is true of its data, and claims only what the data bear out."""
+
+from functools import partial
+from itertools import count
+
+import pytest
+
+from cotscope.finding import Diagnosis, Explanation, Finding, Odds
+from cotscope.report.charts import CHARTS
+from cotscope.report.charts.positions import where_errors_lie
+from cotscope.report.evidence import Evidence
+from cotscope.report.names import Names, ordinal
+from cotscope.result import Result
+from cotscope.statistics.places import Places, Profile, profile
+from cotscope.store import Filter
+from cotscope.trace import Message, Problem, Span, Trace
+
+IDS = count()
+
+
+def constructed(model="A", size=2, right=0, wrong=0, mode="direct", task="add", kind=None, slip=None):
+    """Constructed attempts at problems that are the same for every model and mode."""
+    for index in range(right + wrong):
+        problem = Problem(task, f"Problem {size}.{index}", task, (str(size), str(index)), size)
+        diagnosis = Diagnosis("correct", "100", expected="100")
+        if index >= right:
+            fault = kind and Finding(kind, "reasoning", Span(1, "content", 0, 1), "wrong", root=True)
+            guess = slip and {
+                "explanations": (Explanation(slip, ""),),
+                "odds": (Odds("carry", slip == "carry", "1/10"),),
+            }
+            diagnosis = Diagnosis(
+                "wrong", "110", expected="100", findings=(fault,) * bool(kind), **guess or {}
+            )
+        messages = Message("user", problem.question), Message("assistant", diagnosis.answer)
+        yield Result(Trace(f"t{next(IDS)}", messages, "100", model, mode, problem), diagnosis)
+
+
+def runs(**how):
+    return partial(constructed, **how)
+
+
+FALLING = [runs(right=10), runs(size=9, right=1, wrong=9)]
+LEVEL = [runs(model="B", right=8, wrong=2), runs(model="B", size=9, right=6, wrong=4)]
+TOOL = [runs(mode="tool", right=10), runs(mode="tool", size=9, right=9, wrong=1)]
+CASES = [
+    ("accuracy", FALLING, "A's accuracy falls from 100% to 10% as problems get longer"),
+    ("accuracy", LEVEL, "B got 70% right, with no clear fall as problems get longer"),
+    ("accuracy", [runs(right=3), runs(size=9, wrong=3)],
+     "A's accuracy falls from 100% to 0% as problems get longer, but that could be chance"),
+    ("accuracy", FALLING + LEVEL, "Accuracy clearly falls as problems get longer for 1 of 2 models"),
+    ("accuracy", [*FALLING, *LEVEL, runs(model="C", right=10)],
+     "Accuracy clearly falls as problems get longer for 1 of 2 models"),
+    ("accuracy", FALLING + TOOL, "At 9 digits, A got 90% right with a tool, and 10% answering directly"),
+    ("accuracy", [runs(right=3), runs(size=9, right=3)], "A got every answer right, whatever the size"),
+    ("accuracy", [runs(right=10), runs(model="B", wrong=10), runs(model="C", wrong=10)],
+     "Scores run from 100% (A) down to 0% (2 models)"),
+    ("accuracy", [runs(right=2), runs(model="B", right=1, wrong=1)],
+     "2 models got 75% of answers right, with no clear gap between them"),
+    ("accuracy", [runs(right=10), runs(task="multiply", wrong=10)],
+     "A got 100% right on adding two numbers, but 0% on multiplying two numbers"),
+    ("accuracy", [runs(right=10), runs(task="copy", right=2, wrong=8), runs(model="B", task="copy", wrong=9)],
+     "Copying digits: no model here scored over 20%"),
+    ("paired", FALLING + TOOL, "For A, using a tool did 40 points better than answering directly"),
+    ("paired", [runs(right=5), runs(mode="tool", right=4, wrong=1)],
+     "For A, any difference from answering directly could be chance"),
+    ("paired", [runs(right=10, wrong=10), runs(model="B", right=20), runs(model="C", right=9, wrong=11)],
+     "Of 2 other models, 1 clearly beat A and none clearly did worse"),
+    ("causes", [runs(wrong=6, kind="carry"), runs(wrong=3, kind="sign"), runs(wrong=1)],
+     "Wrong carry caused 60% of A's 10 wrong answers"),
+    ("causes", [runs(wrong=3, kind="carry"), runs(wrong=3, kind="sign")],
+     "No one mistake leads among 6 wrong answers by A"),
+    ("causes", [runs(wrong=2, kind="carry"), runs(wrong=8)],
+     "A faulty step was found for only 2 of 10 wrong answers by A"),
+    ("causes", [runs(wrong=2, kind="carry"), runs(model="B", wrong=1, kind="carry"),
+                runs(model="C", wrong=50, kind="sign"), runs(model="D", right=5)],
+     "Wrong carry is the commonest mistake found for 2 of 4 models"),
+    ("slips", [runs(wrong=10, slip="carry"), runs(wrong=10, slip="shape")],
+     "Dropping or adding a carry would explain 50% of A's wrong answers"),
+    ("slips", [runs(wrong=10, slip="carry"), runs(wrong=10, slip="shape"), runs(wrong=5, kind="sign")],
+     "Dropping or adding a carry would explain 50% of A's unexplained wrong answers"),
+    ("slips", [runs(wrong=3, slip="carry"), runs(wrong=17, slip="shape")],
+     "No single slip clearly fits A's wrong answers better than chance"),
+    ("slips", [runs(wrong=10, slip="carry"), runs(model="B", wrong=10, slip="shape")],
+     "For 1 of 2 models, dropping or adding a carry fits clearly more wrong answers than chance would"),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("name", "attempts", "title"), CASES)
+def test_a_headline(store, name, attempts, title):
+    store.add(*(result for each in attempts for result in each()))
+    assert next(CHARTS[name].make(Evidence(store, Filter()))).title == title
+
+
+@pytest.mark.parametrize(
+    ("shares", "answers", "said"),
+    [
+        ((0, 0.1, 0.6, 0.7, 0.2, 0), 40, "are commonest in the answer's middle digits"),
+        ((0, 0.1, 0.9), 40, "fall mostly on the answer's 3rd digit"),
+        ((0.1, 0.6, 0.5), 400, "are rarest in the answer's first digits"),
+        ((0, 0.1, 0.6, 0.7, 0.2, 0), 4, "are too few to show which digits go wrong most"),
+        ((0.5, 0.6, 0.5), 400, "are spread over the whole answer"),
+    ],
+)
+def test_where_errors_lie(shares, answers, said):
+    assert where_errors_lie([Profile(shares, answers, 0)], "A") == f"A's mistakes {said}"
+
+
+def test_each_answers_digits_are_counted_from_its_own_first():
+    places = Places()
+    for expected, answer in (("123", "193"), ("1234", "1934")):
+        places.add_wrong(expected, answer, None, by_place_value=True)
+    assert profile([places], from_left=True).shares == (0, 1, 0, 0)
+    assert profile([places]).shares == (0, 0.5, 0.5, 0)
+
+
+def test_ordinals():
+    assert " ".join(map(ordinal, (1, 2, 3, 4, 11, 12, 21, 113))) == "1st 2nd 3rd 4th 11th 12th 21st 113th"
+
+
+def test_a_figure_tells_apart_only_the_models_that_it_shows():
+    names = Names.of(["openai/m", "ollama/m", "ollama/n"], ["n=Mine"])
+    assert [*map(names.among(["openai/m", "ollama/n"]).model, ("openai/m", "ollama/n"))] == ["m", "Mine"]
+    assert names.among(["openai/m", "ollama/m"]).model("openai/m") == "openai/m"
