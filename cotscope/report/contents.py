@@ -3,6 +3,7 @@
 import shlex
 from dataclasses import dataclass
 from itertools import islice
+from statistics import median
 
 from cotscope.literal import literal
 from cotscope.report.charts import CHARTS
@@ -20,6 +21,8 @@ from cotscope.wording import counted
 
 _FEW_TRACES = 3
 _FEWEST_CHARTED = 4
+_FEWEST_FOR_DETAIL = 20
+"""Scored attempts of the typical model, for a chart by size or by digit."""
 _CHARTS_ON_A_PAGE = {"accuracy": 7, "causes": 1, "slips": 1, "grid": 2, "positions": 1, "paired": 4}
 
 
@@ -82,21 +85,25 @@ def _charts(evidence: Evidence) -> dict[str, Chart]:
     """None for a handful of attempts, which the table states better."""
     if evidence.summary.total.accuracy.total < _FEWEST_CHARTED:
         return {}
-    return {
-        f"{name}-{number}" if number > 1 else name: chart
-        for name, most in _CHARTS_ON_A_PAGE.items()
-        for number, chart in enumerate(
-            islice(filter(_is_worth_a_place, CHARTS[name].make(evidence)), most), 1
-        )
-    }
+    charts = {}
+    for name, most in _CHARTS_ON_A_PAGE.items():
+        made = enumerate(CHARTS[name].make(evidence))
+        worthy = (chart for at, chart in made if _is_worth_a_place(chart, is_first=not at))
+        for number, chart in enumerate(islice(worthy, most), 1):
+            charts[f"{name}-{number}" if number > 1 else name] = chart
+    return charts
 
 
-def _is_worth_a_place(chart: Chart) -> bool:
-    """Shares by digit say nothing of one or two answers, nor do causes where none was located."""
+def _is_worth_a_place(chart: Chart, *, is_first: bool) -> bool:
+    """Shares say nothing of a few answers, nor do causes where none was located."""
     if chart.name == "causes":
         return any(cause.kind for cause in pooled(chart.cells).causes)
-    by_digit = chart.name in ("grid", "positions", "slips")
-    return not by_digit or max(cell.measures.accuracy.total for cell in chart.cells) >= _FEWEST_CHARTED
+    if chart.name == "slips":
+        return bool(sum(row["count"] for row in chart.rows) >= _FEWEST_CHARTED)
+    if chart.name == "paired" or (chart.name == "accuracy" and is_first):
+        return True
+    models = grouped(chart.cells, lambda cell: cell.model).values()
+    return median(pooled(own).accuracy.total for own in models) >= _FEWEST_FOR_DETAIL
 
 
 def _title(evidence: Evidence) -> str:

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from cotscope.render.words import DEMO_CAVEAT, explanation_name, values_followed
-from cotscope.report.charts.slips import slip_name
+from cotscope.render.words import DEMO_CAVEAT, values_followed
+from cotscope.report.charts.causes import cause_name, causes_of, commonest
+from cotscope.report.charts.slips import fits_of, slip_name
 from cotscope.report.charts.subjects import Arm
 from cotscope.report.comparisons import condition_of, difference_text, side_name
 from cotscope.report.evidence import Evidence
@@ -15,7 +16,7 @@ from cotscope.statistics.summary import Cell, grouped, pooled
 from cotscope.wording import counted
 
 _MOST_TASKS = 6
-_MOST_SPELT_OUT = 5
+_MOST_SPELT_OUT = 3
 _SIGNIFICANT = 0.05
 
 
@@ -44,10 +45,11 @@ def _accuracy(cells: Sequence[Cell], names: Names) -> str:
 
     groups = grouped(cells, lambda cell: (cell.model, Arm.of(cell))).values()
     rates = [(name(same[0]), pooled(same).accuracy) for same in groups]
+    rates.sort(key=lambda each: (-each[1].share, -each[1].total))
     if len(rates) <= _MOST_SPELT_OUT:
-        said = "; ".join(f"{who} {_rate(rate)}".lstrip() for who, rate in rates) + " right"
+        said = "; ".join(f"{_rate(rate)} right" + f" ({who})" * bool(who) for who, rate in rates)
     else:
-        (low, least), *_, (high, most) = sorted(rates, key=lambda each: (each[1].share, each[1].total))
+        (high, most), *_, (low, least) = rates
         said = f"from {_rate(least)} right ({low}) to {_rate(most)} ({high})"
     return f"{task_title(cells[0].task)}: {said}." + (_by_size(cells) if len(models) == 1 else "")
 
@@ -77,34 +79,36 @@ def _rate(rate: Rate) -> str:
 def _differences(pairs: Sequence[Comparison], names: Names) -> Iterator[str]:
     clear = [pair for pair in pairs if pair.p_value < _SIGNIFICANT]
     if pairs:
-        said = f"{len(clear):,} of {counted(len(pairs), 'paired comparison')} reached p < {_SIGNIFICANT}"
+        said = (
+            f"On the same problems, {len(clear) or 'none'} of {counted(len(pairs), 'comparison')} showed "
+            f"a gap beyond chance (p < {_SIGNIFICANT}, unadjusted)"
+        )
         if not clear:
             yield f"{said}."
             return
         pair = max(clear, key=lambda each: abs(each.difference))
         first, second = (side_name(pair.factor, side, names) for side in (pair.first, pair.second))
         yield (
-            f"{said}, unadjusted. The largest is {second} against {first} "
+            f"{said}. The largest is {second} against {first} "
             f"({condition_of(pair, pairs, names)}): {difference_text(pair.difference)} points "
             f"on {counted(pair.problems, 'problem')}."
         )
 
 
 def _causes(total: Measures) -> Iterator[str]:
-    located = [cause for cause in total.causes if cause.kind]
+    causes = causes_of(total)
     if total.failures:
-        found = sum(cause.traces for cause in located)
-        leads = len(located) > 1 and located[0].traces > located[1].traces
-        commonest = f" The commonest is {located[0].label}, with {located[0].traces:,}." if leads else ""
-        yield f"The cause was located in {found:,} of {counted(total.failures, 'failure')}.{commonest}"
-    if fits := [each for each in total.explanations if explanation_name(each.kind)]:
-        best = fits[0]
-        luck = best.by_chance
-        chance = "" if luck is None else f"; chance would give {'under 1' if luck < 1 else f'{luck:,.0f}'}"
-        yield (
-            f"One slip would give exactly {sum(each.traces for each in fits):,} of the other wrong answers. "
-            f"The commonest such hypothesis, {slip_name(best.kind)}, fits {best.traces:,}{chance}."
-        )
+        kind = commonest(causes)
+        leads = f" The commonest is {cause_name(kind)}, with {causes[kind]:,}." if kind else ""
+        found = f"{located:,}" if (located := causes.total() - causes[None]) else "none"
+        yield f"A faulty step was found in {found} of {counted(total.failures, 'failure')}.{leads}"
+    for fit in fits_of(None, total)[:1]:
+        if fit.beats_chance:
+            yield (
+                f"{capitalised(slip_name(fit.kind))} would give exactly {fit.rate.count:,} of the "
+                f"{fit.rate.total:,} other wrong answers; chance would give "
+                f"{fit.chance * fit.rate.total:,.1f}. That is a hypothesis."
+            )
     if (values := total.values_intact).total:
         yield values_followed(values.total, values.count)
 

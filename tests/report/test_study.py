@@ -40,7 +40,7 @@ def test_a_study_ends_in_a_page_that_opens_with_what_was_found(cli, server):
             for name in ("What was found", "Results", "Comparisons", "Examples", "How it was run")
         ),
     ]
-    assert "answer only 6 of 12; with a tool 12 of 12 right" in page
+    assert "12 of 12 right (with a tool); 6 of 12 right (answer only)" in page
     assert "| answer only → with a tool | 12 | 50% → 100% | +50 (+10 to +75) | 0.031 |" in page
 
 

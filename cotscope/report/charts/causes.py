@@ -13,6 +13,7 @@ from cotscope.report.names import Names, capitalised, sentences
 from cotscope.report.sheet import SMALL, Sheet
 from cotscope.report.style import GREY, INK, RULE, VERMILION
 from cotscope.statistics.intervals import percent
+from cotscope.statistics.measures import Measures
 from cotscope.statistics.summary import Cell, grouped, pooled
 from cotscope.wording import counted
 
@@ -56,13 +57,13 @@ def causes_charts(evidence: Evidence) -> Iterator[Chart]:
         return
     names = evidence.names.among(cell.model for cell in shown)
     groups = _groups(shown, names)
-    panels = {title: _causes(same) for title, same in groups.items()}
+    panels = {title: causes_of(pooled(same)) for title, same in groups.items()}
     title, leading = _title(shown, subjects.who(shown, names))
     # Those that bear the title out come first, and those with nothing to show come last.
     panels = dict(sorted(panels.items(), key=lambda each: _standing(each[1], leading)))
     failure = "failed attempt" if pooled(shown).looped else "wrong answer"
     tasks = {frozenset(cell.task for cell in own) for own in grouped(shown, lambda cell: cell.model).values()}
-    total = _causes(shown)
+    total = causes_of(pooled(shown))
     yield Chart(
         "causes",
         title,
@@ -102,9 +103,9 @@ def _groups(cells: Sequence[Cell], names: Names) -> dict[str, list[Cell]]:
     return subjects.titled((names.model(model) * (len(models) > 1), own) for model, own in models.items())
 
 
-def _causes(cells: Sequence[Cell]) -> _Causes:
+def causes_of(measures: Measures) -> _Causes:
     counts = _Causes()
-    for cause in pooled(cells).causes:
+    for cause in measures.causes:
         counts[cause.kind] += cause.traces
     return counts
 
@@ -113,7 +114,7 @@ def _located(causes: _Causes) -> list[tuple[str | None, int]]:
     return [(kind, count) for kind, count in causes.most_common() if kind]
 
 
-def _commonest(causes: _Causes) -> str | None:
+def commonest(causes: _Causes) -> str | None:
     """None in a tie."""
     (kind, most), (_, next_most), *_ = *_located(causes), (None, 0), (None, 0)
     return kind if most > next_most else None
@@ -122,12 +123,12 @@ def _commonest(causes: _Causes) -> str | None:
 def _standing(causes: _Causes, leading: str | None) -> tuple[bool, bool, float, float]:
     total = causes.total() or 1
     lead = causes[leading] / total if leading else 0
-    return not causes, _commonest(causes) != leading, -lead, causes[None] / total
+    return not causes, commonest(causes) != leading, -lead, causes[None] / total
 
 
 def _title(cells: Sequence[Cell], who: str) -> tuple[str, str | None]:
     """With the kind that it speaks of."""
-    total, models = _causes(cells), grouped(cells, lambda cell: cell.model)
+    total, models = causes_of(pooled(cells)), grouped(cells, lambda cell: cell.model)
     found = total.total() - total[None]
     failures = counted(total.total(), "failure" if pooled(cells).looped else "wrong answer")
     if 2 * found < total.total():
@@ -135,14 +136,14 @@ def _title(cells: Sequence[Cell], who: str) -> tuple[str, str | None]:
             f"A faulty step was found for {f'only {found:,}' if found else 'none'} of {failures} by {who}",
             None,
         )
-    if len(models) == 1 and (kind := _commonest(total)):
+    if len(models) == 1 and (kind := commonest(total)):
         share = percent(total[kind] / total.total())
         return (
             f"{capitalised(cause_name(kind))} caused {share} of {who}'s {failures}",
             kind,
         )
-    leaders = _Causes(_commonest(_causes(own)) for own in models.values())
-    if len(models) > 1 and (kind := _commonest(leaders)):
+    leaders = _Causes(commonest(causes_of(pooled(own))) for own in models.values())
+    if len(models) > 1 and (kind := commonest(leaders)):
         some = subjects.some_of(leaders[kind], len(models))
         return f"{capitalised(cause_name(kind))} is the commonest mistake found for {some} {who}", kind
     return f"No one mistake leads among {failures} by {who}", None

@@ -225,7 +225,7 @@ def _key(sheet: Sheet, arms: Sequence[Arm]) -> None:
     x = sheet.margin
     for arm in arms:
         for number, line in enumerate(
-            frames.folded(arm.label or "no mode", sheet.room - 22, LABEL, "semibold")
+            frames.folded(arm.label or "mode unknown", sheet.room - 22, LABEL, "semibold")
         ):
             if number or x + 22 + measure(line, LABEL, "semibold") > sheet.right:
                 x = sheet.margin

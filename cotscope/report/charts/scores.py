@@ -139,9 +139,13 @@ def _title(groups: Sequence[Sequence[Cell]], cells: Sequence[Cell], names: Names
     rated = [(pooled(same).accuracy, same[0]) for same in groups]
     if is_table:
         tasks = grouped(rated, lambda each: each[1].task)
-        tops = {task: max(rate.share for rate, _ in same) for task, same in tasks.items() if len(same) > 1}
+        tops = {
+            task: max(rate.share for rate, _ in same)
+            for task, same in tasks.items()
+            if sum(rate.total >= FEWEST_FOR_A_RATE for rate, _ in same) > 1
+        }
         if tops and tops[hardest := min(tops, key=tops.__getitem__)] < 0.9 and doing(hardest):
-            return f"{task_title(hardest)}: no model here scored over {percent(tops[hardest])}"
+            return f"{task_title(hardest)}: the best model here scored {percent(tops[hardest])}"
     (least, worst), (most, best) = min(rated, key=_by_share), max(rated, key=_by_share)
     if not is_clear_fall(most, least):
         compared = ", with no clear gap between them" if len(rated) > 1 and who[0].isdigit() else ""

@@ -37,7 +37,7 @@ _SLIPS = {
 _KEY = (("Wrong answers that fit exactly", LIGHT["hypothesis"]), ("Expected by chance", GREY))
 
 
-class _Fit(NamedTuple):
+class Fit(NamedTuple):
     model: str | None
     kind: str
     rate: Rate
@@ -62,9 +62,8 @@ def slips_charts(evidence: Evidence) -> Iterator[Chart]:
     cells = evidence.summary.cells
     models = grouped(cells, lambda cell: cell.model)
     if len(models) == 1:
-        kinds = [each.kind for each in pooled(cells).explanations]
-        if fits := [fit for kind in kinds if (fit := _fit(cells[0].model, pooled(cells), kind))]:
-            yield _chart(sorted(fits, key=lambda fit: -fit.excess), cells, cells, evidence.names)
+        if fits := fits_of(cells[0].model, pooled(cells)):
+            yield _chart(fits, cells, cells, evidence.names)
         return
     found = []
     for each in pooled(cells).explanations:
@@ -84,16 +83,22 @@ def slips_charts(evidence: Evidence) -> Iterator[Chart]:
         yield _chart(fits, shown, open_to, evidence.names)
 
 
-def _fit(model: str | None, measures: Measures, kind: str) -> _Fit | None:
+def fits_of(model: str | None, measures: Measures) -> list[Fit]:
+    """Each slip that fits an answer, the furthest beyond chance first."""
+    fits = (_fit(model, measures, each.kind) for each in measures.explanations)
+    return sorted(filter(None, fits), key=lambda fit: -fit.excess)
+
+
+def _fit(model: str | None, measures: Measures, kind: str) -> Fit | None:
     answers = sum(each.traces for each in measures.explanations)
     fitting = sum(each.traces for each in measures.explanations if each.kind == kind)
     if kind == "shape" or not answers:
         return None
     odds = measures.odds(kind)
-    return _Fit(model, kind, Rate.of(fitting, answers), ((odds and odds.by_chance) or 0) / answers)
+    return Fit(model, kind, Rate.of(fitting, answers), ((odds and odds.by_chance) or 0) / answers)
 
 
-def _chart(fits: Sequence[_Fit], shown: Sequence[Cell], cells: Sequence[Cell], names: Names) -> Chart:
+def _chart(fits: Sequence[Fit], shown: Sequence[Cell], cells: Sequence[Cell], names: Names) -> Chart:
     names, several = names.among(fit.model for fit in fits), len({fit.model for fit in fits}) > 1
     who, clear = subjects.who(shown, names), [fit for fit in fits if fit.beats_chance]
     total = pooled(shown)
@@ -141,7 +146,7 @@ def _chart(fits: Sequence[_Fit], shown: Sequence[Cell], cells: Sequence[Cell], n
     )
 
 
-def _draw(heads: Sequence[Heading], fits: Sequence[_Fit], sheet: Sheet) -> None:
+def _draw(heads: Sequence[Heading], fits: Sequence[Fit], sheet: Sheet) -> None:
     x = sheet.margin
     for text, colour in _KEY:
         sheet.box((x, sheet.depth + 2), 12, 8, colour, 0.75)
