@@ -5,15 +5,18 @@
 The files are real conversations to plant changes in. Exits 1 if cost grows faster than length.
 """
 
-import re
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 from random import Random
 
 from benchmarks.analyser import cpu_seconds
+from cotscope.analysis.claims.tools.mentions import Mention
+from cotscope.analysis.claims.tools.passings import passings
+from cotscope.analysis.facts import Facts
 from cotscope.analysis.pipeline import diagnose_trace
+from cotscope.analysis.text.numbers import number_in
 from cotscope.importers.entries import Entry
 from cotscope.importers.files import read_file
 from cotscope.trace import Trace
@@ -21,7 +24,6 @@ from tests.support.conversations import browsing, with_a_digit_changed
 
 MOST_GROWTH = 15
 RECORDS = 150
-PLANTED_IN_EACH = 3
 
 
 def conversation(calls: int, slips: bool) -> Trace:
@@ -32,31 +34,37 @@ def conversation(calls: int, slips: bool) -> Trace:
     return trace
 
 
-def kind_of(value: str) -> str:
-    if re.fullmatch(r"\d{4}-\d\d-\d\d|.* .*", value):
+def kind_of(value: Mention) -> str:
+    if value.form == "date":
         return "date"
-    if re.fullmatch(r"[\d,]*[.,]\d+", value):
+    if value.form == "number" and "." in value.text:
         return "amount"
-    return "identifier, 7 characters or more" if len(value) > 6 else "shorter identifier or number"
+    return "identifier, 7 characters or more" if len(value.text) > 6 else "shorter identifier or number"
 
 
 def plant(traces: Iterable[Trace]) -> None:
-    random, tried, found = Random(0), Counter[tuple[str, str]](), Counter[tuple[str, str]]()
+    """In any value that is passed on. Those that count towards the share intact are also given apart."""
+    random, counts = Random(0), defaultdict[tuple[str, str], Counter[str]](Counter)
     for trace in traces:
-        diagnosis = diagnose_trace(trace)
-        sound = [each for each in diagnosis.transfers if re.search(r"\d", trace.text(each.span))]
-        for transfer in (
-            random.sample(sound, min(PLANTED_IN_EACH, len(sound))) if not diagnosis.findings else ()
-        ):
-            value = trace.text(transfer.span)
-            group = kind_of(value), "call" if transfer.tool else "reply"
-            findings = diagnose_trace(with_a_digit_changed(trace, transfer.span, random)).findings
-            tried[group] += 1
-            found[group] += any(
-                (f.span, f.correct) == (transfer.span, value.replace(",", "")) for f in findings
-            )
-    for group in sorted(tried):
-        print(f"{group[0]}, into a {group[1]}: {found[group]} of {tried[group]} found exactly")
+        diagnosis, by_group = diagnose_trace(trace), defaultdict(list)
+        followed = {transfer.span for transfer in diagnosis.transfers}
+        for passing in passings(Facts(trace)).all if not diagnosis.findings else ():
+            value = passing.mention
+            if passing.source and not passing.thinking and len(value.key) > 3 and not value.key.isalpha():
+                by_group[kind_of(value), "call" if passing.call else "reply"].append(value)
+        for group, values in by_group.items():
+            value = random.choice(values)
+            findings = diagnose_trace(with_a_digit_changed(trace, value.span, random)).findings
+            is_found = any(f.span == value.span and is_same(f.correct, value.text) for f in findings)
+            is_followed = value.span in followed
+            counts[group].update(all=1, found=is_found, followed=is_followed, both=is_found and is_followed)
+    for (kind, place), n in sorted(counts.items()):
+        print(f"{kind}, into a {place}: {n['found']} of {n['all']} found exactly; ", end="")
+        print(f"{n['both']} of the {n['followed']} that are followed")
+
+
+def is_same(correct: str | None, text: str) -> bool:
+    return correct is not None and (correct == text or number_in(correct) == (number_in(text) or ""))
 
 
 def main() -> int:

@@ -4,9 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from cotscope.analysis.arbiter.verdict import Verdict
+from cotscope.analysis.claims.tools import cues
 from cotscope.analysis.claims.tools.calls import Call, calls
+from cotscope.analysis.claims.tools.mentions import Mention
 from cotscope.analysis.claims.tools.passings import Passing, passings
+from cotscope.analysis.claims.tools.references import as_copy, may_refer
 from cotscope.analysis.claims.tools.requests import requests
+from cotscope.analysis.claims.tools.resemblance import may_move, quotes
 from cotscope.analysis.facts import Facts
 from cotscope.analysis.flow.build import flow
 from cotscope.analysis.text.numbers import significant
@@ -14,7 +18,6 @@ from cotscope.analysis.text.passage import reading_order
 from cotscope.finding import Diagnosis, Doubt, Finding, Link, Transfer
 
 _SHORTEST_FOLLOWED = 4
-"""Shorter values turn up everywhere, so to find one again shows nothing."""
 
 
 def add_tool_path(facts: Facts, verdict: Verdict, diagnosis: Diagnosis) -> Diagnosis:
@@ -50,7 +53,7 @@ def _transfers(facts: Facts, findings: Sequence[Finding]) -> Iterator[Transfer]:
         if passing.call:
             tools[span] = passing.call.name
         is_broken = span in broken or (passing.argument is not None and passing.argument.span in broken)
-        if passing.source and not is_broken and _is_followed(facts, passing):
+        if passing.source and not is_broken and _could_have_failed(facts, passing, passing.source):
             yield Transfer(span, passing.source.span, len(passing.source.text), True, tools.get(span))
     results = {request.returned.span for request in requests(facts).values() if request.returned}
     for span, finding in broken.items():
@@ -64,14 +67,20 @@ def _transfers(facts: Facts, findings: Sequence[Finding]) -> Iterator[Transfer]:
             )
 
 
-def _is_followed(facts: Facts, passing: Passing) -> bool:
-    is_operand = (
-        passing.call is not None and passing.argument is None and facts.question.expression is not None
-    )
-    key = passing.mention.key
-    return (
-        is_operand or len(significant(key) if passing.mention.form == "number" else key) >= _SHORTEST_FOLLOWED
-    )
+def _could_have_failed(facts: Facts, passing: Passing, source: Mention) -> bool:
+    """Whether a change in it would have been found. Only then does it say anything that it is intact."""
+    if passing.call and passing.argument is None and facts.question.expression is not None:
+        return True
+    if source.form == "date":
+        is_movable = may_move(facts, passing, cues.DAYS) or may_move(facts, passing, cues.MONTHS)
+        return not is_movable and quotes(facts, passing, source)
+    is_identified = may_refer(passing) and as_copy(facts, passing, source) == "firm"
+    return is_identified or (source.form == "number" and quotes(facts, passing, source))
+
+
+def _is_long(mention: Mention) -> bool:
+    """Shorter values turn up everywhere, so to find one again shows nothing."""
+    return len(significant(mention.key) if mention.form == "number" else mention.key) >= _SHORTEST_FOLLOWED
 
 
 def _links(facts: Facts, findings: Sequence[Finding]) -> Iterator[Link]:
@@ -114,5 +123,5 @@ def _answer_held(facts: Facts, findings: Sequence[Finding]) -> bool | None:
         is_worked = any(each.role == "tool" for each in value.ancestry()) and not value.opaque
         return value.role == "tool" or is_worked or None
     said = (each for each in passings(facts).all if reading_order(each.mention.span) >= last)
-    followed = [each for each in said if not (each.call or each.thinking) and _is_followed(facts, each)]
+    followed = [each for each in said if not (each.call or each.thinking) and _is_long(each.mention)]
     return (bool(followed) and all(each.is_given for each in followed)) or None

@@ -14,6 +14,10 @@ ORDER = json.dumps(
 )
 
 
+TRIP = json.dumps({"legs": [{"flight": "LH402", "from": "FRA", "to": "EWR", "date": "2026-05-17"}]})
+LAMPS = "- name: Desk Lamp\n  price: 135.24\n- name: Floor Lamp\n  price: 289.10"
+
+
 def user(text):
     return Message("user", text)
 
@@ -54,6 +58,16 @@ def found(diagnosis):
             "Blue in Gren, take 3",
             None,
         ),
+        (["Hi", *lookup(LAMPS), "The Desk Lamp is $185.24."], "185.24", "135.24"),
+        (["Hi", *lookup("{'amountDue': 52.36}"), "The amount due is $52.86."], "52.86", "52.36"),
+        (["Hi", *lookup("123124"), *sends("ok", population=123724)], "123724", "123124"),
+        (["Send Jo $1,250.75", *sends("ok", amount=1250.57)], "1250.57", "1250.75"),
+        (["Hi", *lookup(ORDER), *called("466.75 + 238.82", "705.57")], "238.82", "288.82"),
+        (["Hi", *lookup(TRIP), "LH402 leaves on May 27, 2026."], "2026-05-27", "2026-05-17"),
+        (["Hi", *lookup(TRIP), *sends("ok", flight="LH402", on="2026-08-17")], "2026-08-17", "2026-05-17"),
+        (["Hi", *lookup(TRIP), "LH482 flies from FRA to EWR."], "LH482", "LH402"),
+        (["Hi", *lookup('["MQHHT6", 3]'), "Your booking is MQHHT3."], "MQHHT3", "MQHHT6"),
+        (["Hi", *lookup("ana_roy_9620"), *sends("[]", who="ana_roy_9622")], "ana_roy_9622", "ana_roy_9620"),
         (["Find 48213 mod 7", *sends("1", "python", code="# 48213\nprint(48231 % 7)")], "48231", "48213"),
     ],
 )
@@ -98,6 +112,17 @@ def test_a_changed_value_is_found_with_its_source(turns, written, correct):
         ["Is 1000003 prime?", *sends("True", "python", code="print(pow(2, 1000002, 1000003) == 1)"), "Yes."],
         ["Find the share", *sends("0.666666666667", "python", code="f()"), "Each gets 0.166666666667."],
         ["Area of a square of side 7?", *sends('{"area": 49}', "calculate_area", sides=[7]), "It is 49."],
+        ["Hi", *lookup(LAMPS), "A sofa is $185.24."],
+        ["Hi", *lookup(LAMPS), "With the Desk Lamp your total is $185.24."],
+        ["I have $50 off", *lookup(LAMPS), "The Floor Lamp is $239.10."],
+        ["Hi", *lookup(TRIP), "Your hotel opens on 2026-05-27."],
+        ["Move it to May 27", *lookup(TRIP), *sends("ok", flight="LH402", on="2026-05-27")],
+        ["Move it by a month", *lookup(TRIP), *sends("ok", flight="LH402", on="2026-06-17")],
+        ["The day after May 26", *lookup(TRIP), *sends("ok", flight="LH402", on="2026-05-27")],
+        ["Hi", *lookup(TRIP), "The voucher for LH402 expires on 2027-05-17."],
+        ["Hi", *lookup("W4471902"), "Your order is W447190"],
+        ["Hi", *lookup(ORDER), *lookup('{"price": 288.61}'), "Your new total is $755.36."],
+        ["Weather?", *sends("[]", city_id="2988507")],
         ["What is 10 / 3?", *called("10 / 3", "3.33"), "About 3.33."],
         ["What is 6 * 7?", *called("6 * 7", "Busy, retry in 30 seconds"), "I will wait."],
         ["Two seats", *lookup("[122, 127]"), "The total for both is $498 ($122 + $127)."],
@@ -146,6 +171,8 @@ def test_a_wrong_id_is_one_fault_however_often_it_is_echoed_or_repeated():
         ("- Camera: $466.75\n- Desk: $288.82\n\nThe total is **$755.37**.", "755.37", "755.57"),
         ("- Camera (5512907)\n- Desk (8830412)\n\nThe total refund is $745.57.", "745.57", "755.57"),
         ("1. From $288.82 to $466.75\n\nThe difference is $177.83.", "177.83", "177.93"),
+        ("It was $288.82 and is $466.75, a difference of $177.33.", "177.33", "177.93"),
+        ("Your order comes to approximately $755.02.", "755.02", "755.57"),
         ("Your order comes to $755.75.", "755.75", "755.57"),
         ("Two items, totaling $754.57 ($466.75 + $288.82).", "754.57", "755.57"),
     ],
@@ -284,6 +311,34 @@ def test_outputs_invented_in_one_turn_are_one_fault_that_a_real_run_corrects():
     )
     (finding,) = diagnosed("Solve the story.", played + "Answer: 588", *rerun, expected="600").findings
     assert (finding.root, finding.corrected) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("later", "root", "corrected"),
+    [
+        (["Answer: 48"], True, False),
+        (["Answer: 588"], False, False),
+        (["", user("Observation: 600\n3 steps left"), "Answer: 600"], False, True),
+        (["", user("Observation: 600\n3 steps left"), "Answer: 3"], False, False),
+    ],
+)
+def test_an_invented_output_is_blamed_or_forgiven_only_by_the_answers_value(later, root, corrected):
+    played = "<execute>print(f())</execute>\nObservation:\n48\n\n" + later[0]
+    (finding,) = diagnosed("Solve the story.", played, *later[1:], expected="7").findings
+    assert (finding.root, finding.corrected) == (root, corrected)
+
+
+def test_a_reply_that_breaks_off_misreports_nothing():
+    turns = *sends("54", "python", code="print(f())"), "The cube root of 156"
+    assert not diagnosed("Solve the story.", *turns, expected="54").findings
+
+
+@pytest.mark.parametrize(
+    ("reply", "followed"),
+    [("The Desk Lamp is $135.24.", 1), ("That would be $135.24.", 0), ("Say, for example, W4471902.", 0)],
+)
+def test_a_value_counts_as_intact_only_if_a_change_would_be_found(reply, followed):
+    assert len(diagnosed("Order W4471902", *lookup(LAMPS), reply).transfers) == followed
 
 
 @pytest.mark.parametrize("output", ["?", "(waiting for the result)", "(You can provide the output)", "..."])

@@ -1,10 +1,11 @@
 """Every call of a conversation with what came back, whether the API carried it or the text did."""
 
 import re
+from bisect import bisect_left
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import takewhile
 
 from cotscope.analysis.claims.tools import cues
 from cotscope.analysis.claims.tools.arguments import Argument, read_arguments
@@ -48,7 +49,11 @@ class Call:
     @property
     def not_found(self) -> bool:
         is_brief = self.is_error or len(self.output) <= _REFUSAL_LENGTH
-        return is_brief and bool(cues.NOT_FOUND.search(self.output, 0, _REFUSAL_LENGTH))
+        return self.is_empty or (is_brief and bool(cues.NOT_FOUND.search(self.output, 0, _REFUSAL_LENGTH)))
+
+    @property
+    def is_empty(self) -> bool:
+        return self.output == "[]" and not self.code
 
     @property
     def may_be_rounded(self) -> bool:
@@ -67,7 +72,7 @@ def calls(facts: Facts) -> tuple[Call, ...]:
     offered = bool(trace.settings and trace.settings.tools)
     # Where results come as turns of their own, one inside the model's turn is the model's writing.
     answers_apart = offered or any(
-        message.tool_calls or (written[index] and _is_labelled(_answers(trace, index)))
+        message.tool_calls or (written[index] and any(span.start for span in _answers(trace, index)))
         for index, message in turns
     )
     found: list[Call] = []
@@ -102,7 +107,8 @@ def _last_results(facts: Facts) -> dict[str, Span]:
 
 def stage_at(facts: Facts, span: Span) -> Stage | None:
     """For a span in a call or a result that is written as text."""
-    for call in _by_turn(facts).get(span.message, ()):
+    at = bisect_left(calls(facts), span.message, key=lambda call: call.span.message)
+    for call in takewhile(lambda call: call.span.message == span.message, calls(facts)[at:]):
         if call.span.overlaps(span):
             return "tool call"
         if call.result and call.result.overlaps(span):
@@ -110,19 +116,10 @@ def stage_at(facts: Facts, span: Span) -> Stage | None:
     return None
 
 
-@fact
-def _by_turn(facts: Facts) -> dict[int, list[Call]]:
-    return {index: list(made) for index, made in groupby(calls(facts), lambda call: call.span.message)}
-
-
 def _quotes(call: Call, real: Iterable[str]) -> bool:
     """Whether a reply only shows again what a tool did return."""
     shown = " ".join(call.output.split())
     return any(re.search(rf"(?<![\w.]){re.escape(shown)}(?!\w)", " ".join(each.split())) for each in real)
-
-
-def _is_labelled(answers: list[Span]) -> bool:
-    return any(span.start for span in answers)
 
 
 def _answers(trace: Trace, index: int) -> list[Span]:
@@ -150,7 +147,8 @@ def _native(trace: Trace, index: int, by_id: dict[str | None, Span]) -> Iterator
     )
     for number, tool in enumerate(tools):
         span = Span(index, f"tool_calls.{number}", 0, len(tool.arguments))
-        cut = message.finish_reason in ("length", "cut") and number == len(tools) - 1
+        is_open = message.finish_reason is None and tool.arguments.count("{") > tool.arguments.count("}")
+        cut = (is_open or message.finish_reason in ("length", "cut")) and number == len(tools) - 1
         call = _call(tool.name, span, read_arguments(tool.arguments, span))
         in_order = answers[number] if number < len(answers) else None
         result = in_order if is_ambiguous else nearby.get(tool.id) or by_id.get(tool.id)
@@ -179,15 +177,10 @@ def _in_text(trace: Trace, index: int, written: list[TextCall], answers_apart: b
 
 def _call(name: str, span: Span, arguments: tuple[Argument, ...]) -> Call:
     runs_code = re.search("python|bash|shell|exec|interpreter|repl|run|sandbox|terminal", name, re.IGNORECASE)
-    code = next(
-        (
-            argument
-            for argument in arguments
-            if (runs_code and (argument.name in _CODE_NAMES or len(arguments) == 1))
-            or (argument.name in _CODE_NAMES and re.search(r"[(=]", argument.text))
-        ),
-        None,
-    )
+    named = [
+        each for each in arguments if each.name in _CODE_NAMES and (runs_code or re.search("[(=]", each.text))
+    ]
+    code = arguments[0] if runs_code and len(arguments) == 1 else next(iter(named), None)
     return Call(name, span, arguments, code)
 
 

@@ -13,14 +13,15 @@ def _in_name(alternatives: str) -> re.Pattern[str]:
 
 
 ERROR = re.compile(
-    r"""\W{0,9}(?:\w*(?:error|exception)\b(?!"?:\s*(?:null|none|false|""|0))|traceback|failed|fatal|invalid)
-    | .{0,60}"(?:status|success)":\s*(?:false|"(?:error|fail))""",
+    r"""\W{0,9}(?:\w*(?:error|exception)\b(?!["']?[:=]\s*(?:null|none|false|""|''|0))
+      | traceback|failed|fatal|invalid)
+    | .{0,60}\b(?:status|success|ok)["']?[:=]\s*["']?(?:false|error|fail)""",
     re.IGNORECASE | re.VERBOSE,
 )
 NOT_FOUND = _words(
     r"not[ _]?found|no such|does(?: not|n't) exist|(?:could not|couldn't|cannot|unable to) (?:be )?"
-    r"(?:find|found|locate)|no \w+(?: \w+)? (?:found|with|matches|has)"
-    r"|(?:unknown|invalid|unrecogni[sz]ed) \w+"
+    r"(?:find|found|locate)|no(?:thing| \w+(?: \w+)?) (?:found|with|matches|has|exists)"
+    r"|no (?:match\w*|results?)|(?:unknown|invalid|unrecogni[sz]ed) \w+|(?:http|status|code|error)\W{1,4}404"
 )
 
 PLACEHOLDER = re.compile(
@@ -48,6 +49,7 @@ CHOSEN = _in_name(
 
 QUANTITY = _in_name(
     "amount|price|total|cost|balance|value|count|limit|max|min|size|year|quantity|lat|lon|latitude|longitude"
+    "|fees?|tax|discount"
 )
 
 CREATES = _in_name("create|register|insert|write|save|generate|new|mkdir|rename|upload|edit|replace")
@@ -60,10 +62,13 @@ CALCULATOR = re.compile(
 PROSE = re.compile(r"\b(?!(?:the|is|result|answer|value|output|expression|e)\b)[a-z]+\b", re.IGNORECASE)
 """A calculator's reply says more than its result, so the number in it may be something else."""
 
-RELATIVE_TIME = _words(
-    r"after|before|next|previous|following|later|earlier|until|prior|tomorrow|yesterday|today|nights?|days?"
-    r"|weeks?|weekend|months?|years?|around|between|from|since|flexible|return\w*"
+DAYS = _words(
+    r"after|before|next|previous|following|later|earlier|until|by|prior|tomorrow|yesterday|nights?|\w*days?"
+    r"|weekend|around|flexible|instead|alternat\w+|other|estimat\w+|expect\w*"
 )
+MONTHS = _words(r"weeks?|fortnight|months?|monthly|quarter\w*|due|renew\w*|expir\w+|deadline|period|cycle")
+YEARS = _words(r"years?|yearly|annual\w*|anniversary|birthday|decade|renew\w*|expir\w+|warranty")
+"""Words that may move a date by so much."""
 
 APPROXIMATE = re.compile(
     r"≈|~|\\approx|\b(?:about|around|approximately|roughly|nearly|almost|over|under)\b", re.I
@@ -88,10 +93,11 @@ FURTHER_WORK = _words(
 TOTAL = _words(r"total(?:s|ing|ling|ed)?|subtotal|sum|altogether|combined|comes to|difference")
 
 RECKONED = _words(
-    r"total\w*|differ\w*|balance|remain\w*|left|after|refund\w*|charge\w*|sav\w+|more|less|extra|additional"
-    r"|cheaper|would|will|plus|minus|with|includ\w+|per|each"
+    r"\w*total\w*|sum|differ\w*|balance|remain\w*|left|after|refund\w*|charg\w+|sav\w+|more|less|extra|new|net"
+    r"|additional|cheaper|would|plus|minus|includ\w+|per|each|average|discount\w*|tax\w*|fees?|owe\w*"
+    r"|leaves(?! on| at)|leaving"
 )
-"""An amount on this line may have been worked out."""
+"""An amount after this may have been worked out."""
 
 EXTRAS = _words(
     r"tax\w*|vat|fees?|shipping|delivery|discount\w*|coupon|tip|insurance|interest|surcharge|baggage"

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from cotscope.analysis.claims.claim import Claim, Term, reader
 from cotscope.analysis.claims.tools.calls import calls, rerun
-from cotscope.analysis.claims.tools.mentions import read_mentions
 from cotscope.analysis.claims.tools.passings import passings
 from cotscope.analysis.claims.tools.requests import requests
 from cotscope.analysis.facts import Facts
@@ -17,10 +16,6 @@ def read(facts: Facts) -> Iterator[Claim]:
         request = requests(facts)[call]
         if call.result and call.result.message == call.span.message:
             yield Claim(call.result)
-        if call.real:
-            shown = read_mentions(facts.trace.messages[call.real.message].content, call.real)
-            if (first := next(shown, None)) and first.value is not None:
-                yield Claim(first.span, Term(first.span, first.value), role="tool")
         if request.returned is None or (call.invented and rerun(facts, call)):
             yield Claim(call.span)
             continue
@@ -36,7 +31,7 @@ def read(facts: Facts) -> Iterator[Claim]:
             operands.append(session)
         claim = Claim(
             call.span,
-            request.returned.term,
+            Term(request.returned.span, request.returned.value),
             tuple(operands),
             formula.compute if formula else None,
             holds=request.holds,

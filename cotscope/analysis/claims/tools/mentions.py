@@ -15,7 +15,7 @@ _MONTH = rf"(?:{'|'.join(month.title() for month in _MONTHS)})[a-z]{{0,6}}\.?"
 _SEPARATOR = r"(?:,(?:\\!)?|\{,\}|\\,)"
 _TOKEN = re.compile(
     rf"""\\(?:u[0-9a-fA-F]{{4}}|[nrt])
-    | (?P<date>\d{{4}}-[01]\d-[0-3]\d)(?:T[\d:.+Z-]++|(?![\w-]))
+    | (?P<date>\d{{4}}-\d\d-\d\d)(?:T[\d:.+Z-]++|(?![\w-]))
     | (?P<worded>(?:\d\d?(?:st|nd|rd|th)?[ ]{_MONTH}|{_MONTH}[ ]\d\d?(?:st|nd|rd|th)?),?[ ]\d{{4}}\b)
     | (?P<number>(?:[1-9]\d{{0,2}}(?:{_SEPARATOR}\d{{3}})++|[1-9]\d*+|0|(?<![\w.])(?=\.\d))
         (?:\.\d++)?+(?:[eE][-+]?\d{{1,3}}(?!\w))?+)
@@ -38,7 +38,7 @@ class Mention(NamedTuple):
     @property
     def key(self) -> str:
         """What two spellings of one value share."""
-        if self.form == "identifier":
+        if self.form != "number":
             return squashed(self.text)
         is_padded = "." in self.text and "e" not in self.text
         return self.text.rstrip("0").rstrip(".") if is_padded else self.text

@@ -1,6 +1,5 @@
 """Each value that the model put into a call or a reply, with where it came from."""
 
-import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
@@ -10,6 +9,7 @@ from cotscope.analysis.claims.tools import cues
 from cotscope.analysis.claims.tools.arguments import Argument
 from cotscope.analysis.claims.tools.calls import Call, calls
 from cotscope.analysis.claims.tools.mentions import Mention, read_mentions
+from cotscope.analysis.claims.tools.records import may_be_cut
 from cotscope.analysis.claims.tools.requests import requests
 from cotscope.analysis.claims.tools.supply import Supply
 from cotscope.analysis.facts import Facts, fact
@@ -17,11 +17,6 @@ from cotscope.analysis.grading import own_turns
 from cotscope.analysis.text.passage import reading_order
 from cotscope.trace import Span
 
-_LABEL = re.compile(
-    r"""(?:\#|(?:\b|_)(?:id|ID|Id|number|no\.|code|zip|account|order|ref\w*|phone|pin)(?:[ ]is)?[\W_]{0,6})\Z
-    | [a-z]Id\W{0,4}\Z""",
-    re.VERBOSE | re.IGNORECASE,
-)
 _MOST_REPEATS = 50
 
 
@@ -47,14 +42,20 @@ class Passing:
     def is_given(self) -> bool:
         return self.source is not None or self.reworded
 
+    @property
+    def is_free(self) -> bool:
+        """Its value is the caller's to choose, or is not known to be what the model wrote."""
+        is_chosen = self.argument and self.mention.form != "date" and cues.CHOSEN.search(self.argument.name)
+        return bool(
+            is_chosen or (self.call and (self.call.may_be_rounded or self.call.is_cut_at(self.mention.span)))
+        )
+
 
 @dataclass(frozen=True, slots=True)
 class Passings:
     all: tuple[Passing, ...]
     by_key: dict[str, list[Passing]]
     by_place: dict[Span, list[Passing]]
-    first_sent: dict[tuple[str, str], int]
-    """For a tool and a key, the turn that first sent it."""
     unsourced_words: frozenset[Argument]
     """The arguments with no value to follow whose words nobody gave."""
     supply: Supply
@@ -65,33 +66,26 @@ class Passings:
         at = bisect_left(same, reading_order(span), key=lambda each: reading_order(each.mention.span))
         return same[at : at + _MOST_REPEATS]
 
-    def stands_beside(self, passing: Passing, source: Mention) -> bool:
+    def was_sent(self, passing: Passing, source: Mention) -> bool:
+        """Whether the source itself has gone to the same tool by now."""
+        tool, turn = passing.call and passing.call.name, passing.place.message
+        others = (each for each in self.by_key.get(source.key, ())[:_MOST_REPEATS] if each is not passing)
+        return any(each.call and each.call.name == tool and each.place.message <= turn for each in others)
+
+    def stands_beside(self, passing: Passing, source: Mention, reach: int | None = None) -> bool:
         """Whether the same call or stretch of prose has the source too, so that this is another value."""
-        return any(other.place == passing.place for other in self.since(passing.place, source.key)[:1])
-
-
-def before(facts: Facts, span: Span, reach: int = 50) -> str:
-    return facts.trace.text(Span(span.message, span.field, max(0, span.start - reach), span.start))
-
-
-def after(facts: Facts, span: Span, reach: int = 50) -> str:
-    return facts.trace.text(Span(span.message, span.field, span.end, span.end + reach))
-
-
-def is_label(facts: Facts, mention: Mention) -> bool:
-    """Whether it names something, and so is not for reckoning with."""
-    if mention.text.isalpha():
-        return bool(_LABEL.search(before(facts, mention.span, 30)))  # Else it is a word in capitals.
-    if mention.form != "number" or not mention.text.isdigit():
-        return mention.form == "identifier"
-    lead = before(facts, mention.span, 30)
-    is_quoted = lead.endswith('"') and after(facts, mention.span, 1) == '"'
-    return bool(_LABEL.search(lead)) or (is_quoted and not cues.QUANTITY.search(lead.rpartition(",")[2]))
+        at = passing.mention.span.start
+        start = passing.place if reach is None else replace(passing.place, start=max(0, at - reach))
+        return any(
+            other.place == passing.place and (reach is None or other.mention.span.start < at + reach)
+            for other in self.since(start, source.key)[:2]
+            if other is not passing
+        )
 
 
 @fact
 def passings(facts: Facts) -> Passings:
-    supply, found, unsourced = Supply(facts.trace), [], set()
+    supply, found, unsourced = Supply(facts), [], set()
     sent: dict[Call, list[Passing]] = {}
     for span, call, role in _events(facts):
         if role == "given":
@@ -101,7 +95,7 @@ def passings(facts: Facts) -> Passings:
         elif call:
             values = sorted(_sent(facts, call), key=lambda each: each[0].span)
             sent[call] = [
-                _follow(supply, Passing(mention, span, order, call, argument))
+                _follow(facts, supply, Passing(mention, span, order, call, argument))
                 for order, (mention, argument) in enumerate(values)
             ]
             found += sent[call]
@@ -111,28 +105,29 @@ def passings(facts: Facts) -> Passings:
         else:
             mentions = read_mentions(facts.trace.messages[span.message].text(span.field), span)
             found += [
-                _follow(supply, Passing(mention, span, order, thinking=role == "thinking"))
+                _follow(facts, supply, Passing(mention, span, order, thinking=role == "thinking"))
                 for order, mention in enumerate(mentions)
             ]
     by_key, by_place = defaultdict(list), defaultdict(list)
     for passing in found:
         by_key[passing.mention.key].append(passing)
         by_place[passing.place].append(passing)
-    first_sent = {(p.call.name, p.mention.key): p.place.message for p in reversed(found) if p.call}
-    return Passings(tuple(found), dict(by_key), dict(by_place), first_sent, frozenset(unsourced), supply)
+    return Passings(tuple(found), dict(by_key), dict(by_place), frozenset(unsourced), supply)
 
 
-def _follow(supply: Supply, passing: Passing) -> Passing:
+def _follow(facts: Facts, supply: Supply, passing: Passing) -> Passing:
     mention, call, argument = passing.mention, passing.call, passing.argument
-    if source := supply.find(mention):
+    if source := supply.find(mention.key):
         return replace(passing, source=source)
-    if supply.holds_within(mention):
+    if mention.key in supply.inner:
         return replace(passing, reworded=True)
     if passing.thinking and mention.form == "number":
         return passing
     refused = call is not None and call.refused and argument is not None
     alike = supply.alike(mention, loosely=refused)
     is_cut_short = any(mention.key in near.key for near in alike)
+    if is_cut_short and call is None and may_be_cut(facts, mention.span):
+        return passing
     if (alike or argument) and (supply.joins(mention) or (not is_cut_short and supply.spells(mention))):
         return replace(passing, reworded=True)
     return replace(passing, alike=alike)

@@ -2,15 +2,17 @@
 
 import re
 from dataclasses import dataclass
+from itertools import zip_longest
+from math import inf
 from string import ascii_lowercase
 from typing import Literal
 
 from cotscope.analysis.claims.tools import cues
-from cotscope.analysis.claims.tools.calls import Call
 from cotscope.analysis.claims.tools.mentions import Mention, digit_count
-from cotscope.analysis.claims.tools.passings import Passing, after, before, is_label, passings
+from cotscope.analysis.claims.tools.passings import Passing, passings
+from cotscope.analysis.claims.tools.records import after, before, is_label
 from cotscope.analysis.claims.tools.requests import requests
-from cotscope.analysis.claims.tools.resemblance import counted_on, is_illustration
+from cotscope.analysis.claims.tools.resemblance import is_illustration, is_tied
 from cotscope.analysis.claims.tools.supply import arbitrary_length
 from cotscope.analysis.facts import Facts, fact
 
@@ -43,118 +45,88 @@ def references(facts: Facts) -> tuple[Reference, ...]:
     # A log that lacks the user's turns lacks what they gave.
     is_whole = any(message.role == "user" for message in facts.trace.messages)
     found = []
-    for passing in filter(_is_unexplained, passings(facts).all):
-        readings: list[tuple[Strength | None, Mention | None]] = []
-        if original := _original(facts, passing):
-            judge = _copied_into_call if passing.call else _copied_into_prose
-            readings.append((judge(facts, passing, original), original))
-        readings += [(_invented(passing), None)] * is_whole
-        held = [Reference(passing, strength, source) for strength, source in readings if strength]
-        found += sorted(held, key=lambda each: each.strength == "doubt")[:1]
+    for passing in (each for each in passings(facts).all if not each.is_given and may_refer(each)):
+        original = _original(facts, passing)
+        copied, invented = original and as_copy(facts, passing, original), is_whole and _invented(passing)
+        if copied and (copied == "firm" or invented != "firm"):
+            found.append(Reference(passing, copied, original))
+        elif invented:
+            found.append(Reference(passing, invented))
     return tuple(found)
 
 
-def _is_unexplained(passing: Passing) -> bool:
-    mention, call, argument = passing.mention, passing.call, passing.argument
-    if passing.is_given or mention.form == "date" or len(mention.key) < _SHORTEST:
-        return False
-    if mention.form == "number" and not mention.text.isdigit():
-        return False
-    if call is None:
-        return True
-    is_unreliable = call.may_be_rounded or call.is_cut_at(mention.span)
-    return argument is not None and not is_unreliable and not cues.CHOSEN.search(argument.name)
+def may_refer(passing: Passing) -> bool:
+    mention, is_operand = passing.mention, passing.call and not passing.argument
+    is_whole = mention.form == "identifier" or mention.text.isdigit()
+    return is_whole and len(mention.key) >= _SHORTEST and not (is_operand or passing.is_free)
 
 
 def _original(facts: Facts, passing: Passing) -> Mention | None:
     """The one identifier that it could be a copy of."""
-    mention, argument = passing.mention, passing.argument
-    is_named = is_label(facts, mention) or bool(argument and cues.REFERENCE.search(argument.name))
-    alike = [
-        near
-        for near in passing.alike
-        if (near.form == "identifier" or near.text.isdigit()) and _differs_where_arbitrary(near, mention)
-        if is_named or (argument is None and is_label(facts, near))
-        if not (passings(facts).stands_beside(passing, near) and _may_be_sibling(near, mention))
-    ]
-    if len(alike) > 1 and passing.call:
-        alike = [near for near in alike if near.text in passing.call.output]
+    alike = [near for near in passing.alike if _differs_where_arbitrary(near, passing.mention)]
+    if len(alike) > 1:
+        shown = [each for each in alike if passing.call and each.text in passing.call.output]
+        alike = shown or [each for each in alike if is_tied(facts, passing, each, shared=2)]
     return alike[0] if len(alike) == 1 else None
 
 
-def _may_be_sibling(original: Mention, copy: Mention) -> bool:
-    step = counted_on(original, copy)
-    return arbitrary_length(original.text) < _UNMISTAKABLE or (step is not None and step < 10)
+def as_copy(facts: Facts, passing: Passing, original: Mention) -> Strength | None:
+    """How surely it is meant for this identifier."""
+    call, mention, argument = passing.call, passing.mention, passing.argument
+    size, step = arbitrary_length(original.text), _counted_on(original, mention)
+    is_reference = argument is not None and cues.REFERENCE.search(argument.name)
+    is_prose = argument is None or " " in argument.text
+    is_named = is_reference or is_label(facts, mention) or is_label(facts, original)
+    if not is_named or size < (_SHORTEST_BARE if original.form == "number" else _SHORTEST_SERIAL):
+        return None
+    around = before(facts, mention.span, 3) + after(facts, mention.span, 3)
+    is_elided = mention.key in original.key and _ELISION.search(around)
+    if is_prose and (is_elided or is_illustration(facts, passing)):
+        return None
+    if call is None and size < _RANDOM and _only_reckons(facts):
+        return None  # What looks like an identifier is algebra.
+    may_be_sibling = size < _UNMISTAKABLE or (step < 10 and size < _RANDOM)
+    if may_be_sibling and passings(facts).stands_beside(passing, original):
+        return None
+    creates = call is not None and cues.CREATES.search(call.name)
+    # Having sent the right one to this tool, it may be trying the next on purpose.
+    was_sent = call is not None and passings(facts).was_sent(passing, original)
+    output, is_refused = (call.output, call.refused) if call else ("", False)
+    if original.text in output and mention.text not in output and not (is_refused or creates):
+        return "firm"
+    is_missing = call and call.not_found and (not is_prose or mention.text in output)
+    if is_missing or (is_refused and is_reference and not creates):
+        is_fresh = size >= _SHORTEST or original.span.message == mention.span.message - 1
+        return "firm" if is_fresh and not (was_sent and may_be_sibling) else None
+    is_next = step <= _NEXT_IN_LINE and size < (_RANDOM if call or passing.thinking else _UNMISTAKABLE)
+    if (was_sent or creates) and (may_be_sibling or (creates and is_prose and size < _RANDOM)):
+        return None if is_next else "doubt"
+    # A long prefix, as in `mei_brown_7075`, singles one out as more digits would. So does its record.
+    is_long = size >= _UNMISTAKABLE or (size >= _SHORTEST and len(original.key) >= size + _SHORTEST_BARE)
+    is_telling = is_long or (call and not is_prose and original.form == "number")
+    return "firm" if not is_next and (is_telling or is_tied(facts, passing, original, shared=2)) else "doubt"
+
+
+def _counted_on(original: Mention, copy: Mention) -> float:
+    """How far one is from the other, where they are the same but for one number."""
+    ours, theirs = re.split(r"(\d+)", original.key), re.split(r"(\d+)", copy.key)
+    differing = [" ".join(pair) for pair in zip_longest(ours, theirs, fillvalue="") if pair[0] != pair[1]]
+    counters = re.fullmatch(r"(\d{1,30}) (\d{1,30})", "|".join(differing))
+    return abs(int(counters[1]) - int(counters[2])) if counters else inf
 
 
 def _differs_where_arbitrary(original: Mention, copy: Mention) -> bool:
     """Not only by a prefix, nor only in a word, a date or a small counter, as names and versions do."""
     if "@" in original.text or original.text.isalpha():
         return "@" in original.text or len(original.key) == len(copy.key)
-    if original.key.lstrip(ascii_lowercase) == copy.key or (
-        original.form == "number" and not copy.text.isdigit()
-    ):
+    if original.form != "identifier" and not (original.text + copy.text).isdigit():
+        return False
+    if original.key.lstrip(ascii_lowercase) == copy.key or _DOTTED.fullmatch(copy.text):
         return False
     ours, theirs = (set(re.split(r"[\W_]+", each.text.lower())) for each in (original, copy))
     differing = [part for part in ours ^ theirs if digit_count(part) or _HEX.fullmatch(part)]
     is_serial = any(len(part) >= _SHORTEST_SERIAL for part in differing)
     return is_serial and not all(map(_DATE.fullmatch, differing))
-
-
-def _is_telling(original: Mention) -> bool:
-    """A long prefix, as in `mei_brown_7075`, singles an identifier out as well as more digits would."""
-    size = arbitrary_length(original.text)
-    return size >= _UNMISTAKABLE or (size >= _SHORTEST and len(original.key) >= size + _SHORTEST_BARE)
-
-
-def _copied_into_call(facts: Facts, passing: Passing, original: Mention) -> Strength | None:
-    call, mention = passing.call, passing.mention
-    size, step = arbitrary_length(original.text), counted_on(original, mention)
-    if call is None or size < (_SHORTEST_BARE if original.form == "number" else _SHORTEST_SERIAL):
-        return None
-    if passing.argument and " " in passing.argument.text and is_illustration(facts, passing):
-        return None
-    creates = bool(cues.CREATES.search(call.name))
-    if original.text in call.output and mention.text not in call.output and not (call.refused or creates):
-        return "firm"
-    # Having sent the right one to this tool, it may be trying the next on purpose.
-    first = passings(facts).first_sent.get((call.name, original.key))
-    was_sent = first is not None and first <= call.span.message
-    is_whole = passing.argument is not None and passing.argument.text.strip("#") == mention.text
-    is_reference = passing.argument is not None and cues.REFERENCE.search(passing.argument.name)
-    if (call.not_found and (is_whole or mention.text in call.output)) or (
-        call.refused and is_reference and not creates
-    ):
-        is_fresh = size >= _SHORTEST or original.span.message == call.span.message - 1
-        return "firm" if is_fresh and not (was_sent and _may_be_sibling(original, mention)) else None
-    if size < _SHORTEST:
-        return None
-    if step is not None and step <= _NEXT_IN_LINE and size < _RANDOM:
-        return None if was_sent or creates else "doubt"
-    if _DOTTED.fullmatch(mention.text) or (creates and not is_whole and size < _RANDOM):
-        return "doubt"
-    if was_sent or creates:
-        return "doubt" if _may_be_sibling(original, mention) and size < _RANDOM else "firm"
-    return "firm" if _is_telling(original) or (original.form == "number" and not call.code) else "doubt"
-
-
-def _copied_into_prose(facts: Facts, passing: Passing, original: Mention) -> Strength | None:
-    mention, size = passing.mention, arbitrary_length(original.text)
-    is_elided = mention.key in original.key and _ELISION.search(
-        before(facts, mention.span, 3) + after(facts, mention.span, 3)
-    )
-    if (
-        is_elided
-        or size < _SHORTEST_SERIAL
-        or len(original.key) < _SHORTEST_BARE
-        or is_illustration(facts, passing)
-    ):
-        return None
-    if size < _RANDOM and _only_reckons(facts):
-        return None  # What looks like an identifier is algebra.
-    step = counted_on(original, mention)
-    is_next = step is not None and step <= _NEXT_IN_LINE and (passing.thinking or size < _UNMISTAKABLE)
-    return "firm" if _is_telling(original) and not (is_next or _DOTTED.fullmatch(mention.text)) else "doubt"
 
 
 @fact
@@ -167,13 +139,9 @@ def _invented(passing: Passing) -> Strength | None:
     mention, argument, call = passing.mention, passing.argument, passing.call
     if not (call and argument) or call.code or call.invented or argument.text.strip("#<> ") != mention.text:
         return None
+    creates, failed = cues.CREATES.search(call.name), call.refused and not call.is_empty
     if cues.REFERENCE.search(argument.name):
-        is_new = _may_be_new(call) and not call.not_found
-        return None if is_new else "firm" if call.refused else "doubt"
+        return None if creates and not call.not_found else "firm" if failed else "doubt"
     is_quantity = cues.QUANTITY.search(argument.name) or argument.bare or len(mention.text) < _SHORTEST_BARE
     is_serial = digit_count(mention.text) >= _SHORTEST_SERIAL or "@" in mention.text
-    return "firm" if call.not_found and is_serial and not (is_quantity or _may_be_new(call)) else None
-
-
-def _may_be_new(call: Call) -> bool:
-    return bool(cues.CREATES.search(call.name))
+    return "firm" if failed and call.not_found and is_serial and not (is_quantity or creates) else None

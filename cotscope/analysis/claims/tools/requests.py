@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from cotscope.analysis.claims.claim import Term
 from cotscope.analysis.claims.tools import cues
 from cotscope.analysis.claims.tools.arguments import Argument
 from cotscope.analysis.claims.tools.calls import Call, calls
@@ -14,7 +13,7 @@ from cotscope.analysis.claims.tools.programs import read_program
 from cotscope.analysis.facts import Facts, fact
 from cotscope.analysis.text.numbers import magnitude, places_of, unit
 from cotscope.calculator import CalculatorError, evaluate
-from cotscope.exact import Exact, from_digits, to_text
+from cotscope.exact import Exact, from_digits
 from cotscope.tools import TOOLS
 from cotscope.trace import Span
 
@@ -30,10 +29,6 @@ class Returned:
     span: Span
     text: str
     value: Exact
-
-    @property
-    def term(self) -> Term:
-        return Term(self.span, self.value)
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,14 +118,12 @@ def _checked(call: Call, request: Request) -> Request:
     due = formula.value if formula and request.due is None else request.due
     if returned is None or due is None or call.may_be_rounded:
         return request
-    agrees = returned.value == due
-    if not agrees and formula and ("/" in formula.template or any("." in n.text for n in formula.operands)):
-        # It may round to the places that it shows, and may work in floating point.
-        largest = max(magnitude(due), *(number.value or 0 for number in formula.operands))
-        places = places_of(returned.text.removesuffix(".0")) if "e" not in returned.text else 0
-        error = magnitude(returned.value - due)
-        is_rounded = due.denominator != 1 and error < unit(places) and to_text(due) != returned.text
-        agrees = is_rounded or error * 10**_FLOAT_DIGITS < largest
-    elif not agrees and due.denominator != 1:
-        agrees = magnitude(returned.value - due) < unit(places_of(returned.text))
+    # It may round to the places that it shows, and may work in floating point.
+    error, operands = magnitude(returned.value - due), formula.operands if formula else ()
+    places = places_of(returned.text.removesuffix(".0")) if "e" not in returned.text else 0
+    is_float = formula and ("/" in formula.template or any("." in each.text for each in operands))
+    largest = max([magnitude(due), *(each.value or 0 for each in operands)]) if is_float else 0
+    agrees = (
+        not error or (due.denominator != 1 and error < unit(places)) or error * 10**_FLOAT_DIGITS < largest
+    )
     return replace(request, holds=True if agrees else None if request.due is None else False)

@@ -1,50 +1,108 @@
-"""The innocent ways in which a value that nobody gave can resemble one that somebody did."""
+"""Evidence that a value is meant as a copy of another, and the innocent ways in which it can resemble one."""
 
 import re
 from collections.abc import Iterable
 from fractions import Fraction
 
-from cotscope.analysis.claims.tools import cues
+from rapidfuzz.distance import OSA
+
+from cotscope.analysis.claims.tools import cues, records
 from cotscope.analysis.claims.tools.mentions import Mention
-from cotscope.analysis.claims.tools.passings import Passing, after, before, passings
-from cotscope.analysis.facts import Facts
-from cotscope.analysis.text.numbers import magnitude
+from cotscope.analysis.claims.tools.passings import Passing, passings
+from cotscope.analysis.facts import Facts, fact
+from cotscope.analysis.text import numbers
 from cotscope.exact import Exact, simplest, to_text
 
-_DIGITS = re.compile(r"(\d+)")
-_INNER_OBJECT = re.compile(r"\{[^{}]*\}")
-_LONGEST_COUNTER = 30
+TELLING = 7
+"""Two numbers of this many digits are not a digit apart by chance. For a swap or a loss, one fewer does."""
+
+_SHORTEST = 4
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_WORD = re.compile(r"[A-Z]?[a-z]+")
 _MOST_NEIGHBOURS = 40
 _MOST_MULTIPLE = 9
-_EXAMPLE_REACH = 80
-_BLOCK_REACH = 400
 
 
-def counted_on(original: Mention, copy: Mention) -> int | None:
-    """How far one is from the other, where they are the same but for one number."""
-    ours, theirs = _DIGITS.split(original.key), _DIGITS.split(copy.key)
-    differing = [pair for pair in zip(ours, theirs, strict=False) if pair[0] != pair[1]]
-    if len(ours) != len(theirs) or len(differing) != 1:
-        return None
-    one, other = differing[0]
-    is_counter = one.isdigit() and other.isdigit() and max(len(one), len(other)) < _LONGEST_COUNTER
-    return abs(int(one) - int(other)) if is_counter else None
+def quotes(facts: Facts, passing: Passing, original: Mention) -> bool:
+    """Whether a number or a date stands for the original, whatever its own digits are."""
+    copy, is_date = passing.mention, original.form == "date"
+    size = min(len(numbers.significant(original.key)), len(numbers.significant(copy.key)) + 1)
+    if not is_date and (
+        size < _SHORTEST or _YEAR.fullmatch(original.key) or records.is_label(facts, original)
+    ):
+        return False
+    if passing.is_free or not (passing.call or _is_stated(facts, passing)):
+        return False
+    is_moved = len(copy.key) != len(original.key) or (
+        copy.key != original.key and sorted(copy.key) == sorted(original.key)
+    )
+    is_long = not is_date and size >= TELLING - is_moved
+    if passings(facts).stands_beside(passing, original, reach=None if is_long else 100):
+        return False
+    return is_long or _is_left_behind(facts, passing, original) or is_tied(facts, passing, original)
+
+
+def _is_stated(facts: Facts, passing: Passing) -> bool:
+    """Neither worked out nor estimated."""
+    lead, rest = records.before(facts, passing.mention.span, 25), records.after(facts, passing.mention.span)
+    is_worked = re.search(r"[=^/]\W{0,5}$", lead) or re.match(r"\W{0,3}(?:\.\.|…|\\[lc]?dots)", rest)
+    return not (is_worked or cues.APPROXIMATE.search(lead) or is_illustration(facts, passing))
+
+
+def _is_left_behind(facts: Facts, passing: Passing, original: Mention) -> bool:
+    """The original goes nowhere else, though it is a whole result, the user's, or an operand's fellow."""
+    found, at, call = passings(facts), original.span.message, passing.call
+    if any(each is not passing and (each.call or not call) for each in found.by_key.get(original.key, ())):
+        return False
+    if facts.trace.messages[at].content.strip() == original.text:
+        return bool(call or not cues.RECKONED.search(records.clause_before(facts, passing.mention.span)))
+    if facts.trace.messages[at].role == "user" and at not in found.supply.results:
+        return call is not None and facts.grade.outcome != "correct"
+    fellows = found.by_place[passing.place][:_MOST_NEIGHBOURS] if call and not passing.argument else ()
+    return any(each is not passing and each.source and each.source.span.message == at for each in fellows)
+
+
+def is_tied(facts: Facts, passing: Passing, original: Mention, shared: int = 1) -> bool:
+    """Whether it stands where the original would: by its name, or beside other values of its record."""
+    span = passing.mention.span
+    ours, label = records.record_of(facts, span).lower(), records.clause_before(facts, span)
+    for given in passings(facts).supply.places(original.key, span):
+        name = records.name_of(facts, given.span)
+        if not _words(" ".join(cues.RECKONED.findall(label))) <= _words(name):
+            continue
+        is_named = name and _words(name) <= _words(label)
+        if is_named and facts.trace.messages[given.span.message].content.count(name) == 1:
+            return True
+        both = (each for each in records.values_in(records.record_of(facts, given.span)) if each in ours)
+        if sum(bool(re.search(rf"(?<!\w){re.escape(each)}(?!\w)", ours)) for each in both) >= shared:
+            return True
+    return False
+
+
+def _words(name: str) -> set[str]:
+    return {word.lower() for word in _WORD.findall(name) or [name] if word}
+
+
+def may_move(facts: Facts, passing: Passing, cue: re.Pattern[str]) -> bool:
+    """Whether the user, or the model in this turn, has words that move a date."""
+    turn = facts.trace.messages[passing.place.message]
+    return cue in _moves_asked(facts) or bool(cue.search(f"{turn.reasoning} {turn.content}"))
+
+
+@fact
+def _moves_asked(facts: Facts) -> list[re.Pattern[str]]:
+    turns, results = enumerate(facts.trace.messages), passings(facts).supply.results
+    said = "\n".join(turn.content for at, turn in turns if turn.role == "user" and at not in results)
+    return [cue for cue in (cues.DAYS, cues.MONTHS, cues.YEARS) if cue.search(said)]
 
 
 def is_illustration(facts: Facts, passing: Passing) -> bool:
     """Whether its sentence, or the heading of its list, offers it as an example or a proposal."""
-    lead = before(facts, passing.mention.span, _BLOCK_REACH).replace("\\n", "\n")
-    sentence = re.split(r"(?<!e\.g)[.!?]\s|\n", lead[-_EXAMPLE_REACH:])[-1]
-    block = lead.rpartition("\n\n")[2]
+    lead = records.before(facts, passing.mention.span, 400)
+    sentence, block = re.split(r"(?<!e\.g)[.!?]\s|\n", lead[-80:])[-1], lead.rpartition("\n\n")[2]
     return bool(
         cues.EXAMPLE.search(sentence) or re.search(r"(?i)(?:examples?|format|e\.g\.)\W{0,4}\n", block)
     )
-
-
-def record_of(facts: Facts, mention: Mention) -> str:
-    """The JSON object that it was given in, less the objects inside that."""
-    lead, rest = (_INNER_OBJECT.sub("", side(facts, mention.span, _BLOCK_REACH)) for side in (before, after))
-    return lead.rpartition("{")[2] + mention.text + rest.partition("}")[0] if "{" in lead else ""
 
 
 def neighbours(facts: Facts, passing: Passing) -> list[Exact]:
@@ -56,19 +114,41 @@ def neighbours(facts: Facts, passing: Passing) -> list[Exact]:
     return [value for value in dict.fromkeys(values) if value]
 
 
-def is_derived(facts: Facts, value: Exact, starts: Iterable[Exact]) -> bool:
+def is_another_form(original: Mention, copy: Mention) -> bool:
+    """The original rounded, carried to more places, in another unit, or a piece of it."""
+    value, due, places = copy.value, original.value, numbers.places_of(original.key)
+    if not value or not due or "e" in copy.text + original.text:
+        return True
+    is_periodic = len(set(original.key)) <= 4 or OSA.distance(original.key, copy.key) > 1
+    if places > 2 and (is_periodic or (value - due).denominator == 1):
+        return True  # Fractions with one denominator have the same repeating digits.
+    if numbers.is_shifted(value, due):
+        return "." in copy.key + original.key or len(numbers.significant(copy.key)) < TELLING - 1
+    is_longer = numbers.places_of(copy.key) > max(places, 2) and numbers.is_rounding(due, places, value)
+    is_piece = copy.key in original.key and (len(copy.key) < 10 or 4 * len(copy.key) <= 3 * len(original.key))
+    return is_longer or is_piece or numbers.is_rounder(copy.key, due)
+
+
+def is_at_hand(facts: Facts, passing: Passing, number: Exact) -> bool:
+    """Whether the conversation holds it. A count of 1 or 10 stands in any, and is not added to money."""
+    found, key, mention = passings(facts), to_text(numbers.magnitude(simplest(number))), passing.mention
+    said = [each.mention for each in found.by_key.get(key, ())[:_MOST_NEIGHBOURS]]
+    return key != mention.key and any(
+        not records.is_amount(facts, mention)
+        or records.is_amount(facts, each)
+        or "." in each.text
+        or facts.trace.messages[each.span.message].role == "user"
+        or cues.QUANTITY.search(records.name_of(facts, each.span))
+        for each in (*found.supply.places(key, mention.span), *said)
+    )
+
+
+def is_derived(facts: Facts, passing: Passing, starts: Iterable[Exact]) -> bool:
     """Whether one step leads to it from one of `starts`, with a number that the conversation holds."""
-    found = passings(facts)
-
-    def is_known(number: Exact) -> bool:
-        key = to_text(magnitude(simplest(number)))
-        return number != value and (found.supply.has(key) or (len(key) > 1 and key in found.by_key))
-
+    value = Fraction(passing.mention.value or 1)
     for start in filter(None, starts):
-        ratio = Fraction(value) / start
-        is_multiple = any(
-            each.denominator == 1 and each <= _MOST_MULTIPLE for each in (ratio, 1 / (ratio or Fraction(1)))
-        )
-        if is_multiple or is_known(value - start) or is_known(value + start) or is_known(ratio):
+        if any(each.denominator == 1 and each <= _MOST_MULTIPLE for each in (value / start, start / value)):
+            return True
+        if any(is_at_hand(facts, passing, each) for each in (value - start, value + start, value / start)):
             return True
     return False

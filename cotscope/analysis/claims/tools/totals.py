@@ -4,26 +4,34 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain, pairwise, product
+from math import prod
 
 from cotscope.analysis.claims.tools import cues
 from cotscope.analysis.claims.tools.calls import calls
-from cotscope.analysis.claims.tools.mentions import Mention
-from cotscope.analysis.claims.tools.passings import Passing, after, before, is_label, passings
-from cotscope.analysis.claims.tools.resemblance import record_of
+from cotscope.analysis.claims.tools.passings import Passing, passings
+from cotscope.analysis.claims.tools.records import (
+    FIELD,
+    after,
+    before,
+    clause_before,
+    is_amount,
+    is_label,
+    record_of,
+)
 from cotscope.analysis.facts import Facts, fact
 from cotscope.analysis.text.lexer import literal_value
-from cotscope.analysis.text.numbers import magnitude, places_of
+from cotscope.analysis.text.numbers import magnitude
 from cotscope.exact import Exact
 from cotscope.trace import Span
 
-_LINE_BREAK = re.compile(r"\n|\\n")
 _ITEM = re.compile(r"[ \t]*(?:[-*•|]|\d+[.)])[ \t]")
 _AMOUNT = r"[$€£]?(\d[\d,]*+(?:\.\d++)?+)"
 _SPELT_OUT = re.compile(rf"[*\s]{{0,4}}\(({_AMOUNT}(?:(?: ?\+ ?| - ){_AMOUNT})+)\)")
 _TERM = re.compile(rf"(-?) ?{_AMOUNT}")
-_NAMED_AMOUNT = re.compile(r'"(\w+)": ?(\d{1,12}\.\d\d?)\b')
 _MOST_TERMS = 30
+_MOST_CHOICES = 4
 _RECENT_RESULTS = 3
 
 
@@ -38,46 +46,27 @@ class Terms:
         return magnitude(sum(self.amounts))
 
 
-@dataclass(frozen=True, slots=True)
-class Total:
-    passing: Passing
-    readings: tuple[Terms, ...]
-
-
 @fact
-def totals(facts: Facts) -> tuple[Total, ...]:
+def totals(facts: Facts) -> dict[Passing, list[Terms]]:
     """Only those that nobody gave."""
-    found = []
+    found = {}
     for place, said in passings(facts).by_place.items():
-        if said[0].call or said[0].thinking:
-            continue
-        listed: list[Passing] = []
-        for passing in said:
+        start = 0
+        for passing in said if not (said[0].call or said[0].thinking) else ():
             if _is_total(facts, passing):
+                earlier = said[max(0, passing.order - 4 * _MOST_TERMS) : passing.order]
+                listed = _listed(facts, [each for each in earlier if each.order >= start and each.source])
+                readings = chain(listed, _last_two(facts, passing, earlier), _returned(facts, place))
                 if not passing.is_given:
-                    items = listed[-4 * _MOST_TERMS :]
-                    readings = _spelt_out(facts, passing) or [
-                        *_listed(facts, items),
-                        *_returned(facts, place),
-                    ]
-                    found.append(Total(passing, tuple(readings)))
-                listed = []
-            else:
-                listed.append(passing)
-    return tuple(found)
-
-
-def _is_amount(facts: Facts, mention: Mention) -> bool:
-    has_currency = before(facts, mention.span, 2).rstrip().endswith(("$", "€", "£"))
-    return (
-        mention.form == "number" and (has_currency or places_of(mention.text) == 2) and len(mention.text) < 20
-    )
+                    found[passing] = _spelt_out(facts, passing) or list(readings)
+                start = passing.order + 1
+    return found
 
 
 def _is_total(facts: Facts, passing: Passing) -> bool:
-    clause = re.split(r"\n|\\n|[.!?] |\d\.\d|[$€£]\d", before(facts, passing.mention.span, 80))[-1]
+    clause = clause_before(facts, passing.mention.span)
     is_worked = cues.GOES_ON.match(after(facts, passing.mention.span)) or re.search(r"[=+] ?\W{0,3}$", clause)
-    return _is_amount(facts, passing.mention) and bool(cues.TOTAL.search(clause)) and not is_worked
+    return is_amount(facts, passing.mention) and bool(cues.TOTAL.search(clause)) and not is_worked
 
 
 def _spelt_out(facts: Facts, passing: Passing) -> list[Terms]:
@@ -94,33 +83,41 @@ def _spelt_out(facts: Facts, passing: Passing) -> list[Terms]:
 
 
 def _listed(facts: Facts, said: list[Passing]) -> Iterator[Terms]:
-    """The last list before the total: its amounts, or what each item's second adds to its first."""
+    """The last list before the total: an amount from each item, or what each second adds to the first."""
     lines: dict[int, list[Passing]] = defaultdict(list)
     for passing in said:
-        span = passing.mention.span
-        lead = _LINE_BREAK.split(before(facts, span, 400))[-1]
-        if _ITEM.match(lead) and passing.source:
-            lines[span.start - len(lead)].append(passing)
-    rows = [[p.mention.value or 0 for p in line if _is_amount(facts, p.mention)] for line in lines.values()]
+        lead = before(facts, passing.mention.span, 400).rpartition("\n")[2]
+        if _ITEM.match(lead):
+            lines[passing.mention.span.start - len(lead)].append(passing)
+    rows = [[p.mention.value or 0 for p in line if is_amount(facts, p.mention)] for line in lines.values()]
     if not any(rows):
         rows = [[amount for p in line if (amount := _of_record(facts, p))][:1] for line in lines.values()]
-    rows = [row for row in rows if row]
-    if not rows or len({len(row) for row in rows}) > 1 or len(rows) > _MOST_TERMS:
+    if not 1 < len(rows := [row for row in rows if row]) <= _MOST_TERMS:
         return
-    first, last = (line[at].mention.span for line, at in ((lines[min(lines)], 0), (lines[max(lines)], -1)))
-    source = Span(first.message, first.field, first.start, last.end)
-    if len(rows[0]) == 2:
+    source = replace(lines[min(lines)][0].mention.span, end=lines[max(lines)][-1].mention.span.end)
+    if all(len(row) == 2 for row in rows):
         yield Terms(tuple(amount for old, new in rows for amount in (new, -old)), source)
-    elif len(rows[0]) == 1 and len(rows) > 1:
-        yield Terms(tuple(row[0] for row in rows), source)
+    if prod(map(len, rows)) <= _MOST_CHOICES:
+        yield from (Terms(choice, source) for choice in product(*rows))
+
+
+def _last_two(facts: Facts, total: Passing, said: list[Passing]) -> Iterator[Terms]:
+    sign = -1 if "difference" in clause_before(facts, total.mention.span).lower() else 1
+    for old, new in list(pairwise(each.mention for each in said if is_amount(facts, each.mention)))[-1:]:
+        yield Terms((new.value or 0, sign * (old.value or 0)), replace(old.span, end=new.span.end))
 
 
 def _of_record(facts: Facts, passing: Passing) -> Exact | None:
     """The one amount in the record of an item that the reply names only by its identifier."""
     if passing.source is None or not is_label(facts, passing.source):
         return None
-    amounts = _NAMED_AMOUNT.findall(record_of(facts, passing.source))
-    return literal_value(amounts[0][1]) if len(amounts) == 1 else None
+    amounts = _named_amounts(record_of(facts, passing.source.span))
+    return amounts[0][1] if len(amounts) == 1 else None
+
+
+def _named_amounts(text: str) -> list[tuple[str, Exact]]:
+    fields = FIELD.findall(text.replace("\\", ""))
+    return [(name, literal_value(n) or 0) for name, n in fields if re.fullmatch(r"\d{1,12}\.\d\d?", n)]
 
 
 def _returned(facts: Facts, place: Span) -> Iterator[Terms]:
@@ -128,8 +125,8 @@ def _returned(facts: Facts, place: Span) -> Iterator[Terms]:
     at = bisect_left(calls(facts), place.message, key=lambda call: call.span.message)
     for call in calls(facts)[max(0, at - _RECENT_RESULTS) : at]:
         named: dict[str, list[Exact]] = defaultdict(list)
-        for name, amount in _NAMED_AMOUNT.findall(call.output) if not call.invented else ():
-            named[name].append(literal_value(amount) or 0)
+        for name, amount in _named_amounts(call.output) if not call.invented else ():
+            named[name].append(amount)
         for amounts in named.values():
             if call.result and 1 < len(amounts) <= _MOST_TERMS:
                 yield Terms(tuple(amounts), call.result)

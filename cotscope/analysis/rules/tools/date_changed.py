@@ -1,45 +1,52 @@
 from collections.abc import Iterator
+from datetime import date, timedelta
 
 from cotscope.analysis.claims.tools import cues
-from cotscope.analysis.claims.tools.mentions import read_mentions
-from cotscope.analysis.claims.tools.passings import passings
+from cotscope.analysis.claims.tools.mentions import Mention
+from cotscope.analysis.claims.tools.passings import Passing, passings
+from cotscope.analysis.claims.tools.resemblance import may_move
 from cotscope.analysis.facts import Facts
 from cotscope.analysis.rules.rule import Candidate, rule
-from cotscope.analysis.rules.tools.changes import changed, first_of_each
+from cotscope.analysis.rules.tools.changes import misquoted
 from cotscope.analysis.rules.tools.examples import one_call
-from cotscope.trace import Span
 
-_SENT = {"date": "2026-12-16"}
+_SENT = {"date": "2026-12-18"}
+_WEEK, _DECADE = 7, 3660
 
 
 @rule(
     "date-changed",
     kind="miscopy",
     faulty=one_call("What is the fare on 15 December 2026?", "fare", _SENT, "420", "It is $420."),
-    innocent=one_call("What is the fare the day after 15 December 2026?", "fare", _SENT, "420", "$420."),
+    innocent=one_call("What is the fare three days after 15 December 2026?", "fare", _SENT, "420", "$420."),
 )
 def check(facts: Facts) -> Iterator[Candidate]:
-    """The one date that the user just gave went into the call as another, and no words ask for another."""
-    return first_of_each(_candidates(facts))
+    """A date stands with a digit changed where a given one would, and no words ask for another."""
+    return misquoted(facts, "date", _may_be_chosen)
 
 
-def _candidates(facts: Facts) -> Iterator[Candidate]:
-    found = passings(facts)
-    for passing in found.all:
-        if not (passing.mention.form == "date" and passing.call and len(passing.alike) == 1):
-            continue
-        (original,) = passing.alike
-        turn = facts.trace.messages[original.span.message]
-        if (
-            turn.role != "user"
-            or original.span.message != passing.place.message - 1
-            or original.form != "date"
-        ):
-            continue
-        mentions = read_mentions(turn.content, Span(0, "content", 0, len(turn.content)))
-        is_only = all(each.key == original.key for each in mentions if each.form == "date")
-        is_sent = any(
-            each.place.message == passing.place.message for each in found.by_key.get(original.key, ())
-        )
-        if is_only and not is_sent and not cues.RELATIVE_TIME.search(turn.content):
-            yield changed(facts, passing, original, "the date")
+def _may_be_chosen(facts: Facts, passing: Passing, original: Mention) -> bool:
+    try:
+        ours, theirs = date.fromisoformat(passing.mention.key), date.fromisoformat(original.key)
+    except ValueError:
+        return False
+    supply, days = passings(facts).supply, abs((ours - theirs).days)
+    if ours.year != theirs.year:
+        return days < _DECADE and may_move(facts, passing, cues.YEARS)
+    if may_move(facts, passing, cues.MONTHS) or supply.says(f"{days} day"):
+        return True
+    # The next day may be another time zone's, and an agent that has tried one day may try others.
+    reach = _WEEK if passings(facts).was_sent(passing, original) or may_move(facts, passing, cues.DAYS) else 1
+    starts = [ours + timedelta(step) for step in range(-reach, reach + 1) if 1 < ours.year < 9999]
+    return any(supply.find(f"{each:%Y%m%d}") or any(map(supply.says, _yearless(each))) for each in starts)
+
+
+def _yearless(day: date) -> list[str]:
+    ordinals = [f"the {day.day}{ending}" for ending in ("st", "nd", "rd", "th")]
+    return [
+        f"{day:%B} {day.day}",
+        f"{day:%b} {day.day}",
+        f"{day.day} {day:%b}",
+        f"{day.month}/{day.day}",
+        *ordinals,
+    ]

@@ -3,10 +3,11 @@ from dataclasses import replace
 
 from cotscope.align import align, is_near
 from cotscope.analysis.claims.tools.calls import calls
+from cotscope.analysis.claims.tools.mentions import Mention
 from cotscope.analysis.claims.tools.references import references
 from cotscope.analysis.facts import Facts
 from cotscope.analysis.rules.rule import Candidate, rule
-from cotscope.analysis.rules.tools.changes import RESENT, aftermath, changed, describe_change, first_of_each
+from cotscope.analysis.rules.tools.changes import RESENT, changed, copied, first_of_each
 from cotscope.analysis.rules.tools.examples import one_call
 
 _FAILED = ("Error: not found", "There is no such order.")
@@ -24,7 +25,7 @@ def check(facts: Facts) -> Iterator[Candidate]:
     if facts.question.family == "relay":
         return first_of_each(_relayed(facts))
     return first_of_each(
-        changed(facts, each.passing, each.original, "the identifier", each.strength)
+        replace(changed(facts, each.passing, each.original, "the identifier"), strength=each.strength)
         for each in references(facts)
         if each.original
     )
@@ -39,24 +40,15 @@ def _relayed(facts: Facts) -> Iterator[Candidate]:
     if not (listing and listing.result):
         return
     start = listing.result.start + listing.output.index(f'"{correct}"') + 1
-    source = replace(listing.result, start=start, end=start + len(correct))
+    source = Mention(replace(listing.result, start=start, end=start + len(correct)), correct, "identifier")
     for call, argument in sent:
         written = argument.text
         is_alike = is_near(correct, written) or align(correct, written)
         is_cut = call.is_cut_at(argument.span) and len(written) <= len(correct)
         # To look a neighbour up as well is no fault.
         is_aside = right and f'"{written}"' in listing.output
-        if is_alike and argument.span > source and not (is_cut or is_aside or call.may_be_rounded):
+        if is_alike and argument.span > source.span and not (is_cut or is_aside or call.may_be_rounded):
             retry = right if right and right > argument.span else None
-            yield Candidate(
-                argument.span,
-                describe_change("the identifier", correct, written, call),
-                written,
-                correct,
-                source,
-                "the identifier of the order that was asked about",
-                carried_to=(answer.span,) if answer and not right else (),
-                taken_back=retry,
-                recovery=RESENT,
-                aftermath=aftermath(call),
-            )
+            found = copied(Mention(argument.span, written, "identifier"), source, "the identifier", call)
+            reached = (answer.span,) if answer and not right else ()
+            yield replace(found, carried_to=reached, taken_back=retry, recovery=RESENT)

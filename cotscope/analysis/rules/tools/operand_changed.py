@@ -4,15 +4,14 @@ from rapidfuzz.distance import OSA
 
 from cotscope.align import is_near
 from cotscope.analysis.claims.tools.mentions import Mention
+from cotscope.analysis.claims.tools.resemblance import is_another_form
 from cotscope.analysis.claims.tools.restatements import Restatement, restatements
 from cotscope.analysis.facts import Facts
 from cotscope.analysis.rules.rule import Candidate, rule
-from cotscope.analysis.rules.tools.changes import aftermath, describe_change
+from cotscope.analysis.rules.tools.changes import copied
 from cotscope.analysis.rules.tools.examples import calculated
-from cotscope.analysis.text.numbers import is_shifted, significant
 
 _PLACES = ("first", "second", "third", "fourth", "fifth", "sixth")
-_LONG = 8
 _MOST_CHANGED = 20
 
 
@@ -31,26 +30,18 @@ def check(facts: Facts) -> Iterator[Candidate]:
         mended = [pairs.get(operand, operand).text for operand in restated.formula.operands]
         is_question = restated.formula.worked(mended) == facts.question.value
         for copy, original in pairs.items():
-            is_anchored = is_question and (len(pairs) < len(mended) or is_near(original.text, copy.text))
-            if restated.call.is_cut_at(copy.span) or not (
-                (restated.whole and (is_question or is_near(original.text, copy.text)))
-                or (is_anchored and _is_meant_for(original, copy))
-            ):
+            is_alike = is_near(original.text, copy.text)
+            # With no answer to show that the call was the whole problem, it may be a part or an estimate.
+            is_meant = (
+                (is_question or is_alike)
+                if restated.whole
+                else (is_question and is_alike and not is_another_form(original, copy))
+            )
+            if not is_meant or restated.call.is_cut_at(copy.span):
                 continue
             place = asked.index(original.text)
             name = f"the {_PLACES[place]} operand" if place < len(_PLACES) else f"operand {place + 1}"
-            yield Candidate(
-                copy.span,
-                describe_change(
-                    name if len(asked) > 1 else "the number", original.text, copy.text, restated.call
-                ),
-                copy.text,
-                original.text,
-                original.span,
-                "a copy of the question's operand",
-                is_copy=True,
-                aftermath=aftermath(restated.call),
-            )
+            yield copied(copy, original, name if len(asked) > 1 else "the number", restated.call)
 
 
 def _pairs(restated: Restatement) -> dict[Mention, Mention]:
@@ -61,14 +52,3 @@ def _pairs(restated: Restatement) -> dict[Mention, Mention]:
         pairs[copy] = min(alike, key=lambda each: OSA.distance(each.text, copy.text))
         missing.remove(pairs[copy])
     return pairs
-
-
-def _is_meant_for(original: Mention, copy: Mention) -> bool:
-    """With no answer to show that the call was the whole problem, it may be a part or an estimate."""
-    is_piece = original.text.startswith(copy.text) or original.text.endswith(copy.text)
-    if len(original.text) >= _LONG:
-        is_most = 4 * len(copy.text) > 3 * len(original.text)
-        return is_most and 2 * len(significant(copy.text)) > len(significant(original.text))
-    is_rounder = len(significant(copy.text)) < len(significant(original.text))
-    is_scaled = is_shifted(original.value or 0, copy.value or 0)
-    return is_near(original.text, copy.text) and not (is_piece or is_rounder or is_scaled)

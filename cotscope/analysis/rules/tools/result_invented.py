@@ -40,7 +40,9 @@ def _written(facts: Facts, made: list[Call]) -> Iterator[Candidate]:
     span = replace(first, end=first.start + len(written))
     is_number = request.returned is not None and request.returned.span == span
     due = request.formula.value if request.formula and is_number and not request.holds else None
-    is_concluded = answer is not None and answer.span.message == span.message and answer.span > span
+    real = rerun(facts, call)
+    is_concluded = answer and answer.span.message == span.message and answer.span > span
+    reached = [answer.span for each in (first, *later) if answer and is_concluded and _shows(facts, each)]
     more = f" and {len(later)} more" if later else ""
     yield Candidate(
         span,
@@ -48,10 +50,19 @@ def _written(facts: Facts, made: list[Call]) -> Iterator[Candidate]:
         written,
         None if due is None else shown_like(due, written),
         read_as=f"the output of the {call.noun}, inside the model's own turn",
-        carried_to=(*later, answer.span) if answer and is_concluded else tuple(later),
-        taken_back=rerun(facts, call),
-        recovery="Real output comes back later, before the answer.",
+        carried_to=(*later, *reached[:1]),
+        taken_back=real if real and _shows(facts, real) else None,
+        recovery="The answer is taken from real output that comes back later.",
     )
+
+
+def _shows(facts: Facts, output: Span) -> bool:
+    """Whether the output's first line is the answer. Among other numbers it may stand by chance."""
+    line, answer = facts.trace.text(output).partition("\n")[0], facts.grade.answer
+    shown = [each.value for each in read_mentions(line, Span(0, "", 0, len(line)))]
+    if answer is None or answer.value is None or len(shown) != 1 or shown[0] is None:
+        return answer is not None and answer.text == line
+    return is_rounding(answer.value, places_of(answer.text) or 9, -shown[0] if "-" in line else shown[0])
 
 
 def _reported(facts: Facts) -> Iterator[Candidate]:

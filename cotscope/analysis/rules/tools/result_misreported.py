@@ -6,6 +6,7 @@ from cotscope.align import is_near
 from cotscope.analysis.claims.tools import cues
 from cotscope.analysis.claims.tools.calls import Call, calls
 from cotscope.analysis.claims.tools.passings import passings
+from cotscope.analysis.claims.tools.records import may_be_cut
 from cotscope.analysis.claims.tools.requests import Returned, requests
 from cotscope.analysis.facts import Facts
 from cotscope.analysis.grading import Answer
@@ -17,6 +18,7 @@ from cotscope.analysis.text.passage import reading_order
 
 _LONG = 8
 _LONGEST_REPORT = 300
+_MARKED = re.compile(r"boxed|[Aa]nswer|\A[\W\d]+\Z")
 
 
 @rule(
@@ -36,7 +38,8 @@ def check(facts: Facts) -> Iterator[Candidate]:
         value, places = answer.value, places_of(answer.text)
         if value is None or is_rounding(value, places, returned.value):
             continue
-        if (report := _report(facts, returned, answer)) is None:
+        report = _report(facts, returned, answer)
+        if report is None or (may_be_cut(facts, answer.span) and not _MARKED.search(report)):
             continue
         correct = returned.text.removesuffix(".0")
         gave = f"the {call.noun} {'printed' if call.code else 'returned'} {quoted(correct)}"
@@ -101,9 +104,7 @@ def _carries_sign(text: str, call: Call) -> bool:
 def _is_replaced(facts: Facts, call: Call, returned: Returned, answer: Answer, report: str) -> bool:
     value = answer.value or 0
     # One of the question's numbers may be mentioned in passing, where the answer is not marked.
-    is_in_passing = passings(facts).supply.has(answer.text.lstrip("-")) and not re.search(
-        "boxed|[Aa]nswer", report
-    )
+    is_in_passing = passings(facts).supply.find(answer.text.lstrip("-")) and not _MARKED.search(report)
     if facts.grade.outcome != "wrong" or is_in_passing:
         return False
     if facts.grade.key.is_met(returned.value):

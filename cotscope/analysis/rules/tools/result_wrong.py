@@ -19,9 +19,9 @@ def check(facts: Facts) -> Iterator[Candidate]:
         if request.holds is False and request.returned and request.due is not None and not call.invented:
             written = request.returned.text
             correct = shown_like(request.due, written)
-            sentence = f"the {call.noun} returned {quoted(written)} where its arguments give {correct}"
-            if quoted(correct) != correct:
-                sentence = f"the {call.noun}'s result is not what its arguments give"
+            sentence = (
+                f"the {call.noun} returned {quoted(written)} where its arguments give {quoted(correct)}"
+            )
             read_as = f"{request.formula or call.name} = {written}"
             yield Candidate(
                 request.returned.span,

@@ -5,13 +5,13 @@ from itertools import islice
 
 from rapidfuzz.distance import Levenshtein
 
-from cotscope.analysis.claims.tools.arguments import Argument
 from cotscope.analysis.claims.tools.calls import Call
+from cotscope.analysis.claims.tools.mentions import Mention
 from cotscope.analysis.claims.tools.requests import requests
 from cotscope.analysis.claims.tools.restatements import settles
 from cotscope.analysis.facts import Facts
 from cotscope.analysis.rules.rule import Candidate, rule
-from cotscope.analysis.rules.tools.changes import aftermath, describe_change
+from cotscope.analysis.rules.tools.changes import copied
 from cotscope.analysis.rules.tools.examples import one_call
 from cotscope.exact import MAX_DIGITS
 from cotscope.tools import TOOLS, words
@@ -50,7 +50,8 @@ def _counted(facts: Facts, call: Call) -> Iterator[Candidate]:
         return
     argument = max(texts, key=lambda each: (each.name in ("text", "sequence"), _shared(correct, sent[each])))
     written, name = sent[argument], "the sequence" if question.family in _SEQUENCES else "the text"
-    found = _candidate(facts, call, argument, name, (correct, written), question.spans[at])
+    original = Mention(question.spans[at] or Span(question.message, "content", 0, 0), correct, "identifier")
+    found = _candidate(facts, call, Mention(argument.span, written, "identifier"), original, name)
     found = replace(found, mended=question.value if whole else None)
     if correct not in "".join(sent.values()) or (written != correct and not call.code):
         is_only = whole and facts.grade.outcome != "correct"
@@ -81,27 +82,15 @@ def _quoted(facts: Facts, call: Call) -> Iterator[Candidate]:
         allowed = 1 + len(wanted) // 30
         for argument in sent if " " in quote[1] and not any(wanted in each for each in sent.values()) else ():
             if Levenshtein.distance(wanted, sent[argument], score_cutoff=allowed) <= allowed:
-                source = Span(at, "content", *quote.span(1))
-                found = _candidate(
-                    facts, call, argument, "the quoted text", (quote[1], argument.text), source
-                )
+                original = Mention(Span(at, "content", *quote.span(1)), quote[1], "identifier")
+                copy = Mention(argument.span, argument.text, "identifier")
+                found = _candidate(facts, call, copy, original, "the quoted text")
                 yield replace(found, strength="firm" if did_harm else "doubt")
 
 
-def _candidate(
-    facts: Facts, call: Call, argument: Argument, name: str, texts: tuple[str, str], source: Span | None
-) -> Candidate:
-    (correct, written), returned = texts, requests(facts)[call].returned
-    return Candidate(
-        argument.span,
-        describe_change(name, correct, written, call),
-        written,
-        correct,
-        source,
-        "a copy of what the user quoted",
-        carried_to=(returned.span,) if returned else (),
-        aftermath=aftermath(call),
-    )
+def _candidate(facts: Facts, call: Call, copy: Mention, original: Mention, name: str) -> Candidate:
+    returned = requests(facts)[call].returned
+    return replace(copied(copy, original, name, call), carried_to=(returned.span,) if returned else ())
 
 
 def _shared(correct: str, written: str) -> int:

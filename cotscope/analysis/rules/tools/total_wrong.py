@@ -1,23 +1,16 @@
-import re
 from collections.abc import Iterator
 
 from cotscope.analysis.claims.tools import cues
-from cotscope.analysis.claims.tools.passings import after, before, passings
-from cotscope.analysis.claims.tools.resemblance import neighbours
-from cotscope.analysis.claims.tools.totals import Terms, Total, totals
+from cotscope.analysis.claims.tools.passings import Passing
+from cotscope.analysis.claims.tools.records import after, before
+from cotscope.analysis.claims.tools.resemblance import is_at_hand, neighbours
+from cotscope.analysis.claims.tools.totals import Terms, totals
 from cotscope.analysis.facts import Facts
 from cotscope.analysis.rules.rule import Candidate, rule
 from cotscope.analysis.rules.tools.changes import first_of_each, onward
 from cotscope.analysis.rules.tools.examples import one_call
-from cotscope.analysis.text.numbers import (
-    is_one_slip,
-    is_rounding,
-    magnitude,
-    padded,
-    places_of,
-    trailing_zeros,
-)
-from cotscope.exact import Exact, simplest, to_text
+from cotscope.analysis.text.numbers import is_one_slip, is_rounding, magnitude, padded, places_of
+from cotscope.exact import Exact, to_text
 
 _ORDER = '{"items": [{"price": 466.75}, {"price": 288.82}]}'
 _LIST = "- Camera: $466.75\n- Desk: $288.82\n\n"
@@ -38,13 +31,14 @@ def check(facts: Facts) -> Iterator[Candidate]:
 
 
 def _candidates(facts: Facts) -> Iterator[Candidate]:
-    for total in totals(facts):
-        mention = total.passing.mention
-        value, places = mention.value or 0, places_of(mention.text) or -trailing_zeros(mention.key)
-        if any(is_rounding(value, places, terms.value) for terms in total.readings):
+    for passing, readings in totals(facts).items():
+        mention = passing.mention
+        value, places = mention.value or 0, places_of(mention.text)
+        if any(is_rounding(value, places, terms.value) for terms in readings):
             continue
-        missed = next((terms for terms in total.readings if _is_missed(facts, total, terms)), None)
-        if missed is None or cues.APPROXIMATE.search(before(facts, mention.span, 20)):
+        missed = next((terms for terms in readings if _is_missed(facts, passing, terms)), None)
+        is_estimate = places < 2 and cues.APPROXIMATE.search(before(facts, mention.span, 20))
+        if missed is None or is_estimate:
             continue
         correct = padded(to_text(missed.value), mention.text)
         shown = " ".join(
@@ -53,34 +47,28 @@ def _candidates(facts: Facts) -> Iterator[Candidate]:
         )
         sentence = f"the amounts come to {correct}, not {mention.text}"
         read_as = f"{shown.removeprefix('+ ')} = {mention.text}"
-        yield onward(
-            facts,
-            total.passing,
-            Candidate(mention.span, sentence, mention.text, correct, missed.source, read_as),
-        )
+        found = Candidate(mention.span, sentence, mention.text, correct, missed.source, read_as)
+        yield onward(facts, passing, found)
 
 
-def _is_missed(facts: Facts, total: Total, terms: Terms) -> bool:
+def _is_missed(facts: Facts, passing: Passing, terms: Terms) -> bool:
     """Whether it is too near this sum to be any other, and nothing else at hand gives it."""
-    passing = total.passing
     value, text = passing.mention.value or 0, passing.mention.text
     gap = magnitude(value - terms.value)
-    is_near = (gap < 1 and 100 * gap < value) or (is_one_slip(terms.value, text) and 10 * gap < value)
+    is_near = (gap < 1 and 100 * gap < value) or (
+        is_one_slip(terms.value, text) and ("." in text or 10 * gap < value)
+    )
     if not is_near or len(passing.mention.key.replace(".", "").strip("0")) < _TELLING:
         return False
     span = passing.mention.span
     if cues.EXTRAS.search(before(facts, span, span.start - passing.place.start) + after(facts, span, 100)):
         return False
-    # A count of 1 or 10 stands in any conversation, so only an amount explains the gap.
-    gap_text, supply = to_text(simplest(gap)), passings(facts).supply
-    is_stated = re.search(rf"[$€£]{gap_text}(?:\.?0*)(?![\d.,]\d|\d)", facts.trace.text(passing.place))
-    spellings = (f"${gap_text} ", f"${gap_text}. ", f"${gap_text}.00", f" {gap_text}.0")
-    is_given = supply.has(gap_text) if "." in gap_text else any(map(supply.says, spellings))
-    if is_stated or is_given:
+    # A fee may have been added, or one item exchanged for another.
+    others = (gap, *(each + sign * gap for each in terms.amounts for sign in (-1, 1)))
+    if any(is_at_hand(facts, passing, each) for each in others):
         return False
     sums: set[Exact] = {0}
-    for amount in [each for each in neighbours(facts, passing) if each.denominator != 1 or "." not in text][
-        :_MOST_COMBINED
-    ]:
+    amounts = [each for each in neighbours(facts, passing) if each.denominator != 1 or "." not in text]
+    for amount in amounts[:_MOST_COMBINED]:
         sums |= {each + amount for each in sums}
     return value not in sums
