@@ -28,6 +28,7 @@ _SPACE = re.compile(r" ?(?<!\\)\\(?:[,;: ]|q?quad\b) ?")
 _ROWS = re.compile(
     r"\\begin\{(array|aligned|(?:align|eqnarray|equation|gather)\*?)\}(?:\{[lcr| ]+\})?(.*?)\\end\{\1\}", re.S
 )
+_MATRIX = re.compile(r"\\begin\{([pb]matrix)\}(.*?)\\end\{\1\}", re.S)
 _GROUP = r" ?\{([^{}]*)\}"
 _STYLED = re.compile(rf"\\(?:text(?:bf|it|rm)?|math(?:bf|it|rm)|boldsymbol|operatorname|mbox){_GROUP}")
 _BOXED = re.compile(r"(?<!\")\\boxed\{([^{}]+)\}")
@@ -62,6 +63,7 @@ def plain_lines(lines: Sequence[Line]) -> list[Line]:
 def _rewritten(original: str) -> str:
     text = _DOLLARS.sub(lambda found: found[1] or "", original.replace(r"\$", _DOLLAR))
     text = _ROWS.sub(lambda found: re.sub(r"\s*\\\\", ";", re.sub(r"(?<!\\)&", " ", found[2])), text)
+    text = _MATRIX.sub(_matrix, text)
     text = _SPACE.sub(" ", _LAYOUT.sub("", text)).replace("{,}", ",")
     text = _COMMAND.sub(_symbol, re.sub(r"\^(?:\\circ\b|\{\\circ\})", "°", text))
     for _ in range(_DEEPEST):
@@ -98,6 +100,13 @@ def _symbol(found: re.Match[str]) -> str:
     # The space in `a\cdot b` only ends the name, and would leave the sign lopsided.
     is_lopsided = _after(found) == " " and found.string[: found.start()][-1:].isalnum()
     return " " * (is_lopsided and not symbol.isalpha()) + symbol
+
+
+def _matrix(found: re.Match[str]) -> str:
+    rows = (
+        ", ".join(cell.strip() for cell in row.split("&")) for row in found[2].split(r"\\") if row.strip()
+    )
+    return f"[{'; '.join(rows)}]"
 
 
 def _grouped(text: str, following: str = "") -> str:

@@ -59,7 +59,7 @@ def _speaker(result: Result, span: Span, is_part: bool) -> str:
         return f"The tool {names[-1]} returned" if names else "The tool returned"
     if message.role != "assistant":
         return "The user wrote" if message.role == "user" else "The system prompt"
-    if span.field == "reasoning":
+    if span.field == "reasoning" or "</think>" in message.content[span.end :]:
         return "The model's thinking"
     is_all = not (is_part or message.reasoning or result.diagnosis.tool_path)
     return "The model's whole reply" if is_all else "The model wrote"

@@ -203,9 +203,9 @@ def test_a_headline_describes_the_failure_and_never_the_tool(cli, store):
         ),
         (
             "How many legs have 40 hens and 20 cows?",
-            "The answer is 160.\n\nWait, let me try that again.\n\nThe answer is 240.",
+            "<think>The answer is 160.\n\nWait, let me try again.\n\nThe answer is 240.</think>Answer: 240",
             "160",
-            ["reached the right answer, 160, then changed it to 240", "The model wrote, earlier"],
+            ["reached the right answer, 160, then changed it to 240", "The model's thinking, earlier"],
         ),
     ],
     ids=[

@@ -22,6 +22,7 @@ from cotscope.report.latex import plain_lines, plain_maths
         (r"2^{n+1} + x^{2}3 + y^{10}", "2^(n+1) + x^(2)3 + y^10"),
         (r"\sqrt{2}5 + \sqrt{8n - 7}", "√(2)5 + √(8n - 7)"),
         (r"$\$ 1{,}200$ is 5\% of 90^\circ", "$ 1,200 is 5% of 90°"),
+        (r"\begin{pmatrix} 4 & 3 \\ -1 & 0 \end{pmatrix}", "[4, 3; -1, 0]"),
         (r"\begin{aligned}x &= 1 \\ y &= 2\end{aligned}", "x  = 1; y  = 2"),
     ],
 )

@@ -219,6 +219,10 @@ def asked(question, reply, expected):
             "285",
         ),
         asked('How many times does the letter "r" appear in "strawberry"?', "Answer: 2", "3"),
+        asked(f"How many ones are in the sequence {'1101' * 40}?", "Answer: 100", "120"),
+        asked("What is " + "(5 - -6) + " * 30 + "1?", "5 - -6 = -1\nAnswer: -29", "331"),
+        asked("Which is it?", f"Answer: {'W' * 20}", "M" * 20),
+        reply_trace(f"1{'0' * 29}1{'0' * 9}", "9" * 39, "1"),
         asked(
             "A long story. " * 200 + "What is 12 + 30?", "Well, " * 200 + "12 + 30 = 43.\nAnswer: 43", "42"
         ),
