@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.replies import WORD_PROBLEM, diagnosed, unmarked
+from tests.support.replies import WORD_PROBLEM, called, diagnosed, unmarked
 
 STEPS = [
     ("47 * 3 = ⟦131⟧", "141"),
@@ -238,6 +238,25 @@ def test_a_slip_is_no_root_where_mending_it_shows_that_another_fault_was_missed(
     assert (slip.root, slip.consequence) == (False, "The wrong value is given as the answer.")
 
 
+@pytest.mark.parametrize(("key", "is_root"), [("163", True), ("200", False)])
+def test_several_slips_in_an_open_problem_have_a_root_only_if_mending_them_gives_the_key(key, is_root):
+    reply = "13 * 12 = 146\n146 + 7 = 155\nAnswer: 155"
+    first, second = diagnosed("How many in all?", reply, expected=key).findings
+    assert (first.root, second.root) == (is_root, False)
+
+
+def test_a_slip_that_rounding_removes_is_not_carried_on():
+    reply = "16 / 7 = 2.43, or 2 each.\n16 - 2 = 14\nAnswer: 14"
+    (slip,) = diagnosed("How many more?", reply, expected="8").findings
+    assert (slip.corrupted, slip.root) == ((), False)
+
+
+def test_a_false_remainder_is_followed_into_what_restates_it():
+    reply = "194 ÷ 11 = 17 with a remainder of 9. So 194 = 11 × 17 + 9.\nAnswer: 9"
+    (slip,) = diagnosed("What is left of 194 when shared by 11?", reply, expected="7").findings
+    assert (slip.written, slip.root) == ("9", True)
+
+
 def test_a_slip_that_is_only_harmless_is_not_called_corrected():
     reply = "n = 8: 3 * 11 * 71 = 2379, not even. n = 9: 3 * 12 * 88 = 3168. So 1 + 9 = 10.\nAnswer: 10"
     (slip,) = diagnosed("Sum the n that work.", reply, expected="10").findings
@@ -252,3 +271,9 @@ def test_a_supposed_rewrite_is_no_fault():
 def test_true_steps_that_solve_another_problem_are_wrong_but_not_located():
     diagnosis = diagnosed("What is 30 * 44?", "30 ÷ 100 = 0.3\n0.3 * 100 = 30\nAnswer: 30")
     assert (diagnosis.outcome, diagnosis.findings, len(diagnosis.steps)) == ("wrong", (), 2)
+
+
+def test_a_false_equation_that_quotes_a_tool_is_no_root():
+    turns = (*called({"code": "print(72 * 112)"}, "8064", "python"), "So 0.72 × 112 = 8064.\nAnswer: 8064")
+    (quoted,) = diagnosed("A metre costs 0.72. What do 112 cost?", *turns, expected="80.64").findings
+    assert (quoted.written, quoted.root) == ("8064", False)

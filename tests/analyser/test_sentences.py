@@ -12,6 +12,9 @@ REWRITES = [
     ("50 - (8 + 9) = 50 - ⟦0⟧", "arithmetic", "8 + 9 is 17, not 0"),
     ("7 + 62 - 5 = 7 + ⟦57⟧ - 5", "repetition", "5 is used twice: it went into 57, and is still there"),
     ("90 - 8 + 3 = 90 - (⟦8 + 3⟧)", "arithmetic", "8 + 3 is 11, where the step before gives 5"),
+    ("6 / 46656 = ⟦1/7778⟧", "arithmetic", "6 / 46656 is 1/7776, not 1/7778"),
+    ("91% - 7% * 3 = ⟦84%⟧", "arithmetic", "91% - 7% × 3 is 70%, not 84%"),
+    ("8^66 = 8^(⟦16 * 4 + 4⟧)", "arithmetic", "66 is rewritten as 16 × 4 + 4, which is 68"),
     ("70 * 74 = (⟦70 + 4⟧) * 74", "arithmetic", "70 is rewritten as 70 + 4, which is 74"),
 ]
 

@@ -72,8 +72,8 @@ def _finding(
         told = consequence.unreaching(outcome, hearing.corrections.get(fault), answer is not None)
     else:
         is_answer |= answer is not None and fault.written == answer.text
-        after = len(hearing.reaching) - place - 1
-        told = consequence.reaching(finding, is_answer, fault is hearing.accounting, place, after)
+        before, after = place > 0, fault is not hearing.reaching[-1]
+        told = consequence.reaching(finding, is_answer, fault is hearing.accounting, before, after)
     if fault.aftermath:
         told = f"{fault.aftermath} {told.removeprefix(consequence.CARRIED).strip()}".strip()
     return replace(finding, consequence=told)
@@ -109,17 +109,17 @@ def _mends(facts: Facts, hearing: Hearing, fault: Candidate, reaches: bool) -> b
 
 
 def _hides_another(facts: Facts, hearing: Hearing) -> bool:
-    """In an open problem a fault of method may come before any that was found, and only a key can tell."""
-    value = hearing.spread.value_of(hearing.reaching[0])
+    """Whether an unseen fault may come first. In an open problem only the key can rule that out."""
+    first, spread = hearing.reaching[0], hearing.spread
+    value = spread.value_of(first)
     if value and value.repeats and value.repeats.origin.role == "tool":
         return True  # It only quotes a tool's result, so the error entered in the calls.
     if facts.question.family is not None:
         return False
-    first = hearing.reaching[0].span
-    is_in_equation = any(
-        equation.span.overlaps(first) for equation in equations(facts) if equation.holds is False
-    )
-    return (facts.grade.outcome == "unknown" and is_in_equation) or _falls_short(facts, hearing)
+    if not any(each.span.overlaps(first.span) for each in equations(facts) if each.holds is False):
+        return _falls_short(facts, hearing)
+    mended = spread.mended.get(spread.flow.answer) if spread.flow.answer else None
+    return not (facts.grade.key.is_met(mended) or _mends(facts, hearing, first, True))
 
 
 def _falls_short(facts: Facts, hearing: Hearing) -> bool:

@@ -23,8 +23,8 @@ def unreaching(outcome: Outcome, correction: Correction | None, has_answer: bool
     return "Whether it affected the answer is unknown." if has_answer else ""
 
 
-def reaching(finding: Finding, is_answer: bool, by_size: bool, before: int, after: int) -> str:
-    """`before` and `after` count the other faults that reach the answer."""
+def reaching(finding: Finding, is_answer: bool, by_size: bool, before: bool, after: bool) -> str:
+    """`before` and `after` say whether other faults reach it. Some may be unseen, so none is counted."""
     if is_answer and finding.kind == "miscopy" and finding.mends_answer:
         return "The right result was in hand until this copy."
     route = (
@@ -35,9 +35,7 @@ def reaching(finding: Finding, is_answer: bool, by_size: bool, before: int, afte
         else CARRIED
     )
     if before or after:
-        count, which = (before, "earlier") if before else (after, "later")
-        others = f"{count} {which} faults affect" if count > 1 else f"One {which} fault affects"
-        return f"{route} {others} the answer too."
+        return f"{route} {'An earlier' if before else 'A later'} fault affects the answer too."
     if finding.mends_answer is None or by_size or (is_answer and finding.mends_answer):
         return route
     if not finding.mends_answer:

@@ -109,7 +109,8 @@ class _Builder(Entries):
         span = clause.passage.span(node.first, node.last)
         if self.waiting:
             self.catch_up((*reading_order(span)[:2], span.end))
-        if (known := self.claimed and self.flow.at(span)) and known.size == magnitude(node.value or 0):
+        known = self.flow.at(span) if self.claimed else self.flow.by_span.get(span)
+        if known and known.size == magnitude(node.value or 0):
             self.by_node[node] = known
             return
         if equation and equation.reading != "comparison":

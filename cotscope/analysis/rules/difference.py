@@ -35,6 +35,12 @@ def fault_in(equation: Equation, strength: Strength = "firm") -> Candidate:
 
 
 def _locate(equation: Equation, left: Node, right: Node) -> Candidate:
+    if left.form == right.form == "power":
+        changed = [
+            pair for pair in zip(left.parts, right.parts, strict=True) if pair[0].value != pair[1].value
+        ]
+        if len(changed) == 1 and any(part.parts for part in changed[0]):
+            return _locate(equation, *changed[0])
     before, after = _terms(left), _terms(right)
     is_over_same = (
         right.is_fraction and not left.is_fraction and before[-1:] and before[-1][1:] == after[-1][1:]
@@ -136,7 +142,10 @@ def _whole(equation: Equation, left: Node, right: Node) -> Candidate:
         sentence = f"{step} became {quoted(written)} when the expression was rewritten"
         if is_near(correct, written) and quoted(correct) != correct:
             sentence = describe_copy(step, correct, written)
-    elif is_number or (is_fraction and left.parts and not left.is_fraction):
+    elif right.form == "percent" and not right.parts[0].parts:
+        share = shown_like(computed * 100, right.parts[0].text)
+        sentence = f"{step} {_verb(computed * 100, share)} {quoted(share)}%, not {named(right)}"
+    elif is_number or (is_fraction and left.parts and correct != step.replace(" ", "")):
         sentence = describe_result(step, correct, written, _verb(computed, correct))
     elif is_fraction or quoted(correct) != correct or quoted(written) != written:
         sentence = f"{step} is rewritten as {named(right)}, which is not equal to it"

@@ -4,20 +4,24 @@ No list of innocent idioms is ever complete. So an equation that none of them ex
 was meant: by a result that is a plausible slip, or by standing clear of everything that was not read.
 """
 
+from itertools import combinations
+
 from cotscope.analysis.claims.equations.equation import Sides
 from cotscope.analysis.text import lexicon
 from cotscope.analysis.text.clauses import Clause, Firmness
 from cotscope.analysis.text.numbers import is_near_miss, is_shifted, magnitude
 from cotscope.analysis.text.scanning import SENTENCE_ENDS
 from cotscope.analysis.text.tokens import Kind, Token
+from cotscope.analysis.text.tree import branch
 
+_MOST_TERMS = 12
 _BOUNDS = (Kind.RELATION, Kind.PUNCTUATION, Kind.BULLET, Kind.NOTE, Kind.TAG, Kind.OPEN, Kind.CLOSE)
 
 
 def shown_to_be_meant(sides: Sides) -> Firmness:
     if sides.setting.is_arithmetic:
         return Firmness.FIRM
-    if _is_unfinished(sides):
+    if _is_unfinished(sides) or (sides.left.passage.thinking and _is_of_a_part(sides)):
         return Firmness.UNSURE
     if sides.tie.worded or (sides.left.worded and sides.left.units and sides.left.passage.thinking):
         return _in_words(sides)
@@ -32,11 +36,25 @@ def _is_unfinished(sides: Sides) -> bool:
         return False
     last, step = sides.right, {leaf.value for leaf in sides.left.node.leaves()} | {sides.written}
     for clause in sides.until_retraction():
-        if any(token.text in SENTENCE_ENDS for token in last.passage.tokens[last.stop : clause.start]):
+        gap, leaves = last.passage.tokens[last.stop : clause.start], clause.node.leaves()
+        if any(token.text in SENTENCE_ENDS or token.kind is Kind.SYMBOL for token in gap):
             return False
-        if clause.tie is None and clause.node.parts:
-            return last.passage.thinking or any(leaf.value in step for leaf in clause.node.leaves())
+        if clause.tie is None and clause.node.parts and all(leaf.form != "name" for leaf in leaves):
+            return last.passage.thinking or any(leaf.value in step for leaf in leaves)
         last = clause
+    return False
+
+
+def _is_of_a_part(sides: Sides) -> bool:
+    """`54000 - 27 × 28 = 756`: thinking aloud gives the result of a few neighbouring terms, and goes on."""
+    for node in sides.left.node.branches():
+        count = len(node.parts) if node.form in ("sum", "product") else 0
+        for start, stop in combinations(range(min(count, _MOST_TERMS) + 1), 2):
+            parts, signs = node.parts[start:stop], node.signs[start:stop]
+            part = branch(node.form, parts, signs, node.first, node.last)
+            is_telling = len(part.leaves()) > 1 and part.value != -sides.computed
+            if is_telling and part.value is not None and magnitude(part.value) == sides.written:
+                return True
     return False
 
 
