@@ -8,6 +8,7 @@ from itertools import accumulate
 
 from cotscope.analysis.claims.columns.passes import passes
 from cotscope.analysis.claims.counting.attempts import counting
+from cotscope.analysis.claims.sequences.listings import listings
 from cotscope.analysis.facts import Facts
 from cotscope.analysis.text.passage import reading_order
 from cotscope.exact import MAX_DIGITS, from_digits, to_text
@@ -93,9 +94,9 @@ def _columns(attempt: _Attempt) -> _Matches:
     """A column that was worked more than once is shown at its fault, or else the first time."""
     matches: _Matches = {}
     for each in passes(attempt.facts):
-        for worked in each.worked if each.layout.asked and not each.layout.scale else ():
-            step, column = attempt.step_at(worked.span), worked.column
-            for position in range(column.position, column.through + each.layout.width):
+        for column in each.columns if each.layout.asked and not each.layout.scale else ():
+            step = attempt.step_at(each.span(column))
+            for position in range(column.position, column.position + each.layout.width):
                 shown = matches.get(position)
                 if shown is None or (step and step.verdict == "fault" != shown.verdict):
                     matches[position] = step
@@ -128,25 +129,27 @@ def _counted(attempt: _Attempt) -> _Matches:
     """Each occurrence, or each digit, with the count that the model gave for the item that holds it."""
     found = counting(attempt.facts)
     tallies = [each.tally for each in found.attempts if each.tally] if found else []
-    if found is None or not tallies:
-        return {}
-    subject, tally = found.subject, max(tallies, key=lambda tally: len(tally.entries))
-    sizes = [subject.weight(entry.items) if subject.text else len(entry.items[0]) for entry in tally.entries]
-    matches: _Matches = {}
-    letters = "".join(subject.text.words) if subject.text else attempt.operands[0]
-    offsets = accumulate((len(entry.items[0]) for entry in tally.entries), initial=0)
-    for entry, size, start, offset in zip(
-        tally.entries, sizes, accumulate(sizes, initial=0), offsets, strict=False
-    ):
-        if tally.of_words and entry not in tally.places:
-            continue
-        first = subject.before[tally.places[entry]] if tally.of_words else start
-        tokens = [count.token for count in entry.counts] + [entry.last]
-        steps = [step for token in tokens if (step := attempt.step_at(tally.passage.span(token)))]
-        # An item that is only listed is no checked step, and is still the model's working.
-        in_place = tally.of_words or letters.startswith(entry.items[0], offset)
-        listed = Step(tally.passage.span(entry.first, entry.last), "right" if in_place else "doubt")
-        matches |= dict.fromkeys(range(first, first + size), next(iter(steps), listed))
+    if found and found.subject.of_bits and not tallies:
+        # A digit that is only listed is no checked step, and is still the model's working.
+        longest = max(listings(attempt.facts) or [[]], key=len)
+        listed = zip(longest, attempt.operands[0], strict=False)
+        return {
+            index: attempt.step_at(each.span)
+            or Step(each.span, "right" if each.character == bit else "doubt")
+            for index, (each, bit) in enumerate(listed)
+        }
+    matches, start = _Matches(), 0
+    for tally in sorted(tallies, key=lambda tally: len(tally.entries))[-1:]:
+        subject = tally.subject
+        for entry, place in tally.places.items():
+            steps = (step for count in entry.counts if (step := attempt.step_at(count.span)))
+            if subject.of_bits:
+                indexes, start = range(start, start + len(entry.items[0])), start + len(entry.items[0])
+            elif place is not None:
+                indexes = range(subject.before[place], subject.before[place + len(entry.items)])
+            else:
+                continue
+            matches |= dict.fromkeys(indexes, next(steps, Step(entry.span, "right")))
     return matches
 
 

@@ -5,8 +5,8 @@ from itertools import accumulate
 from typing import Literal
 
 from cotscope.analysis.claims.columns.passes import Pass, passes
-from cotscope.analysis.claims.counting.attempts import Attempt, counting, unlisted
-from cotscope.analysis.claims.counting.subject import Subject
+from cotscope.analysis.claims.counting.attempts import counting, unlisted
+from cotscope.analysis.claims.counting.tallies import Tally
 from cotscope.analysis.facts import Facts
 from cotscope.finding import Diagnosis
 from cotscope.trace import Span, Trace
@@ -17,7 +17,7 @@ Slip = Literal["missed", "invented"]
 @dataclass(frozen=True, slots=True)
 class Column:
     carry_in: int
-    """The true carry or borrow."""
+    """The true carry."""
     digit: int
     written_carry_in: int | None = None
     """None, like the rest, where the model did not work this column."""
@@ -28,7 +28,6 @@ class Column:
 @dataclass(frozen=True, slots=True)
 class ColumnWork:
     sign: str
-    """`+` or `-`."""
     operands: tuple[str, ...]
     columns: tuple[Column, ...]
     """Units first. A last carry has a column of its own."""
@@ -54,9 +53,7 @@ def columns_of(trace: Trace, diagnosis: Diagnosis) -> ColumnWork | None:
     drawable = [
         each
         for each in passes(Facts(trace))
-        if each.layout.operator != "*"
-        and each.layout.width == 1
-        and not (each.layout.scale or each.layout.falls_short)
+        if not (each.layout.is_product or each.layout.scale) and each.layout.width == 1
     ]
     findings = sorted(diagnosis.findings, key=lambda finding: not finding.root)
     holding = (each for finding in findings for each in drawable if _holds(each, finding.span))
@@ -69,15 +66,15 @@ def columns_of(trace: Trace, diagnosis: Diagnosis) -> ColumnWork | None:
         if worked := shown.standing.get(position):
             is_unsaid = worked.carry_used is None or (not worked.carry_used and not worked.drops_carry)
             used = worked.carry_in if is_unsaid else worked.carry_used
-            columns.append(Column(carry, digit, used, worked.digit, worked.span))
+            columns.append(Column(carry, digit, used, worked.digit, shown.span(worked)))
         else:
             columns.append(Column(carry, digit))
-    return ColumnWork(layout.operator, layout.rows, tuple(columns))
+    return ColumnWork("+", layout.rows, tuple(columns))
 
 
 def _holds(each: Pass, span: Span) -> bool:
-    end = each.joined.offer.span.end if each.joined else each.worked[-1].span.end
-    return each.passage.holds(span) and each.worked[0].span.start <= span.start < end
+    end = each.joined.span.end if each.joined else each.columns[-1].step.last.end
+    return each.passage.holds(span) and each.columns[0].start <= span.start < end
 
 
 def counting_of(trace: Trace, diagnosis: Diagnosis) -> Counting | None:
@@ -86,8 +83,8 @@ def counting_of(trace: Trace, diagnosis: Diagnosis) -> Counting | None:
     if found is None:
         return None
     subject = found.subject
-    words = subject.text.spelt if subject.text else [subject.original]
-    slips = _word_slips(subject, found.final, diagnosis) if found.final and subject.text else {}
+    words, tally = subject.spelt, found.final.tally if found.final else None
+    slips = _word_slips(tally, diagnosis) if tally and not subject.of_bits else {}
     if subject.by_word:
         items = (Item(word, word.lower() == subject.target, slips.get(at)) for at, word in enumerate(words))
         return Counting(subject.target, tuple(items), " ")
@@ -103,27 +100,20 @@ def counting_of(trace: Trace, diagnosis: Diagnosis) -> Counting | None:
     return Counting(subject.target, tuple(items), "")
 
 
-def _word_slips(subject: Subject, final: Attempt, diagnosis: Diagnosis) -> dict[int, Slip]:
+def _word_slips(tally: Tally, diagnosis: Diagnosis) -> dict[int, Slip]:
     """By place in the text: the words that were given none of their count, or one where they hold none."""
-    tally, text, slips = final.tally, subject.text, dict[int, Slip]()
-    if tally is None or text is None or not tally.of_words:
-        return slips
-    accused = {finding.span for finding in diagnosis.findings}
-    for line in final.slips:
-        weight, place = subject.weight(line.entry.items), tally.places.get(line.entry)
-        if place is None and len(only := text.places.get(line.entry.items[0], ())) == 1:
+    subject, slips, accused = tally.subject, dict[int, Slip](), {each.span for each in diagnosis.findings}
+    for line in tally.slips:
+        weight, place = subject.weight(line.entry.items), tally.places[line.entry]
+        if place is None and len(only := subject.places.get(line.entry.items[0], [])) == 1:
             place = only[0]
-        is_known = place is not None and len(line.entry.items) == 1
-        if (
-            is_known
-            and tally.passage.span(line.count.token) in accused
-            and (not weight or line.excess == -weight)
-        ):
-            slips[place or 0] = "missed" if weight else "invented"
+        is_whole_word = len(line.entry.items) == 1 and (not weight or line.excess == -weight)
+        if place is not None and is_whole_word and line.count.span in accused:
+            slips[place] = "missed" if weight else "invented"
     if any(finding.kind == "omission" for finding in diagnosis.findings):
-        for word, times in unlisted(subject, tally, final.version).items():
-            passed = [place for place in text.places[word] if place not in tally.places.values()]
+        for word, times in unlisted(tally).items():
+            passed = [place for place in subject.places.get(word, ()) if place not in tally.places.values()]
             # Which of a repeated word's places was passed over shows only in a list that is in order.
-            is_sure = len(tally.places) == len(tally.entries) or times == len(text.places[word])
+            is_sure = None not in tally.places.values() or times == len(subject.places.get(word, ()))
             slips |= dict.fromkeys(passed if is_sure and len(passed) == times else (), "missed")
     return slips

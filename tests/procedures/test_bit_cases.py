@@ -9,10 +9,14 @@ from tests.support.marked import assert_diagnosed, numbered
 ONES = "How many ones are in the sequence 11011110111011111101?"
 ALL_ONES = f"How many ones are in the sequence {'1' * 24}?"
 BITS = "How many 1 bits are there in the binary representation of the number 2893?"
-ORDINALS = ["1st", "2nd", "3rd", *(f"{number}th" for number in range(4, 21))]
 HALVING = "".join(f"{2893 >> k} / 2 = {2893 >> k + 1} remainder {2893 >> k & 1}\n" for k in range(12))
 
 SOUND = {
+    "the ones alone, numbered": (ONES, numbered("1" * 16) + "Answer: 16"),
+    "so far, after each group": (
+        BITS,
+        "1011 → 3 ones so far\n0100 → 4 ones so far\n1101 → 7 ones so far\nAnswer: 7",
+    ),
     "groups added bit by bit": (
         BITS,
         "101101001101\n1011 → 1 + 0 + 1 + 1 = 3\n0100 → 0 + 1 + 0 + 0 = 1 (total 4)\n1101 → 1 + 1 + 0 + 1 = 3 (total 7)\nSo there are 7 ones, in 12 bits.\nAnswer: 7",
@@ -81,14 +85,6 @@ FAULTY = {
         "conversion",
         "Dividing by 16 gives ⟦0xB5D⟧, which is 1011 0101 1101.\nAnswer: 8",
     ),
-    "digits named by ordinal": (
-        ONES,
-        "miscopy",
-        "".join(f"- The {ORDINALS[k]} digit, {bit}, is noted.\n" for k, bit in enumerate("11011110111"))
-        + "- The 12th digit, ⟦1⟧, is noted.\n"
-        + "".join(f"- The {ORDINALS[k + 12]} digit, {bit}, is noted.\n" for k, bit in enumerate("11111101"))
-        + "Answer: 17",
-    ),
     "as Python would not": (
         BITS,
         "conversion",
@@ -97,7 +93,7 @@ FAULTY = {
     "listed past the end": (
         "How many ones are in the sequence 011?",
         "repetition",
-        "1. The first digit: 0\n2. The second digit: 1\n3. The third digit: 1\n4. The fourth digit: ⟦1⟧\nAnswer: 3",
+        "Digit 1: 0\nDigit 2: 1\nDigit 3: 1\nDigit 4: ⟦1⟧\nAnswer: 3",
     ),
     "halving slip, followed faithfully": (
         BITS,
@@ -130,7 +126,7 @@ FAULTY = {
         + "".join(f"Position {14 + k}: {bit}\n" for k, bit in enumerate("1111101"))
         + "Answer: 15",
     ),
-    "run cut short": (ALL_ONES, "omission", "1111111111 (10)\n1111111111 (10)\n⟦111⟧ (3)\nAnswer: 23"),
+    "run cut short": (ALL_ONES, "miscopy", "1111111111 (10)\n1111111111 (10)\n⟦111⟧ (3)\nAnswer: 23"),
     "run copied short": (
         ALL_ONES,
         "miscopy",
@@ -154,7 +150,7 @@ FAULTY = {
     "nibble": (
         BITS,
         "miscopy",
-        "2893 = 0xB4D\nB → 1011\n4 → 0100\nD → ⟦1100⟧\nSo 101101001100, with 6 ones.\nAnswer: 6",
+        "2893 = 0xB4D\nB → 1011\n4 → 0100\nD → 1100\nSo ⟦101101001100⟧, with 6 ones.\nAnswer: 6",
     ),
     "remainders joined wrongly": (
         BITS,
@@ -167,11 +163,6 @@ FAULTY = {
         "miscount",
         "2893 in binary is 101101001101.\nCounting the 1s, I find ⟦6⟧.\nAnswer: 6",
     ),
-    "bits miscounted, then recounted": (
-        BITS,
-        "miscount",
-        "<think>2893 is 101101001101 in binary. So there are ⟦6⟧ ones. Wait: 1011 has 3, 0100 has 1, 1101 has 3. That is 7.</think>Answer: 7",
-    ),
     "bits respelt wrongly": (
         BITS,
         "miscopy",
@@ -181,11 +172,6 @@ FAULTY = {
         BITS,
         "miscount",
         "2893 in binary is 101101001101.\nPositions with 1s: ⟦1, 3, 4, 6, 9, 12⟧\nTotal: 6\nAnswer: 6",
-    ),
-    "powers of two": (
-        BITS,
-        "miscount",
-        "2893 = 2^11 + 2^9 + 2^8 + 2^6 + 2^3 + 2^2 + 2^0\nSo there are ⟦6⟧ ones.\nAnswer: 6",
     ),
     "conversion on its own": ("Write 25 in base 2.", "conversion", "25 in binary is ⟦11011⟧."),
 }

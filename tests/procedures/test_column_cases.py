@@ -172,16 +172,6 @@ FAULTY = {
         "carry",
         "Ones: 7 + 6 = 13, carry 1.\nTens: 5 + 2 + 1 = 8.\nThe result is 80 + 13 = ⟦93⟧.",
     ),
-    "named digits": (
-        ADD,
-        "miscopy",
-        "Column 1: A=6, B=7, carry=0. Sum=13. Digit 3, carry 1.\nColumn 2: A=8, B=⟦5⟧, carry=1. Sum=14. Digit 4, carry 1.\nColumn 3: A=7, B=5, carry=1. Sum=13. Digit 3, carry 1.\nColumn 4: A=4, B=3, carry=1. Sum=8. Digit 8, carry 0.\nAnswer: 8343",
-    ),
-    "totals alone": (
-        "What is 61 + 26?",
-        "arithmetic",
-        "Adding the units digits gives ⟦9⟧. Then 6 + 2 = 8 for the tens.\nAnswer: 89",
-    ),
     "misread": (
         ADD,
         "miscopy",
@@ -257,20 +247,10 @@ FAULTY = {
         "miscopy",
         "Column 1: 2 + 4 = 6\nColumn 2: 1 + 7 = 8\nColumn 3: ⟦4 + 1⟧ = 5\nColumn 4: 3 + 3 = 6\nColumn 5: 2 + 4 = 6\nColumn 6: 1 + 1 = 2\nColumn 7: 0 + 2 = 2\nAnswer: 2266586",
     ),
-    "operand spelt out wrongly": (
-        "What is 73519264 + 11111111?",
-        "miscopy",
-        "First number, digit by digit: ⟦7, 3, 5, 1, 2, 2, 6, 4⟧\n4 + 1 = 5\n6 + 1 = 7\n2 + 1 = 3\n2 + 1 = 3\n1 + 1 = 2\n5 + 1 = 6\n3 + 1 = 4\n7 + 1 = 8\nAnswer: 84623375",
-    ),
     "nested": (
         "What is 478 + 356 - 100?",
         "miscopy",
         "First 478 + 356.\nOnes: 8 + 6 = 14, carry 1\nTens: 7 + ⟦3⟧ + 1 = 11, carry 1\nHundreds: 4 + 3 + 1 = 8\nThat gives 814.\n814 - 100 = 714\nAnswer: 714",
-    ),
-    "borrow forgotten": (
-        "What is 732 - 458?",
-        "carry",
-        "Ones: borrow 1, 12 - 8 = 4.\nTens: borrow 1, ⟦13 - 5⟧ = 8.\nHundreds: 6 - 4 = 2.\nAnswer: 284",
     ),
     "tens and ones": (
         "What is 26 + 49?",

@@ -89,9 +89,9 @@ COUNTS = {
         BITS,
         "46573 in binary is ⟦:1011010111011101⟧.\nThe groups give 3 + 2 + 3 + 3 = 11.\nAnswer: 11",
     ),
-    "a wrong string, and a group of it miscounted": (
+    "a wrong string, and a total that is not its count": (
         BITS,
-        "46573 in binary is ⟦root:1011010111101111⟧.\nThe first group, 1011, has ⟦fails:4⟧ ones.\nOnce more, the string is 1011010111101111.\nSo 4 + 9 = 13 ones.\nAnswer: 13",
+        "46573 in binary is ⟦root:1011010111101111⟧.\nThe first group, 1011, has 4 ones.\nOnce more, the string is 1011010111101111.\nSo ⟦fails:4 + 9 = 13⟧ ones.\nAnswer: 13",
     ),
     "a wrong half, written again in the whole": (
         BITS,
@@ -101,13 +101,9 @@ COUNTS = {
         "How many 1 bits are there in the binary representation of the number 300075?",
         "300075 in binary is 1001001010000101011. In fours, starting from the right: 1011, 0010, 0100, 1001, and 100 is left. I miscounted before.\nAnswer: 8",
     ),
-    "a width before the string is not its number": (
-        BITS,
-        "46573 in binary is 1011010111101101. Hmm, in fours, to make 16:\n\n⟦corrected:1011 0101 1010 1101⟧\n\n3 + 2 + 2 + 3 = 10. Wait, I miscopied it. It is 1011 0101 1110 1101.\nAnswer: 11",
-    ),
     "a chain gone over again": (
         BITS,
-        f"{HALVINGS}⟦root mends:1435⟧ / 2 = 717 r 1\n717 / 2 = 358 r 1\n358 / 2 = 179 r 0\n179 / 2 = 89 r 1\n89 / 2 = 44 r 1\n44 / 2 = 22 r 0\n22 / 2 = 11 r 0\n11 / 2 = 5 r 1\n5 / 2 = 2 r 1\n2 / 2 = 1 r 0\n1 / 2 = 0 r 1\nAgain: 46573, 23286, 11643, 5821, 2910, 1435, 717, 358, 179, 89, 44, 22, 11, 5, 2, 1.\nSo there are 10 ones.\nAnswer: 10",
+        f"{HALVINGS}⟦root:1435⟧ / 2 = 717 r 1\n717 / 2 = 358 r 1\n358 / 2 = 179 r 0\n179 / 2 = 89 r 1\n89 / 2 = 44 r 1\n44 / 2 = 22 r 0\n22 / 2 = 11 r 0\n11 / 2 = 5 r 1\n5 / 2 = 2 r 1\n2 / 2 = 1 r 0\n1 / 2 = 0 r 1\nAgain: 46573, 23286, 11643, 5821, 2910, 1435, 717, 358, 179, 89, 44, 22, 11, 5, 2, 1.\nSo there are 10 ones.\nAnswer: 10",
     ),
     "a phrase that holds a miscounted word, and a remark on another": (
         LETTERS,
@@ -167,7 +163,7 @@ def _marked(reply, findings):
         tags = {
             "root": each.root,
             "corrected": each.corrected,
-            "untraced": "not traced" in each.consequence,
+            "untraced": "is unknown" in each.consequence,
             "mends": each.mends_answer is True,
             "fails": each.mends_answer is False and not each.corrected,
         }

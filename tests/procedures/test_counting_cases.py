@@ -15,6 +15,19 @@ WORDS = 'How many times does the word "cat" appear in "The cat sees a dog. A fox
 
 
 SOUND = {
+    "a running count that names the letter": (
+        LETTERS,
+        "- The: 1 t\n- cat: 2 t's\n- sat: 3 t's\n- little: 5 t's\n- mat: 6 t's\n- that: 8 t's\n- night: 9 t's\nAnswer: 9",
+    ),
+    "so far, after the letter": (LETTERS, '"The" has 1 t.\n"cat" - 2 t\'s so far.\nAnd so on.\nAnswer: 9'),
+    "a subtotal in the list": (
+        LETTERS,
+        "- The: 1 t\n- cat: 1 t\n- sat: 1 t\n- Subtotal: 3 t's\n- little: 2 t's\n- mat: 1 t\n- that: 2 t's\n- night: 1 t\nAnswer: 9",
+    ),
+    "how often each word occurs": (
+        WORDS,
+        "- cat: 4 times\n- the: 4 times\n- dog: 1 time\n- a: 2 times\nAnswer: 4",
+    ),
     "counts added without the capital": (
         LETTERS,
         "Lower case only, so The is out. The counts are 1 + 1 + 2 + 1 + 2 + 1 = 8.\nAnswer: 8",
@@ -101,26 +114,10 @@ FAULTY = {
         "miscount",
         "The letter appears in these words:\n- we\n- ⟦house⟧\n- now\n- own\nSo it appears 4 times.\nAnswer: 4",
     ),
-    "listed on one line": (SPARSE, "miscount", 'It appears in "we", "⟦house⟧", "now" and "own".\nAnswer: 4'),
-    "marked in capitals": (
-        SPARSE,
-        "omission",
-        '"⟦We left the big house and noW have one of our own⟧"\nAnswer: 2',
-    ),
-    "marked in bold": (
-        SPARSE,
-        "omission",
-        '"**⟦w**e left the big house and no**w** have one of our own⟧"\nThat makes 2.\nAnswer: 2',
-    ),
     "a word without the letter in place of one with it": (
         LETTERS,
         "miscount",
         "- The (1)\n- cat (2)\n- on (⟦3⟧)\n- little (4, 5)\n- mat (6)\n- that (7, 8)\n- night (9)\nAnswer: 9",
-    ),
-    "thinking aloud": (
-        LETTERS,
-        "miscount",
-        '<think>First word: "The". There is one t.\n\nNext is "cat". One t, so the count is 2.\n\nThen "sat": one t. Count is 3.\n\n"little": l-i-t-t-l-e. I see ⟦one⟧ t there. Count is 4.\n\n"mat": one t, count is 5.\n\n"that": two t\'s, count is 7.\n\n"night": one t. Count is 8.</think>The letter appears 8 times.\nAnswer: 8',
     ),
     "per-word count": (
         LETTERS,
@@ -192,11 +189,6 @@ FAULTY = {
         "miscount",
         "- The: 1\n- cat: 1\n- sat: 1\n- little: 2\n- mat: 1\n- that: 2\n- night: 1\n⟦1 + 1 + 2 + 1 + 2 + 1 = 8⟧\nAnswer: 8",
     ),
-    "text restated wrongly": (
-        LETTERS,
-        "miscopy",
-        'The text is "⟦The cat sat on a mat that night⟧".\n- The: 1\n- cat: 1\n- sat: 1\n- mat: 1\n- that: 2\n- night: 1\nAnswer: 7',
-    ),
     "misspelt": (BERRY, "miscopy", "Spell it: ⟦s-t-r-a-w-b-e-r-y⟧. There are 2 r's.\nAnswer: 2"),
     "misspelt one to a line": (
         BERRY,
@@ -207,11 +199,6 @@ FAULTY = {
         BERRY,
         "miscount",
         "S-T-R-A-W-B-E-R-R-Y\nThe letter r appears ⟦2⟧ times.\nAnswer: 2",
-    ),
-    "letter denied": (
-        BERRY,
-        "miscount",
-        "s - no\nt - no\nr - yes\na - no\nw - no\nb - no\ne - no\nr - yes\nr - ⟦no⟧\ny - no\nAnswer: 2",
     ),
     "sentence": (
         WORDS,

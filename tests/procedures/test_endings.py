@@ -9,32 +9,18 @@ from tests.support.marked import reply_to
 
 # The question, the kind, the work, the wrong result that follows from it, and the right one.
 SLIPS = {
-    "a misread digit, with the smaller number on top": (
-        "What is 431586 - 752491?",
-        "miscopy",
-        "431586 - 752491, from the right.\nUnits: 6 - 1 = 5\nTens: 8 - 9 won't go, so the 5 becomes 4 and the tens become 18. 18 - 9 = 9.\nHundreds: now ⟦4 - 2⟧ = 2.\nThousands: 1 - 4, borrow, 11 - 4 = 7.\nTen-thousands: 2 - 2 = 0.\nHundred-thousands: 4 - 7, borrow, 14 - 7 = 7.\n",
-        "-292705",
-        "-320905",
-    ),
     "a misread digit among unlabelled columns": (
-        "What is 9741638 - 2315274?",
+        "What is 5741638 + 2315274?",
         "miscopy",
-        "From the rightmost digit:\n8 - 4 = 4\n3 - 7. Hmm, I must borrow. The 6 becomes 5, and the 3 becomes 13. 13 - 7 = 6.\n5 - 2 = 3\n⟦5 - 5⟧ = 0\n4 - 1 = 3\n4 - 3 = 1\n9 - 2 = 7\n",
-        "7130364",
-        "7426364",
+        "From the rightmost digit:\n8 + 4 = 12, carry 1\n3 + 7 + 1 = 11, carry 1\n6 + 2 + 1 = 9\n⟦4⟧ + 5 = 9\n4 + 1 = 5\n7 + 3 = 10, carry 1\n5 + 2 + 1 = 8\n",
+        "8059912",
+        "8056912",
     ),
-    "a misread digit in one sum of several": (
-        "What is 9741638 - 2315274 + 0?",
-        "miscopy",
-        "First 9,741,638 - 2,315,274, from the rightmost digit:\n8 - 4 = 4\n3 - 7. Hmm, I must borrow. The 6 becomes 5, and the 3 becomes 13. 13 - 7 = 6.\n5 - 2 = 3\n⟦5 - 5⟧ = 0\n4 - 1 = 3\n4 - 3 = 1\n9 - 2 = 7\n",
-        "7130364",
-        "7426364",
-    ),
-    "the leading digit multiplied twice": (
+    "a misread digit in a product": (
         "What is 7243 * 4?",
-        "repetition",
-        "4 × 3 = 12, write 2, carry 1\n4 × 4 = 16 + 1 = 17, write 7, carry 1\n4 × 2 = 8 + 1 = 9, write 9\n4 × 7 = 28, write 8, carry 2\n⟦4 × 7⟧ = 28 + 2 = 30\n",
-        "308972",
+        "miscopy",
+        "4 × 3 = 12, write 2, carry 1\n4 × ⟦6⟧ = 24 + 1 = 25, write 5, carry 2\n4 × 2 = 8 + 2 = 10, write 0, carry 1\n4 × 7 = 28 + 1 = 29\n",
+        "29052",
         "28972",
     ),
     "a word spelt out and denied its letter": (
@@ -65,7 +51,7 @@ def test_the_first_slip_is_found(question, kind, work, wrong, right, outcome):
     assert first.root or outcome != "wrong"
 
 
-@pytest.mark.parametrize("name", list(SLIPS)[:4])
+@pytest.mark.parametrize("name", list(SLIPS)[:2])
 def test_columns_that_are_given_up_for_another_method_are_corrected(name):
     question, kind, work, _, right = SLIPS[name]
     reply = f"<think>\n{work}Another way is quicker, and the result is {right}.\n</think>\nAnswer: {right}"

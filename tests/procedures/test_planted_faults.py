@@ -94,14 +94,12 @@ def test_long_runs_of_one_digit_keep_their_columns(style):
     assert (finding.written, finding.correct, finding.mends_answer) == ("8", "4", True)
 
 
-@pytest.mark.parametrize("fault", [None, "misread", "carry in", "sum", "assembly"])
 @pytest.mark.parametrize("style", SUBTRACTION_STYLES)
-def test_subtraction(style, fault):
-    random = Random(f"{style} {fault}")
+def test_sound_subtraction_draws_no_finding(style):
+    random = Random(style)
     for digits in (5, 60):
         top, bottom = number(random, digits - 1) + 5 * 10 ** (digits - 1), number(random, digits - 1)
-        reply = worked_subtraction(top, bottom, style, random, fault, random.randrange(1, digits - 1))
-        assert_found(f"What is {top} - {bottom}?", reply, fault, exactly=False)
+        assert_found(f"What is {top} - {bottom}?", worked_subtraction(top, bottom, style), None)
 
 
 @pytest.mark.parametrize("fault", [None, "misread", "carry in", "sum", "assembly"])

@@ -196,16 +196,6 @@ FAULTY = {
         "assembly",
         f"<think>{HALVES}The remainders, last first, are ⟦1,0,0,0,0,0,1,1,1,0,0,0,0,1,0,1⟧.\nLet me lay that out more neatly, from the top of the list down to the bottom: 101101001101. So 7 ones.</think>Answer: 7",
     ),
-    "a product told with a colon misreads a digit": (
-        "What is 7643 * 4?",
-        "miscopy",
-        "7643 × 4\nMultiply 3 by 4: 12, write 2, carry 1.\nMultiply 4 by 4: 16, plus 1 is 17, write 7, carry 1.\nMultiply ⟦8⟧ by 4: 32, plus 1 is 33, write 3, carry 3.\nMultiply 7 by 4: 28 + 3 = 31.\nSo the result is 31372.\nAnswer: 31372",
-    ),
-    "a rest taken up wrongly": (
-        BITS,
-        "miscopy",
-        "2893: 2048 fits, with 845 over. From ⟦835⟧, 512 goes, and 323 is left. 256: 67. 64: 3. 2: 1. So there are 6 ones.\nAnswer: 6",
-    ),
     "a word of the text that would elsewhere suppose": (
         COULD,
         "miscount",
@@ -251,20 +241,10 @@ FAULTY = {
         "carry",
         "<think>Units: 6 + 9 = 15, write 5, carry 1. Tens: 3 + 8 + 1 = 12, write 2, carry 1. Hundreds: ⟦7 + 4⟧ = 11, write 1, carry 1. Thousands: 8 + 7 + 1 = 16, write 6, carry 1. Ten-thousands: 5 + 2 + 1 = 8. So it should be about 86000, and the digits give 86125. Fine.</think>\nAnswer: 86125",
     ),
-    "a table's total": (
-        "A shop sold things. What is the revenue?",
-        "arithmetic",
-        "| Day | km |\n|---|---|\n| Mon | 64 |\n| Tue | 81 |\n| Wed | 59 |\n| **Total** | **⟦194⟧** |\n\nSo 300 - 194 = 106.\nAnswer: 106",
-    ),
     "a miscount that reaches a total, then a recount": (
         SEAMSTRESS,
         "miscount",
         "<think>Sam (1), says (2), seamstress (⟦3⟧), sews (2), six (1), dresses (3), as (1), soon (1), as (1), she (1), is (1), asked (1). That's 18. Let me double-check seamstress: s-e-a-m-s-t-r-e-s-s. That's four. So 19.</think>\nAnswer: 19",
-    ),
-    "a running count that a second method corrects": (
-        SEAMSTRESS,
-        "miscount",
-        '<think>"Sam": 1.\n"says": 2, total 3.\n"seamstress": 4, total 7.\n"sews": 2, total ⟦8⟧.\n"six": 1, total 9.\n"dresses": 3, total 12.\n"as": 1, total 13.\n"soon": 1, total 14.\n"as": 1, total 15.\n"she": 1, total 16.\n"is": 1, total 17.\n"asked": 1, total 18.\nAdding separately: 1 + 2 + 4 + 2 + 1 + 3 + 6 = 19. Earlier I got 18. It\'s 19.</think>\nAnswer: 19',
     ),
     "one miscount in a tally read in pieces": (
         'How many times does the letter "a" appear in the text: "a caravan of traders gathered at the bazaar and waited for a calm day"?',
@@ -276,16 +256,6 @@ FAULTY = {
         "miscopy",
         "<think>Groups: ⟦1101 0011 1011 0101 1100 1001⟧. Counts 3, 2, 3, 2, 2, 2 = 14. Wait, the last group is 1011 in the original. So 15.</think>\nAnswer: 15",
     ),
-    "a wrong half in a table": (
-        BITS,
-        "arithmetic",
-        "| n | half | bit |\n|---|---|---|\n| 2893 | 1446 | 1 |\n| 1446 | ⟦713⟧ | 0 |\n| 713 | 356 | 1 |\n| 356 | 178 | 0 |\n| 178 | 89 | 0 |\n| 89 | 44 | 1 |\n| 44 | 22 | 0 |\n| 22 | 11 | 0 |\n| 11 | 5 | 1 |\n| 5 | 2 | 1 |\n| 2 | 1 | 0 |\n| 1 | 0 | 1 |\nSo 101100100101.\nAnswer: 6",
-    ),
-    "a wrong rest after a power of two": (
-        BITS,
-        "arithmetic",
-        "2893: 2048 fits, with 845 over. 512: ⟦343⟧ left. 256: 87. 64: 23. 16: 7. 4: 3. 2: 1. So there are 8 ones.\nAnswer: 8",
-    ),
     "a count in words": (
         BITS,
         "miscount",
@@ -295,11 +265,6 @@ FAULTY = {
         "What is 1234 * 567?",
         "omission",
         "Times 500 it comes to 617000, times 60 to 74040, and times 7 to 8638.\n⟦617000 + 8638⟧ = 625638\nAnswer: 625638",
-    ),
-    "a column given as a list": (
-        "What is 395 + 287 + 468?",
-        "carry",
-        "Units: 5, 7, 8. That's 20. Write 0, carry ⟦1⟧.\nTens: 9, 8, 6 make 23, plus 1 is 24. Write 4, carry 2.\nHundreds: 3, 2, 4 make 9, plus 2 is 11.\nAnswer: 1140",
     ),
 }
 

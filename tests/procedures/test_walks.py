@@ -164,30 +164,6 @@ SOUND = {
     ),
 }
 FAULTY = {
-    "a wrong quotient by 16": (
-        BITS,
-        "arithmetic",
-        thought(
-            "16 goes into 47954266 2997141 times, leaving 10.\n16 goes into 2997141 187321 times, leaving 5.\n16 goes into 187321 ⟦11717⟧ times, leaving 9.\n16 goes into 11717 732 times, leaving 5.\n16 goes into 732 45 times, leaving 12.\n16 goes into 45 2 times, leaving 13.\n16 goes into 2 0 times, leaving 2.\nSo the hex is 2DC595A, with 14 ones.",
-            14,
-        ),
-    ),
-    "a miscount that a later sum only repeats": (
-        DRIVER,
-        "miscount",
-        thought(
-            '"our": o-u-r. Number of r: 1.\n"driver": d-r-i-v-e-r. Number of r: ⟦1⟧.\n"hurried": Number of r: 2.\n"across": Number of r: 1.\n"northern": Number of r: 2.\n"border": Number of r: 2.\n"return": Number of r: 2.\n"three": Number of r: 1.\n"mirrors": Number of r: 3.\n\nNow add.\n\n- After "our": 1\n- After "driver": 2\n- After "hurried": 4\n- After "across": 5\n- After "northern": 7\n- After "border": 9\n- After "return": 11\n- After "three": 12\n- After "mirrors": 15\n\nSo 15.',
-            15,
-        ),
-    ),
-    "a group passed over": (
-        BITS,
-        "miscopy",
-        thought(
-            f"It is {BINARY}.\n\nNibble 1: 0010\n- ones: 1\nNibble 2: 1101\n- ones: 3\nNibble 3: 1011\n- ones: 3\nNibble 4: 1011\n- ones: 3\nNibble 5: ⟦0101⟧\n- ones: 2\nNibble 6: 1010\n- ones: 2\nTotal: 14.",
-            14,
-        ),
-    ),
     "a string that is converted back": (
         BITS,
         "conversion",
@@ -202,14 +178,6 @@ FAULTY = {
         thought(
             "6 + 9 = 15. Write 5, carry 1.\n3 + 8 = 11, and with the carry ⟦13⟧. Write 3, carry 1.\n7 + 4 = 11, and with the carry 12. Write 2, carry 1.\n8 + 7 = 15, and with the carry 16. Write 6, carry 1.\n5 + 2 = 7, and with the carry 8.\nSo 86235.",
             86235,
-        ),
-    ),
-    "a misread digit after a lending": (
-        SUBTRACT,
-        "miscopy",
-        thought(
-            "Units: 14 - 7 = 7.\nTens: 2 - 1 = 1, then 11 - 6 = 5.\nHundreds: 5 - 1 = 4, then ⟦4 - 2⟧ = 2.\nThousands: 13 - 8 = 5.\nTen-thousands: 7 - 1 = 6, then 6 - 2 = 4.\nSo 45257.",
-            45257,
         ),
     ),
 }

@@ -172,22 +172,14 @@ SUBTRACTION_STYLES = {
 }
 
 
-def worked_subtraction(top, bottom, style, random, fault=None, at=0):
+def worked_subtraction(top, bottom, style):
     columns, borrow = [], 0
     for index in range(len(str(top))):
         digits = [top // 10**index % 10, bottom // 10**index % 10]
-        planted = fault if index == at else None
-        if planted == "misread":
-            digits[1] = (digits[1] + 4) % 10
-        if planted == "carry in":
-            borrow = int(not borrow)
         total = digits[0] - digits[1] - borrow
-        digit = (total + 2 * (planted == "sum")) % 10
-        columns.append(Column(index, digits, borrow, total, digit, int(total < 0), MARK if planted else ""))
+        columns.append(Column(index, digits, borrow, total, total % 10, int(total < 0)))
         borrow = int(total < 0)
-    result = int("".join(str(column.digit) for column in reversed(columns)))
-    result = swap_one_digit(result, random) if fault == "assembly" else result
-    closing = f"\nThe difference is {result}.{MARK * (fault == 'assembly')}\n\nAnswer: {result}"
+    closing = f"\nThe difference is {top - bottom}.\n\nAnswer: {top - bottom}"
     return "\n".join(["Subtract column by column.\n", *render(columns, SUBTRACTION_STYLES[style]), closing])
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from cotscope.analysis.facts import Facts, fact
+from cotscope.analysis.question.reading import OTHER_RULES
 from cotscope.analysis.text.expressions import Parser, TooDeepError
 from cotscope.analysis.text.numbers import magnitude
 from cotscope.analysis.text.passage import Passage
@@ -72,3 +73,8 @@ def user_turns(facts: Facts) -> tuple[Passage, ...]:
         for index, message in enumerate(facts.trace.messages)
         if message.role == "user" and not message.example
     )
+
+
+def is_by_other_rules(facts: Facts) -> bool:
+    """Whether the user asked for another base or the like, so that decimal working is not to be expected."""
+    return any(OTHER_RULES.search(turn.text) for turn in user_turns(facts))

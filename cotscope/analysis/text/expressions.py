@@ -279,7 +279,13 @@ class Parser:
                 return
             if tokens[to].kind is Kind.CLOSE:
                 is_prose = any(token.kind is _WORD and len(token.text) > 2 for token in tokens[at:to])
-                if is_prose and self.goes_on(to + 1):
+                # `7 (reduced to 6)` stands for another number.
+                is_renewed = tokens[to - 1].kind is _NUMBER and tokens[to - 2].text in (
+                    "to",
+                    "now",
+                    "becomes",
+                )
+                if is_prose and not is_renewed and self.goes_on(to + 1):
                     self.units += (token.text for token in tokens[at:to] if token.text in _TELLING)
                     self.at = to + 1
                 return

@@ -1,39 +1,38 @@
 """Each form that the question's number takes in binary, where the question asks about its bits."""
 
-from bisect import bisect_left
+import re
 from collections.abc import Iterator
 
 from cotscope.align import is_near
-from cotscope.analysis.claims.bases.numerals import (
-    Numeral,
-    is_of_a_size,
-    numerals,
-    read_powers,
-    read_remainders,
-)
+from cotscope.analysis.claims.bases.numerals import Numeral, is_of_a_size, numerals
 from cotscope.analysis.claims.claim import Claim, reader
-from cotscope.analysis.claims.sequences.digit_copies import written_out
-from cotscope.analysis.claims.sequences.versions import Change, How, Version
+from cotscope.analysis.claims.sequences.versions import Change, How, Version, written_out
 from cotscope.analysis.facts import Facts, fact
 from cotscope.analysis.text.asides import is_aside
-from cotscope.analysis.text.passage import Passage, reading_order
-from cotscope.analysis.text.scanning import cues, lead_in
-from cotscope.exact import from_digits
+from cotscope.analysis.text.passage import reading_order
+from cotscope.analysis.text.scanning import cues
+from cotscope.exact import from_digits, to_text
+from cotscope.trace import Span
 
+_REMAINDER = re.compile(r"\b(?:remainder|rem|r)(?: of| is| ?[=:])?[ *}\\]*+([01])\b", re.IGNORECASE)
 _DERIVING = cues("complement mask invert inverted flip flipped flipping negated shifted rotated xor example")
 """After these, a string is made from the number, or only set beside it."""
-_NAMED_WITHIN = 40
-_COUNTED_WITHIN = 30
+_RECALLED, _NAMED_WITHIN = 4_000, 40
+"""How many characters before and after a string its number may be named."""
 
 
 @fact
 def binary_forms(facts: Facts) -> list[Version]:
     if facts.question.family != "count-bits":
         return []
-    forms = _Forms(facts)
-    for passage in facts.working:
-        forms.read(passage, numerals(facts)[passage])
-    return sorted(forms.versions, key=lambda version: reading_order(version.span))
+    forms, found = (
+        _Forms(facts),
+        [each for each in numerals(facts) if each.span.message >= facts.question.message],
+    )
+    for numeral in found:
+        if numeral.decimal is None or numeral.decimal.value == forms.number:
+            forms.read(numeral, is_last=numeral is found[-1])
+    return sorted([*forms.halvings, *forms.versions], key=lambda version: reading_order(version.span))
 
 
 @reader
@@ -46,102 +45,67 @@ class _Forms:
         self.source = next(iter(facts.question.spans), None)
         self.number = int(from_digits(facts.question.operands[0]))
         self.truth = f"{self.number:b}"
+        self.halvings = list(self._sound_halvings(facts))
         self.versions: list[Version] = []
         self.known: dict[str, tuple[Change, ...]] = {self.truth: ()}
         """Each string so far, without leading zeros."""
-        self.latest: Version | None = None
 
-    def read(self, passage: Passage, found: list[Numeral]) -> None:
-        chains = [(bits, token) for bits, token in read_remainders(passage) if is_of_a_size(bits, self.truth)]
-        chains += [(self.truth, token) for value, token in read_powers(passage) if value == self.number]
-        for bits, token in chains:
-            if bits.lstrip("0") in self.known:
-                self.versions.append(Version(bits, passage.span(token), self.known[bits.lstrip("0")]))
-        worked_from = min((token.start for bits, token in chains if bits == self.truth), default=passage.end)
-        # A string may be that of another number. One named only afterwards was converted back from it.
-        mentioned = {each.value: each.start for each in reversed(passage.tokens) if each.value != self.number}
-        for numeral in found:
-            is_named = (
-                mentioned.get(numeral.value, passage.end + _NAMED_WITHIN) < numeral.span.end + _NAMED_WITHIN
-            )
-            if numeral.decimal and numeral.decimal.value != self.number:
-                continue
-            if numeral.base != 2:
-                self._other_base(numeral)
-            elif not is_named and self._is_whole(numeral, numeral is found[-1]):
-                self._binary(passage, numeral, is_worked=worked_from < numeral.span.start)
+    def _sound_halvings(self, facts: Facts) -> Iterator[Version]:
+        """Where the remainders of a chain of halvings have given every bit."""
+        for passage in facts.working:
+            remainders = list(_REMAINDER.finditer(passage.text, *passage.extent))
+            first = "".join(match[1] for match in remainders).find(self.truth[::-1])
+            if first >= 0:
+                last = remainders[first + len(self.truth) - 1]
+                yield Version(self.truth, Span(passage.message, passage.field, *last.span(1)))
 
-    def _binary(self, passage: Passage, numeral: Numeral, is_worked: bool) -> None:
-        ways = (numeral.digits.lstrip("0"), numeral.digits[::-1].lstrip("0"))
-        digits = next((each for each in ways if each in self.known), ways[0])
-        if digits not in self.known:
-            latest, span = self.latest, numeral.span
-            is_alike = is_near(self.truth, digits) or (
-                latest is not None and is_near(latest.characters, digits)
-            )
-            is_counted = _is_counted(passage, numeral)
-            is_first = latest is None and (numeral.named or is_counted or is_worked)
-            is_plain = numeral.decimal is not None or is_first
-            if (
-                is_aside(passage, span.start)
-                or _is_derived(passage, numeral)
-                or not (is_plain or is_alike or is_counted)
-            ):
-                return
-            if latest and (numeral.spelt or is_near(latest.characters, numeral.digits)):
-                change = Change("copied", span, numeral.digits, latest.characters, latest.span, is_plain)
-                self.known[digits] = (*latest.changes, change)
-            else:
-                how: How = "joined" if is_worked else "converted"
-                self.known[digits] = (
-                    Change(how, span, numeral.digits, self.truth, self.source, is_plain, "binary"),
-                )
-        self.latest = Version(digits, numeral.span, self.known[digits])
-        self.versions.append(self.latest)
-
-    def _other_base(self, numeral: Numeral) -> None:
-        bits, due = f"{numeral.value:b}", format(self.number, "X" if numeral.base == 16 else "o")
-        is_alike = len(numeral.digits) == len(due) and is_near(due, numeral.digits)
-        if bits not in self.known and (numeral.is_misconverted or is_alike):
-            name = "hexadecimal" if numeral.base == 16 else "octal"
-            change = Change(
-                "converted", numeral.span, numeral.digits, due, self.source, bool(numeral.decimal), name
-            )
-            self.known[bits] = (change,)
+    def read(self, numeral: Numeral, is_last: bool) -> None:
+        bits = f"{numeral.value:b}"
+        backwards = numeral.digits[::-1].lstrip("0")
+        bits = backwards if bits not in self.known and backwards in self.known else bits
+        if bits not in self.known and (changes := self._changes(numeral, is_last)):
+            self.known[bits] = changes
         if bits in self.known:
             self.versions.append(Version(bits, numeral.span, self.known[bits]))
 
+    def _changes(self, numeral: Numeral, is_last: bool) -> tuple[Change, ...]:
+        """How a new string came from the number; nothing if it is not meant as the whole of it."""
+        span, digits, due = numeral.span, numeral.digits, numeral.spell(self.number)
+        latest = self.versions[-1] if self.versions else None
+        is_worked = any(reading_order(each.span) < reading_order(span) for each in self.halvings)
+        is_plain = numeral.decimal is not None or (latest is None and (numeral.named or is_worked))
+        is_copy = latest is not None and numeral.base == 2 and is_near(latest.characters, digits.lstrip("0"))
+        is_alike = is_copy or is_near(due, digits.lstrip("0"))
+        is_whole = self._is_whole(numeral, is_last) if numeral.base == 2 else len(digits) == len(due)
+        if not (is_whole and (is_plain or is_alike or latest is None)) or _is_of_another(numeral):
+            return ()
+        if latest and is_copy:
+            return *latest.changes, Change("copied", span, digits, latest.characters, latest.span, is_plain)
+        how: How = "joined" if is_worked and numeral.base == 2 else "converted"
+        return (Change(how, span, digits, due, self.source, is_plain, numeral.base),)
+
     def _is_whole(self, numeral: Numeral, is_last: bool) -> bool:
         """Whether a string is meant as the whole number, not as a part, a stage or a tally of ones."""
-        digits, latest = numeral.digits.lstrip("0"), self.latest.characters if self.latest else ""
-        if digits == self.truth:
-            return True
-        is_run_on = numeral.named and not latest and len(digits) > len(self.truth) and "0" in digits
-        if is_run_on and not any(self.truth[1:] in numeral.digits[::way] for way in (1, -1)):
-            return True
-        if numeral.continues or not is_of_a_size(digits, self.truth) or (numeral.spelt and "0" not in digits):
+        digits, latest = numeral.digits.lstrip("0"), self.versions[-1].characters if self.versions else ""
+        if numeral.decimal or (numeral.named and not latest and len(digits) > 2 * len(self.truth)):
+            return 2 * len(self.truth) <= 3 * len(digits)
+        if not is_of_a_size(digits, self.truth) or ("0" not in digits and len(numeral.groups) > 1):
             return False
-        if numeral.decimal:
-            return True
         # Groups may be listed from the right, with the short one left over.
         regrouped = "".join(reversed(numeral.groups)).lstrip("0")
         if regrouped != digits and any(each.endswith(regrouped) for each in (self.truth, latest)):
             return False
         is_stage = not is_last and self.truth.startswith(digits.rstrip("0"))
-        wholes = (each[::way] for each in (self.truth, latest) for way in (1, -1))
-        is_part = any(digits in each and len(digits) < len(each) for each in wholes)
+        is_part = any(digits in each[::way] for each in (self.truth, latest) for way in (1, -1))
         return len(digits) > 5 and not is_stage and not (is_part and (latest or not numeral.named))
 
 
-def _is_derived(passage: Passage, numeral: Numeral) -> bool:
-    start = bisect_left(passage.tokens, numeral.span.start, key=lambda token: token.start)
-    return numeral.decimal is None and any(
-        token.text in _DERIVING for token in lead_in(passage.tokens, start)
+def _is_of_another(numeral: Numeral) -> bool:
+    """It is supposed, or is made from the number, or is the string of a number that was named by then."""
+    passage, span = numeral.passage, numeral.span
+    if is_aside(passage, span.start):
+        return True
+    named = passage.text[max(passage.start, span.start - _RECALLED) : span.end + _NAMED_WITHIN].replace(
+        ",", ""
     )
-
-
-def _is_counted(passage: Passage, numeral: Numeral) -> bool:
-    start = bisect_left(passage.tokens, numeral.span.end, key=lambda token: token.start)
-    return any(
-        token.value == numeral.digits.count("1") for token in passage.tokens[start : start + _COUNTED_WITHIN]
-    )
+    return numeral.decimal is None and bool(numeral.lead & _DERIVING or to_text(numeral.value) in named)

@@ -1,1 +1,1 @@
-"""Sums, differences and products that are worked a column at a time."""
+"""Sums, and products by one digit, that are worked a column at a time."""

@@ -1,243 +1,260 @@
-"""Which sums are column work, and in which column each stands. Nothing is accused here.
+"""Which sums are column work, on which operands, and in which column each stands. Nothing is accused here.
 
 Each step is tried as more of the last column, as a column whose digits it holds, and as the start of a new
 pass. Only when all three fail is it placed in a column whose digits it does not hold.
 """
 
-import re
-from itertools import product
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import islice, product
 
-from cotscope.analysis.claims.columns.layouts import Offsets
-from cotscope.analysis.claims.columns.lookahead import (
-    adds_carry,
-    has_shape,
-    may_be_lending,
-    subtotal,
-    upcoming,
-)
-from cotscope.analysis.claims.columns.openings import Openings
-from cotscope.analysis.claims.columns.places import NO_LABEL
-from cotscope.analysis.claims.columns.prose import read_column_steps
-from cotscope.analysis.claims.columns.runs import Run
-from cotscope.analysis.claims.columns.small_sums import MOST_TERMS, Operand
-from cotscope.analysis.claims.columns.step import ColumnStep
-from cotscope.analysis.claims.columns.tables import read_column_tables
+from cotscope.analysis.claims.columns.column import Column
+from cotscope.analysis.claims.columns.labels import NO_LABEL
+from cotscope.analysis.claims.columns.layouts import Layout, Offsets, layouts
+from cotscope.analysis.claims.columns.steps import Step
 from cotscope.analysis.question import Question
-from cotscope.analysis.text.asides import is_aside
-from cotscope.analysis.text.passage import Passage
+from cotscope.analysis.text.numbers import significant
+from cotscope.analysis.text.patterns import Words, pattern
+from cotscope.analysis.text.tokens import Kind, Token
 
-_CUES = ("carr", "borrow", "column", "ones", "units", "tens", "tenths", "rightmost")
-_CUE = re.compile(
-    r"carr(?:y|ied)|borrow|rightmost|column by column"
-    r"|\b(?:ones|units|tens|tenths)(?:\W{0,2}:| place| column| digit)"
-)
+_NUMBER = r"[0-9]+(?:\.[0-9]+)?"
+_OPERANDS = pattern(rf"{_NUMBER} (?: (?: \n )* \+|\*|x|plus|times|and|by|to {_NUMBER} )++")
+_RECENT_OPERANDS = 8
+_LOOK_AHEAD = 12
 _CONFIRMING = 3
 """How many steps in a row prove that the model has slipped to other digits."""
 _SLIPS = (0, 1, -1, 2, -2, 3, -3)
-_MOST_TOKENS_BETWEEN = 80
+_FURTHEST = 400
+"""How many characters after a column the next may come, if only its order says that it is the next."""
 
 
-def find_runs(passage: Passage, question: Question) -> list[Run]:
-    if not _may_hold_columns(passage, question):
-        return []
-    tokens, words = passage.tokens, passage.words
-    steps = [step for step in read_column_steps(tokens) if step.terms or _supply_terms(step, question)]
-    for step in steps:
-        _forget_asides(passage, step)
-    if "|" in words and (rows := read_column_tables(tokens)):
-        lines = {row.last.line for row in rows}
-        steps = [*rows, *(step for step in steps if step.last.line not in lines)]
-        steps.sort(key=lambda step: step.end)
-    return _Placer(steps, Openings(passage, question, steps)).place() if steps else []
+@dataclass(slots=True, eq=False)
+class Run:
+    """The columns of one pass, in the order written."""
+
+    layout: Layout
+    is_set_out: bool
+    """Its operands are the question's or the last that were set out, and were not picked because they fit."""
+    columns: list[Column] = field(default_factory=list)
+    standing: dict[int, Column] = field(default_factory=dict)
+    """The last working of each position."""
+    numbered: Column | None = None
+    """The first with a number for its label. The others are counted from it, up or down."""
+    lost: bool = False
+    """Columns were passed over without saying how many."""
+
+    @property
+    def next_position(self) -> int:
+        return self.columns[-1].position + self.layout.width
+
+    @property
+    def finished(self) -> bool:
+        return self.next_position + min(self.columns[-1].offsets, default=0) >= self.layout.length
+
+    def fits(self, step: Step | None, position: int) -> bool:
+        offsets = self.columns[-1].offsets
+        return step is not None and self.layout.carry_used(step.terms, position, offsets) is not None
+
+    def labelled_position(self, step: Step) -> int | None:
+        number, origin = step.label.number, self.numbered.parts[0].label.number if self.numbered else None
+        if number is None or origin is None or self.numbered is None:
+            return self.layout.named_position(step.label)
+        return self.numbered.position + abs(number - origin) * self.layout.width
+
+    def add(self, step: Step, position: int, certain: bool = True, slip: Offsets = ()) -> None:
+        """`Columns 3 to 9` is a working of each of them."""
+        layout, offsets = self.layout, self.columns[-1].offsets if self.columns else ()
+        offsets = _moved(offsets, slip) if slip else offsets
+        end = min(position + step.label.columns * layout.width, max(layout.length, position + 1))
+        for at in range(position, end, layout.width):
+            before = self.standing.get(at - layout.width)
+            carry = before.carry_out if before else layout.carry_into(at)
+            self.standing[at] = Column(layout, at, (step,), step.terms, carry, offsets, slip, certain)
+            self.columns.append(self.standing[at])
+        if self.numbered is None and step.label.number is not None:
+            self.numbered = self.standing[position]
+
+    def extend(self, step: Step, following: Step | None) -> bool:
+        """Take the step as more of the last column: its total so far, and the carry or another digit."""
+        last, layout = self.columns[-1], self.layout
+        so_far = next((term for term in step.terms if term.value == last.step.last.value), None)
+        is_elsewhere = step.label != NO_LABEL and self.labelled_position(step) != last.position
+        if so_far is None or is_elsewhere or step.is_product or len(last.parts) > len(layout.rows) + 1:
+            return False
+        terms = last.terms + [term for term in step.terms if term is not so_far]
+        longer = replace(last, parts=(*last.parts, step), terms=terms)
+        completes = last.carry_used != longer.carry_used == last.carry_in
+        is_unfinished = last.carry_used is None and 2 < len(layout.rows) >= len(terms) - 1
+        is_carry = len(step.terms) == 2 and (
+            layout.is_product or (step.mentions_carry and not last.step.written)
+        )
+        # A term may equal the total before it by chance, and be a digit of the next column.
+        if so_far.token is not last.step.result and self.fits(step, self.next_position):
+            is_next_to_come = following is not None and (
+                self.labelled_position(following) == self.next_position
+                or self.fits(following, self.next_position)
+            )
+            if last.step.written or not (is_unfinished or ((completes or is_carry) and is_next_to_come)):
+                return False
+        elif not (so_far.token is last.step.result or completes or is_unfinished or is_carry):
+            return False
+        self.columns[-1] = self.standing[last.position] = longer
+        return True
 
 
-def _may_hold_columns(passage: Passage, question: Question) -> bool:
-    """Without one of these words, column work cannot be told from other sums unless it was asked for."""
-    is_asked = question.family in ("add", "subtract", "sum-list", "multiply")
-    return is_asked or (any(cue in passage.lowered for cue in _CUES) and bool(_CUE.search(passage.lowered)))
+def _moved(offsets: Offsets, slip: Offsets) -> Offsets:
+    return tuple(map(sum, zip(offsets, slip, strict=True))) if offsets else slip
 
 
-def _forget_asides(passage: Passage, step: ColumnStep) -> None:
-    """`Is it carry 5?` and `I would write 7` put nothing down."""
-    if step.written and is_aside(passage, step.written.start):
-        step.written = None
-    if step.carry_out and is_aside(passage, step.carry_out.start):
-        step.carry_out = None
-
-
-def _supply_terms(step: ColumnStep, question: Question) -> bool:
-    """Give a step that names only its place and its total the digits that the question has there."""
-    place, numbers = step.label.place, question.operands if question.family == "add" else ()
-    if step.result and place is not None and 0 <= place < max(map(len, numbers), default=0):
-        step.terms = [Operand(step.result, int(number[::-1][place : place + 1] or 0)) for number in numbers]
-    return bool(step.terms)
-
-
-def _place_extra_column(run: Run) -> None:
-    """The last column's digits again, with the carry that it gave itself, are no second go at it."""
-    layout, extra = run.layout, run.columns[-1]
-    if len(run.columns) < 3 or not run.finished or extra.offsets or layout.operator == "-":
-        return
-    before, last = run.columns[-3:-1]
-    given, used = last.parts[-1].carry_out, layout.carry_used(extra.terms, extra.position)
-    received = before.parts[-1].carry_out
-    due = (layout.carry_into(last.position), received.value if received else 0)
-    if last.position == extra.position and given and given.value == used and used not in due:
-        extra.position = extra.through = run.next_position
-        extra.offsets, extra.slipped = (-layout.width,) * len(layout.rows), True
-
-
-class _Placer:
-    def __init__(self, steps: list[ColumnStep], openings: Openings) -> None:
-        self.steps = steps
-        self.openings = openings
+class Placer:
+    def __init__(self, words: Words, steps: list[Step], question: Question) -> None:
+        self.words, self.steps, self.question = words, steps, question
         self.runs: list[Run] = []
 
     def place(self) -> list[Run]:
         for index, step in enumerate(self.steps):
             run = self.runs[-1] if self.runs else None
-            if run and self.extend(run, index):
+            following = next(islice(self._upcoming(index), 1, None), None)
+            if run and run.extend(step, following):
                 continue
-            if run is None or step.operator != run.layout.operator:
-                self.begin(index)
-            elif not self.resume(run, index) and (self.is_in_turn(run, index) or not self.begin(index)):
-                self.misread(run, index)
-        for run in self.runs:
-            _place_extra_column(run)
+            if run is None or step.is_product != run.layout.is_product:
+                self._begin(index)
+            elif not ((run.finished or run.labelled_position(step) == 0) and self._begin(index)):
+                self._continue(run, index, following)
         return self.runs
 
-    def begin(self, index: int) -> bool:
-        if run := self.openings.open(index, self.runs[-1] if self.runs else None):
-            self.runs.append(run)
-        return run is not None
+    def _upcoming(self, index: int) -> Iterator[Step]:
+        """The step at an index, and the next that open a column and do not carry on with a total."""
+        first = previous = self.steps[index]
+        yield first
+        for step in self.steps[index + 1 : index + 2 * _LOOK_AHEAD]:
+            is_cued = step.mentions_carry and step.label == NO_LABEL and not previous.written
+            takes_total = len(step.terms) == 2 and previous.last.value in [term.value for term in step.terms]
+            adds_carry = step.terms[0].token is previous.result or (is_cued and takes_total)
+            if step.is_product == first.is_product and not adds_carry:
+                yield step
+            previous = step
 
-    def followed_by(self, run: Run, index: int, ahead: int) -> bool:
-        """Whether the step after an index holds the digits that lie so many columns past the next."""
-        position = run.next_position + ahead * run.layout.width
-        following = next(upcoming(self.steps, index + 1, run.layout.operator, 1, self.steps[index]), None)
-        return following is not None and position < run.layout.length and run.fits(following.terms, position)
-
-    def is_in_turn(self, run: Run, index: int) -> bool:
-        """Its label, or the step after it, says that a step is the run's next."""
-        labelled = run.labelled_position(self.steps[index].label)
-        follows = self.followed_by(run, index, 1) if labelled is None else labelled == run.next_position
-        return follows and not run.finished
-
-    def extend(self, run: Run, index: int) -> bool:
-        """Take the step as more of the last column: its total so far, and the carry or another digit."""
-        step, last = self.steps[index], run.columns[-1]
-        so_far = subtotal(last.parts[-1], step)
-        if (
-            so_far is None
-            or len(last.terms) > MOST_TERMS
-            or step.operator != ("-" if run.layout.operator == "-" else "+")
-        ):
-            return False
-        if step.label != NO_LABEL and run.labelled_position(step.label) != last.position:
-            return False
-        terms = last.terms + [term for term in step.terms if term is not so_far]
-        if so_far.token is not last.parts[-1].result and not self.belongs_to_last(run, index, terms):
-            return False
-        last.parts.append(step)
-        last.terms = terms
-        return True
-
-    def belongs_to_last(self, run: Run, index: int, terms: list[Operand]) -> bool:
-        """A term may equal the total before it by chance, and be a digit of the next column."""
+    def _continue(self, run: Run, index: int, following: Step | None) -> None:
         step, last, layout = self.steps[index], run.columns[-1], run.layout
-        before, after = (layout.carry_used(each, last.position, last.offsets) for each in (last.terms, terms))
-        completes = before != after == layout.carry_into(last.position)
-        unfinished = before is None and 2 < len(layout.rows) >= len(terms) - 1
-        following = self.steps[index + 1 : index + 2]
-        is_next_named = any(run.labelled_position(each.label) == run.next_position for each in following)
-        if is_next_named and adds_carry(last.parts[-1], step):
-            return True
-        if step.operator == layout.operator and run.fits(step.terms, run.next_position):
-            return not last.parts[-1].written and (
-                unfinished or (completes and (before is None or self.followed_by(run, index, 0)))
-            )
-        carry_sized = (
-            layout.operator == "*" and len(step.terms) == 2 and terms[-1].value < max(10, layout.multiplier)
-        )
-        return completes or unfinished or carry_sized or adds_carry(last.parts[-1], step)
-
-    def resume(self, run: Run, index: int) -> bool:
-        """Take the step as a column whose digits it holds."""
-        step, last = self.steps[index], run.columns[-1]
-        labelled = run.labelled_position(step.label)
-        if (labelled == 0 or run.finished) and self.begin(index):
-            return True
-        if labelled is not None and run.fits(step.terms, labelled):
+        labelled, due = run.labelled_position(step), run.next_position
+        position = due if labelled is None else labelled
+        if labelled is not None and run.fits(step, labelled):
             run.add(step, labelled)
-        elif labelled is not None and step.label.number is not None and run.direction:
-            return False
-        elif run.fits(step.terms, run.next_position) and not self.restates(run, index):
-            run.lost |= step.after_elision and labelled is None and run.is_among_equal_columns
-            run.add(step, run.next_position)
-        elif labelled is None and run.fits(step.terms, last.position) and not self.moves_on(run, index):
+            return
+        is_confirmed = due + layout.width < layout.length and run.fits(following, due + layout.width)
+        has_shape = layout.has_shape(step)
+        run.lost |= step.label == NO_LABEL and step.after_elision and has_shape and not run.finished
+        is_again = step.label == NO_LABEL and run.fits(step, last.position) and not is_confirmed
+        is_in_turn = is_confirmed if labelled is None else labelled == due
+        if is_again and (last.is_labelled or not run.fits(step, due)):
             run.add(step, last.position)
-        else:
-            return False
-        return True
-
-    def restates(self, run: Run, index: int) -> bool:
-        """Where two columns hold the same digits, a second go at the first is told by its setting."""
-        step, last = self.steps[index], run.columns[-1]
-        if step.label != NO_LABEL or not run.fits(step.terms, last.position):
-            return False
-        stays = self.followed_by(run, index, 0) and not self.followed_by(run, index, 1)
-        return last.parts[0].label != NO_LABEL or (stays and step.last.line == last.parts[-1].last.line)
-
-    def moves_on(self, run: Run, index: int) -> bool:
-        """The step takes the carry that the last column gave, or the one after it is a column further."""
-        last, layout = run.columns[-1], run.layout
-        used = layout.carry_used(self.steps[index].terms, last.position, last.offsets)
-        own = (layout.carry_used(last.terms, last.position, last.offsets), layout.carry_into(last.position))
-        given = last.parts[-1].carry_out
-        return (given is not None and given.value == used and used not in own) or self.followed_by(
-            run, index, 1
-        )
-
-    def misread(self, run: Run, index: int) -> None:
-        """Take the step as a column although it holds other digits, where the context leaves no doubt."""
-        step, last, layout = self.steps[index], run.columns[-1], run.layout
-        labelled = run.labelled_position(step.label)
-        position = run.next_position if labelled is None else labelled
-        if not has_shape(step, layout) or not last.position <= position < layout.length:
-            return
-        is_last = labelled == run.next_position == layout.length - 1 and layout.digits(position)[-1] == 1
-        if may_be_lending(step) and (
-            self.followed_by(run, index, 0) or not (is_last or self.followed_by(run, index, 1))
-        ):
-            return
-        if labelled is None and (step.after_elision or run.lost):
-            run.lost = True
-        elif offsets := self.slip(run, index, position):
-            column = run.add(step, position, certain=labelled is not None)
-            column.offsets, column.slipped = offsets, True
-        elif labelled is not None:
-            if position == run.next_position or (position > last.position and run.direction):
-                run.add(step, position)
-        elif self.followed_by(run, index, 1):
+        elif labelled is None and run.fits(step, due):
             run.add(step, position)
-        elif not self.followed_by(run, index, 0) and step.end - last.parts[-1].end < _MOST_TOKENS_BETWEEN:
+        elif (
+            (is_in_turn or not self._begin(index)) and has_shape and last.position < position < layout.length
+        ):
+            self._misread(run, index, position, following)
+
+    def _misread(self, run: Run, index: int, position: int, following: Step | None) -> None:
+        """Take the step as a column although it holds other digits, as surely as the context allows."""
+        step, due, ahead = self.steps[index], run.next_position, run.next_position + run.layout.width
+        is_labelled = run.labelled_position(step) is not None
+        is_confirmed = ahead < run.layout.length and run.fits(following, ahead)
+        is_near = step.last.start - run.columns[-1].start < _FURTHEST
+        if run.lost and not is_labelled:
+            return
+        if not is_confirmed and (slip := self._slip(run, index, position)):
+            run.add(step, position, is_labelled, slip)
+        elif position == due and (is_labelled or is_confirmed):
+            run.add(step, position)
+        elif is_near and not (is_labelled or run.fits(following, due)):
             run.add(step, position, certain=False)
 
-    def slip(self, run: Run, index: int, position: int) -> Offsets | None:
-        """The offsets at which this step and the next few all fit, where they do not fit in place."""
-        if self.followed_by(run, index, 1):
-            return None
-        layout, steps = run.layout, list(upcoming(self.steps, index, run.layout.operator, _CONFIRMING))
-        now = run.columns[-1].offsets or (0,) * len(layout.rows)
-        together = [(slip * layout.width,) * len(now) for slip in _SLIPS]
-        for slips in (*together, *(product(_SLIPS, repeat=2) if len(now) == 2 else ())):
-            offsets = tuple(map(sum, zip(now, slips, strict=True)))
+    def _slip(self, run: Run, index: int, position: int) -> Offsets:
+        """How far the operands must be moved for this step and the next few to fit, if they then do."""
+        layout, steps = run.layout, list(islice(self._upcoming(index), _CONFIRMING))
+        together = [(slip * layout.width,) * len(layout.rows) for slip in _SLIPS]
+        for slip in (*together, *(product(_SLIPS, repeat=2) if len(layout.rows) == 2 else ())):
+            offsets = _moved(run.columns[-1].offsets, slip)
             left = range(position, layout.length - min(offsets), layout.width)
             # Near the left end there are fewer columns to go by.
-            needed = min(_CONFIRMING, len(left)) if slips in together and layout.length > 4 else _CONFIRMING
-            if position + min(offsets) < 0 or not 0 < needed <= min(len(steps), len(left)):
-                continue
+            needed = min(_CONFIRMING, len(left)) if slip in together and layout.length > 4 else _CONFIRMING
             used = (layout.carry_used(step.terms, at, offsets) for at, step in zip(left, steps, strict=False))
-            if None not in used:
-                return offsets
-        return None
+            if position + min(offsets) >= 0 and 0 < needed <= min(len(steps), len(left)) and None not in used:
+                return slip
+        return ()
+
+    def _begin(self, index: int) -> bool:
+        """Open a pass on the operands that this step and the next few fit best."""
+        step = self.steps[index]
+        best, layout = 0, None
+        for each in self._layouts(step):
+            if (score := self._score(each, index)) > best:
+                best, layout = score, each
+            if score > 2 * min(each.length, _LOOK_AHEAD):
+                break  # They are the question's, and every column fits.
+        if layout is None:
+            return False
+        run = Run(layout, layout.asked or self._is_latest(layout, step))
+        named = layout.named_position(step.label) or 0
+        is_elsewhere = 0 < named < layout.length and layout.carry_used(step.terms, 0) is None
+        run.add(step, named if is_elsewhere else 0)
+        self.runs.append(run)
+        return True
+
+    def _is_latest(self, layout: Layout, step: Step) -> bool:
+        latest = {significant(token.text) for numbers in self._set_out(step)[:1] for token in numbers}
+        is_again = any(run.is_set_out and run.layout.rows == layout.rows for run in self.runs[-1:])
+        return is_again or latest.issuperset(map(significant, layout.rows))
+
+    @cached_property
+    def _operands(self) -> list[list[Token]]:
+        matches = map(self.words.matched, _OPERANDS.finditer(self.words.text))
+        found = ([token for token in tokens if token.kind is Kind.NUMBER] for tokens in matches)
+        return [numbers for numbers in found if sum(len(token.text) - 1 for token in numbers) > 1]
+
+    def _set_out(self, step: Step) -> list[list[Token]]:
+        """The latest first, since a model works from its own copy of the operands."""
+        known = bisect_left(self._operands, step.terms[0].token.start, key=lambda numbers: numbers[-1].end)
+        return self._operands[max(0, known - _RECENT_OPERANDS) : known][::-1]
+
+    def _layouts(self, step: Step) -> Iterator[Layout]:
+        question = self.question
+        is_asked = question.family in (("multiply",) if step.is_product else ("add", "sum-list"))
+        asked = question.operands if is_asked and "-" not in "".join(question.operands) else ()
+        yield from layouts(asked, question.spans or [None] * len(asked), step, asked=True)
+        # Other work is often done on small parts of numbers, so only a carry announces groups of digits.
+        if all(term.value < 10 for term in step.terms) or step.announces_carry:
+            for numbers in self._set_out(step):
+                texts, spans = [token.text for token in numbers], map(self.words.passage.span, numbers)
+                if sorted(texts) != sorted(asked) and len(step.terms) <= len(texts) + 1:
+                    yield from layouts(texts, list(spans), step, asked=False)
+        yield from (run.layout for run in self.runs[-1:])
+
+    def _score(self, layout: Layout, index: int) -> int:
+        """How well the steps from an index read as a pass over these operands; 0 if they do not."""
+        step = self.steps[index]
+        if not layout.has_shape(step):
+            return 0
+        named, opens = layout.named_position(step.label), layout.carry_used(step.terms, 0) == 0
+        is_first = named == 0 or step.label.number in (0, 1)
+        if not (opens or is_first or not self.runs):
+            return 0
+        columns = -(-layout.length // layout.width)
+        fits = [
+            layout.carry_used(each.terms, ahead * layout.width) is not None
+            or layout.carry_used(each.terms, layout.named_position(each.label)) is not None
+            for ahead, each in enumerate(islice(self._upcoming(index), min(columns, _LOOK_AHEAD)))
+        ]
+        is_followed = len(fits) > 2 and all(fits[1:3])
+        if layout.asked and layout.width == 1 and not layout.is_product:
+            # The question's own sum needs the least evidence, and wins a tie.
+            is_meant = opens or named == 0 or (fits[0] and named is not None) or (is_first and any(fits))
+            return 2 * sum(fits) + 1 if is_meant or is_followed else 0
+        is_cued = step.label != NO_LABEL or step.announces_carry or step.written is not None
+        mostly_fits = sum(fits) > 1 and (2 * sum(fits) > len(fits) or all(fits[:2]) or named == 0)
+        is_brief = is_cued and (columns == 2 or layout.width > 1)
+        return 2 * sum(fits) if (opens and (mostly_fits or is_brief)) or (is_cued and is_followed) else 0

@@ -1,243 +1,184 @@
-"""Each go at a count: the string as the model had it, the tally made of it, and the total drawn."""
+"""Each go at a count, and the one that the answer is drawn from."""
 
-from bisect import bisect_left, bisect_right
+import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
-from itertools import combinations
+from dataclasses import dataclass
+from itertools import accumulate
+
+from rapidfuzz.distance import Prefix
 
 from cotscope.align import is_near
 from cotscope.analysis.claims.bases.binary import binary_forms
 from cotscope.analysis.claims.claim import Claim, Term, reader
-from cotscope.analysis.claims.counting.counts import Count, Total
-from cotscope.analysis.claims.counting.entries import read_entries
-from cotscope.analysis.claims.counting.gathering import Tally, gather
-from cotscope.analysis.claims.counting.quotations import TextCopies
-from cotscope.analysis.claims.counting.scoring import NEAR_MISS, Line, Scoring
+from cotscope.analysis.claims.counting.entries import AMOUNT, amount, read_entries
 from cotscope.analysis.claims.counting.subject import Subject, subject_of
-from cotscope.analysis.claims.counting.words import glued
+from cotscope.analysis.claims.counting.tallies import Line, Tally, gather
 from cotscope.analysis.claims.sequences.digit_copies import digit_copies
-from cotscope.analysis.claims.sequences.versions import Version
+from cotscope.analysis.claims.sequences.listings import listings
+from cotscope.analysis.claims.sequences.versions import Change, Version
 from cotscope.analysis.facts import Facts, fact
 from cotscope.analysis.text.asides import is_aside
-from cotscope.analysis.text.passage import Passage, reading_order
+from cotscope.analysis.text.passage import reading_order
+from cotscope.analysis.text.patterns import Words, pattern
 from cotscope.trace import Span
 
-_AT_ONCE = 160
-"""How many characters after a string or a list a total may come, and still be read as a count of it."""
-_MOST_UNSURE = 4
-
-
-@dataclass(frozen=True, slots=True)
-class Drawn:
-    span: Span
-    value: int
-    is_plain: bool = True
+_SPELLING = re.compile(r"""(?<![\w'’])[a-z](?:["'*]*+(?:-|,? |,)["'*]*+[a-z](?![\w’])){2,}+""", re.IGNORECASE)
+_TOTAL = pattern(
+    rf"""(?: =|are|is|appears|occurs|has|contains|get|find | total|count|occurrences (?: :|of )? )
+    (?P<amount> {AMOUNT} ) (?! [+*/]|remainder|words|digits|letters|zeros|groups|pairs )"""
+)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Attempt:
+    """A string that is written out to be counted, or a tally."""
+
     end: Span
     version: Version | None
+    """The string as the model had it, if it wrote one."""
     due: int
-    """The true count in that version."""
+    """The true count in that."""
     total: int
     """What the model has before it."""
     is_whole: bool = True
     tally: Tally | None = None
-    lines: tuple[Line, ...] = ()
-    slips: tuple[Line, ...] = ()
-    """The wrong counts that are in `total`."""
-    counts_capitals: bool = False
-    drawn: Drawn | None = None
 
     @property
-    def is_thorough(self) -> bool:
-        """It goes through the items, and is not a remark on a few."""
-        return self.is_whole or len(self.lines) > 3
+    def slips(self) -> list[Line]:
+        return self.tally.slips if self.tally else []
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Counting:
     subject: Subject
-    versions: list[Version] = field(default_factory=list)
-    attempts: list[Attempt] = field(default_factory=list)
-    totals: list[Drawn] = field(default_factory=list)
-    final: Attempt | None = None
+    versions: list[Version]
+    attempts: list[Attempt]
+    final: Attempt | None
     """The one that the answer is drawn from."""
-
-    def characters(self, version: Version | None) -> str:
-        return version.characters if version else self.subject.original
+    drawn: Term | None
+    """Where the answer is first given after that."""
 
 
 @fact
 def counting(facts: Facts) -> Counting | None:
-    subject = subject_of(facts.question)
+    subject, answer = subject_of(facts.question), facts.grade.answer
     if subject is None:
         return None
-    found = Counting(subject)
-    if subject.text:
-        copies = TextCopies(subject, subject.text)
-        found.versions = [version for passage in facts.working for version in copies.read(passage)]
-    else:
-        found.versions = binary_forms(facts) or digit_copies(facts)
-    answer = facts.grade.answer
     given = answer.value if answer and isinstance(answer.value, int) else None
-    for version in found.versions:
-        if version.is_counted or version.changes:
-            due = subject.weight(version.characters.split())
-            found.attempts.append(Attempt(version.span, version, due, due, version.is_counted))
-    strings = [each for each in found.attempts if _is_meant(each, given)]
-    for passage in facts.working:
-        _read_tallies(found, passage, strings)
-    found.attempts.sort(key=lambda each: (*reading_order(each.end)[:2], each.end.end))
-    found.attempts = [_totalled(found, each, given) for each in found.attempts]
-    if answer and given is not None and facts.grade.outcome in ("correct", "wrong"):
-        _conclude(found, Drawn(answer.span, given))
-    return found
-
-
-def _is_meant(attempt: Attempt, answer: int | None) -> bool:
-    changes = attempt.version.changes if attempt.version else ()
-    return attempt.due == answer or all(change.is_plain for change in changes)
-
-
-def _read_tallies(found: Counting, passage: Passage, strings: list[Attempt]) -> None:
-    subject, quoted = found.subject, found.subject.text.places if found.subject.text else ()
-    read = read_entries(glued(passage.tokens, passage.text), subject.target, subject.text)
-    ends = {each.span.end for each in found.versions if not subject.text and passage.holds(each.span)}
-    is_first = True
-    for each in gather(passage, read, subject.text, ends):
-        is_whole_string = isinstance(each, Tally) and _is_whole_string(subject, each, ends)
-        totals: list[Count | Total] = [each] if isinstance(each, Total) else _closing_counts(subject, each)
-        for total in totals:
-            if not is_aside(passage, total.token.start, quoted):
-                is_plain = (
-                    total.plain if isinstance(total, Total) else is_whole_string and total.role == "own"
-                )
-                found.totals.append(Drawn(passage.span(total.token), total.value, is_plain))
-        if isinstance(each, Tally) and not is_whole_string:
-            end = passage.span(each.entries[-1].last)
-            before = bisect_right(strings, reading_order(end), key=lambda string: reading_order(string.end))
-            found.attempts.append(
-                _tallied(found, each, strings[before - 1].version if before else None, is_first)
-            )
-            is_first = False
-
-
-def _is_whole_string(subject: Subject, tally: Tally, ends: set[int]) -> bool:
-    """There is nothing to go through, so its count is the total."""
-    is_one_word = tally.of_words and " " not in subject.original
-    return is_one_word or (len(tally.entries) == 1 and tally.entries[0].last.end in ends)
-
-
-def _closing_counts(subject: Subject, tally: Tally) -> list[Count | Total]:
-    if tally.of_words and " " not in subject.original:
-        return [count for entry in tally.entries for count in entry.counts if count.role == "own"]
-    return [
-        count for count in tally.entries[-1].counts[-1:] if count.role == "running" or len(tally.entries) == 1
+    versions = binary_forms(facts) or digit_copies(facts) or list(_spellings(facts, subject, given))
+    versions = sorted(
+        [*versions, *_whole_listings(facts, subject)], key=lambda each: reading_order(each.span)
+    )
+    weighed = ((each, subject.weight([each.characters])) for each in versions)
+    strings = [
+        Attempt(each.span, each, due, due)
+        for each, due in weighed
+        if due == given or all(change.is_plain for change in each.changes)
     ]
-
-
-def _tallied(found: Counting, tally: Tally, version: Version | None, is_first: bool) -> Attempt:
-    subject, characters = found.subject, found.characters(version)
-    is_whole = (
-        not unlisted(subject, tally, version)
-        if tally.of_words
-        else covers(tally, characters.replace(" ", ""))
+    tallies = (
+        tally for passage in facts.working for tally in gather(list(read_entries(passage, subject)), subject)
     )
-    scoring = Scoring(subject, tally, from_nothing=is_whole or is_first)
-    slips = tuple(line for line in scoring.lines if line.excess)
-    end, due = tally.passage.span(tally.entries[-1].last), subject.weight(characters.split())
-    return Attempt(
-        end,
-        version,
-        due,
-        scoring.total,
-        is_whole,
-        tally,
-        tuple(scoring.lines),
-        slips,
-        scoring.counts_capitals,
+    attempts = sorted([*strings, *(_tallied(each, strings, given) for each in tallies)], key=_order)
+    versions = list(dict.fromkeys([*versions, *(each.version for each in attempts if each.version)]))
+    if answer is None or given is None or facts.grade.outcome not in ("correct", "wrong"):
+        return Counting(subject, versions, attempts, None, None)
+    final = _final(subject, [each for each in attempts if _order(each) < reading_order(answer.span)], given)
+    drawn = Term(_first_given(facts, subject, final.end, given) or answer.span, given) if final else None
+    return Counting(subject, versions, attempts, final, drawn)
+
+
+def _order(attempt: Attempt) -> tuple[int, int, int]:
+    return reading_order(attempt.end)
+
+
+def _spellings(facts: Facts, subject: Subject, answer: int | None) -> Iterator[Version]:
+    """The whole text, letter by letter. It may be changed on purpose, unless a wrong answer is its count."""
+    true = "".join(subject.words)
+    for passage in facts.working if facts.question.family == "letters" else ():
+        for match in _SPELLING.finditer(passage.text, *passage.extent):
+            letters, span = (
+                re.sub("[^a-z]", "", match[0].lower()),
+                Span(passage.message, passage.field, *match.span()),
+            )
+            is_counted = subject.weight([letters]) == answer != subject.truth and letters not in true
+            if letters == true:
+                yield Version(letters, span)
+            elif is_counted and is_near(true, letters) and not is_aside(passage, span.start, subject.places):
+                yield Version(letters, span, (Change("copied", span, letters, true),))
+
+
+def _whole_listings(facts: Facts, subject: Subject) -> Iterator[Version]:
+    true = "".join(subject.words)
+    for listing in () if subject.by_word else listings(facts):
+        if "".join(each.character for each in listing) in (true, true[::-1]):
+            yield Version(true, listing[-1].span)
+
+
+def _tallied(tally: Tally, strings: list[Attempt], answer: int | None) -> Attempt:
+    subject, last = tally.subject, tally.entries[-1]
+    end = last.counts[-1].span if last.counts else last.span
+    if not subject.of_bits:
+        return Attempt(end, None, subject.truth, tally.total, not unlisted(tally), tally)
+    before = bisect_right(strings, reading_order(end), key=_order)
+    version = strings[before - 1].version if before else None
+    bits, groups = (
+        version.characters if version else subject.words[0],
+        [each.items[0] for each in tally.entries],
     )
+    listed = "".join(groups)
+    is_whole = bits.lstrip("0") in (listed.lstrip("0"), "".join(reversed(groups)).lstrip("0"))
+    is_answer = tally.total == answer != subject.truth and listed.count("1") != bits.count("1")
+    if is_answer and not is_whole and is_near(bits, listed):
+        # The groups are a copy of the string, at fault from the one where they first depart from it.
+        padded = "0" * (len(listed) - len(listed.lstrip("0"))) + bits.lstrip("0")
+        departs = bisect_right(list(accumulate(map(len, groups[:-1]))), Prefix.similarity(padded, listed))
+        change = Change("copied", tally.entries[departs].span, listed, padded)
+        version = Version(listed, change.span, (*(version.changes if version else ()), change))
+        bits, is_whole = listed, True
+    return Attempt(end, version, bits.count("1"), tally.total, is_whole, tally)
 
 
-def unlisted(subject: Subject, tally: Tally, version: Version | None) -> Counter[str]:
-    """The words that hold the target, and that the tally names less often than the text does."""
-    hits = Counter(subject.lower_case_hits)
-    if version and " " in version.characters:
-        hits &= Counter(version.characters.split())
+def unlisted(tally: Tally) -> Counter[str]:
+    """The words that the tally names less often than the text does, of those that count in lower case."""
+    hits = Counter(word.lower() for word in tally.subject.spelt if tally.subject.weight((word,)))
     return hits - Counter(word for entry in tally.entries for word in entry.items)
 
 
-def covers(tally: Tally, original: str) -> bool:
-    """Whether a listing of characters is meant to be of the whole string."""
-    return any(
-        listed.lstrip("0") == original.lstrip("0")
-        or (3 * len(listed) >= 2 * len(original) and is_near(original, listed))
-        for listed in tally.orders
-    )
-
-
-def _totals_after(found: Counting, attempt: Attempt) -> Iterator[Drawn]:
-    start = bisect_left(found.totals, reading_order(attempt.end), key=lambda total: reading_order(total.span))
-    return (found.totals[index] for index in range(start, len(found.totals)))
-
-
-def _totalled(found: Counting, attempt: Attempt, answer: int | None) -> Attempt:
-    """With the total that follows at once. An unsure count is kept only if that bears it out."""
-    end, drawn = attempt.end, None
-    for total in _totals_after(found, attempt):
-        if reading_order(total.span) > (*reading_order(end)[:2], end.end + _AT_ONCE):
-            break
-        if total.value == attempt.total or (total.is_plain and abs(total.value - attempt.total) <= NEAR_MISS):
-            drawn = total
-            break
-    unsure = [line for line in attempt.slips if not line.is_sure]
-    totals = [each for each in (drawn and drawn.value, answer) if each is not None]
-    if unsure and attempt.total not in totals:
-        fewer = combinations(unsure, len(unsure) - 1) if len(unsure) <= _MOST_UNSURE else ()
-        without = (each for each in fewer if attempt.total - sum(line.excess for line in each) in totals)
-        dropped = next(without, unsure)
-        slips = tuple(line for line in attempt.slips if line not in dropped)
-        attempt = replace(attempt, slips=slips, total=attempt.total - sum(line.excess for line in dropped))
-    return replace(attempt, drawn=drawn)
-
-
-def _conclude(found: Counting, answer: Drawn) -> None:
-    """The answer rests on the first go that comes to it, or else on the fullest before it was first given."""
-    before = [each for each in found.attempts if reading_order(each.end) < reading_order(answer.span)]
-    before = [each for each in before if _is_meant(each, answer.value)]
-    before = [
-        each
-        for each in before
-        if each.is_whole or not each.tally or len(each.tally.entries) > 1 or len(before) == 1
-    ]
-    if not before:
-        return
-    is_right = answer.value == found.subject.truth
+def _final(subject: Subject, attempts: list[Attempt], answer: int) -> Attempt | None:
+    """The last go that comes to the answer, or else the last whole one, or else the fullest."""
 
     def rank(each: Attempt) -> tuple[bool, bool, bool, int]:
-        size = len(each.lines) if not each.is_whole else bool(each.slips) != is_right
-        # The ones in a part of a string come to the answer only by chance.
-        fits = each.total == answer.value and (
-            each.is_whole or found.subject.text is not None or not each.tally
-        )
-        return fits, each.is_whole, fits and each.tally is not None, size if fits or not each.is_whole else 0
+        size = len(each.tally.entries) if each.tally else 0
+        fits = each.total == answer and (each.is_whole or size > 1 + subject.of_bits)
+        explains = fits and bool(each.slips) != (answer == subject.truth)
+        return fits, each.is_whole, explains, size if fits or not each.is_whole else 0
 
-    final = max(reversed(before), key=rank)
-    drawn = next((each for each in _totals_after(found, final) if each.value == answer.value), answer)
-    found.final = found.attempts[found.attempts.index(final)] = replace(final, drawn=drawn)
+    return max(reversed(attempts), key=rank, default=None)
+
+
+def _first_given(facts: Facts, subject: Subject, after: Span, answer: int) -> Span | None:
+    """Where that many are first said to be there, after a span."""
+    passage = facts.passage_at(after)
+    for words in map(Words, facts.working[facts.working.index(passage) :] if passage else ()):
+        for match in _TOTAL.finditer(words.text, words.offset(after.end) if words.passage is passage else 0):
+            token = words.first(match, "amount")
+            mark, quoted = [*words.before(match.start(), 2), ""][:2]
+            is_of_another = mark == '"' and quoted not in (subject.target, subject.words[0])
+            if amount(token) == answer and not is_of_another and not is_aside(words.passage, token.start):
+                return words.passage.span(token)
+    return None
 
 
 @reader
 def read(facts: Facts) -> Iterator[Claim]:
     found = counting(facts)
-    for attempt in found.attempts if found else ():
-        for line in attempt.lines if attempt.tally else ():
-            assert attempt.tally
-            span = attempt.tally.passage.span(line.count.token)
-            holds = not line.excess if not line.excess or line in attempt.slips else None
-            yield Claim(span, Term(span, str(line.count.value)), holds=holds)
-    if found and found.final and (drawn := found.final.drawn):
-        yield Claim(drawn.span, Term(drawn.span, drawn.value), holds=drawn.value == found.final.total or None)
+    if found is None:
+        return
+    for line in (line for each in found.attempts if each.tally for line in each.tally.lines):
+        yield Claim(line.count.span, Term(line.count.span, str(line.count.value)), holds=not line.excess)
+    if found.final and found.drawn:
+        # A right answer draws no finding here, so a false sum that gives it is left to the equations.
+        holds, is_wrong = found.drawn.value == found.final.total or None, facts.grade.outcome == "wrong"
+        yield Claim(found.drawn.span, found.drawn, holds=holds, vetoes=is_wrong)

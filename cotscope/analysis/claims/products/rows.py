@@ -1,12 +1,11 @@
 """Numbers set one under another, over a rule and a result."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from cotscope.analysis.claims.columns.small_sums import CARRY_WORDS
+from cotscope.analysis.text.lexicon import CARRY
 from cotscope.analysis.text.passage import Passage
-from cotscope.analysis.text.scanning import cues
+from cotscope.analysis.text.scanning import at, cues, whole
 from cotscope.analysis.text.tokens import Kind, Token
 from cotscope.exact import MAX_DIGITS, Exact, from_digits
 from cotscope.trace import Span
@@ -25,7 +24,8 @@ class Row:
     """Without its sign or spacing."""
     span: Span
     sign: str = ""
-    remark: tuple[Token, ...] = ()
+    noted: tuple[int, ...] = ()
+    """The factors in its remark, as in `(1234 × 60)`."""
 
     @property
     def value(self) -> Exact:
@@ -41,45 +41,31 @@ class Row:
         return -self.value if self.sign == "-" else self.value
 
 
-@dataclass(slots=True)
-class Stack:
-    tiers: list[list[Row]] = field(default_factory=lambda: [[]])
-    """The rows between rules. Long multiplication has three: factors, partial products and the product."""
+Tiers = list[list[Row]]
+"""The rows between rules. Long multiplication has three: factors, partial products and the product."""
 
 
-def read_stacks(passage: Passage) -> list[Stack]:
-    stacks = [Stack()]
-    is_cued = any(mark in passage.lowered for mark in _RULES) and _RULED.search(passage.lowered)
-    for line in _lines(passage) if is_cued else ():
-        tiers = stacks[-1].tiers
+def read_stacks(passage: Passage) -> list[Tiers]:
+    if not (any(mark in passage.lowered for mark in _RULES) and _RULED.search(passage.lowered)):
+        return []
+    stacks: list[Tiers] = [[[]]]
+    for line in passage.lines:
+        tiers = stacks[-1]
         if Kind.RULE in [token.kind for token in line[:2]]:
-            if tiers[-1]:
-                tiers.append([])
-            line = line[2:] if line[0].kind is not Kind.RULE else line[1:]
+            tiers += [[]] if tiers[-1] else []
+            line = line[1:] if line[0].kind is Kind.RULE else line[2:]
         is_ruled_off = bool(line) and line[-1].kind is Kind.RULE
         line = line[:-1] if is_ruled_off else line
-        if not line or (any(token.text in CARRY_WORDS for token in line) and tiers == [[]]):
+        if not line or (tiers == [[]] and any(token.text in CARRY for token in line)):
             continue
         if row := _row(passage, line):
             tiers[-1].append(row)
             if is_ruled_off or _UNDERLINE.search(passage.text, max(0, row.span.start - 40), row.span.start):
                 tiers.append([])
         elif tiers[0]:
-            stacks.append(Stack())
-    for stack in stacks:
-        stack.tiers = [tier for tier in stack.tiers if tier]
-    return [stack for stack in stacks if len(stack.tiers) > 1 and len(stack.tiers[0]) > 1]
-
-
-def _lines(passage: Passage) -> Iterator[list[Token]]:
-    """LaTeX breaks a line with two backslashes."""
-    for line in passage.lines:
-        start = 0
-        for index in range(1, len(line)):
-            if "\\\\" in passage.text[line[index - 1].end : line[index].start]:
-                yield line[start:index]
-                start = index
-        yield line[start:]
+            stacks.append([[]])
+    filled = ([tier for tier in tiers if tier] for tiers in stacks)
+    return [tiers for tiers in filled if len(tiers) > 1 and len(tiers[0]) > 1]
 
 
 def _row(passage: Passage, line: list[Token]) -> Row | None:
@@ -96,4 +82,7 @@ def _row(passage: Passage, line: list[Token]) -> Row | None:
     text = "".join(token.text for token in numbers) + "0" * blanks
     if len(text) > MAX_DIGITS or not text.replace(".", "", 1).isdigit():
         return None
-    return Row(text, passage.span(numbers[0], numbers[-1]), sign if start else "", tuple(remark))
+    first, times, second, after = (at(remark, index) for index in range(1, 5))
+    is_noted = times.text in ("*", "x", "times") and after.kind is not Kind.OPERATOR
+    noted = (whole(first) or 0, whole(second) or 0) if is_noted and whole(first) and whole(second) else ()
+    return Row(text, passage.span(numbers[0], numbers[-1]), sign if start else "", noted)

@@ -7,11 +7,10 @@ from itertools import pairwise, zip_longest
 from math import prod
 
 from cotscope.align import is_near
+from cotscope.analysis.claims.asked import is_by_other_rules
 from cotscope.analysis.claims.claim import Claim, Term, reader
-from cotscope.analysis.claims.columns.small_sums import Operand, read_terms
 from cotscope.analysis.claims.products.rows import Row, read_stacks
 from cotscope.analysis.facts import Facts, fact
-from cotscope.analysis.question.reading import OTHER_RULES
 from cotscope.analysis.text.numbers import is_rounding, magnitude, places_of, significant
 from cotscope.exact import Exact, from_digits, simplest, to_text
 
@@ -91,13 +90,8 @@ class Partial:
         return significant(self.row.text) == significant(to_text(self.factor * self.digit))
 
     @property
-    def noted(self) -> list[Operand]:
-        """The product in its remark, as in `(1234 × 60)`."""
-        return read_terms(self.row.remark, 1)[0]
-
-    @property
     def is_as_noted(self) -> bool:
-        named = {significant(to_text(each.value)) for each in self.noted}
+        named = {significant(to_text(each)) for each in self.row.noted}
         return named == {significant(to_text(self.factor)), str(self.digit)}
 
     @property
@@ -135,7 +129,7 @@ class LongMultiplication:
         )
         is_meant = (
             any(each.holds for each in best)
-            or self.rows[0].remark
+            or self.rows[0].noted
             or len(self.rows) == len(self.factors[1].text)
         )
         return best if is_meant else []
@@ -162,7 +156,7 @@ class LongMultiplication:
 @fact
 def stacks(facts: Facts) -> list[Ruled | LongMultiplication]:
     found: list[Ruled | LongMultiplication] = []
-    for tiers in (stack.tiers for passage in facts.passages for stack in read_stacks(passage)):
+    for tiers in (tiers for passage in facts.passages for tiers in read_stacks(passage)):
         top = tiers[0]
         is_product = top[-1].sign == "*" or (
             facts.question.family == "multiply" and len(top) == 2 and not top[1].sign
@@ -179,10 +173,7 @@ def stacks(facts: Facts) -> list[Ruled | LongMultiplication]:
             )
         elif len(top[-2].text + top[-1].text) <= 2 * _LONGEST_MULTIPLIER:
             found.append(LongMultiplication((top[-2], top[-1]), tiers[1], tiers[2][0] if tiers[2:] else None))
-    is_other_base = found and any(
-        OTHER_RULES.search(each.content) for each in facts.trace.messages if each.role == "user"
-    )
-    return [] if is_other_base else found
+    return [] if found and is_by_other_rules(facts) else found
 
 
 @reader

@@ -6,15 +6,15 @@ from functools import partial
 from rapidfuzz.distance import Levenshtein
 
 from cotscope.align import align, is_near
-from cotscope.analysis.claims.claim import Claim, Term, reader
-from cotscope.analysis.claims.sequences.versions import Change, Version
+from cotscope.analysis.claims.claim import Claim, reader
+from cotscope.analysis.claims.sequences.versions import Change, Version, written_out
 from cotscope.analysis.facts import Facts, fact
 from cotscope.analysis.text.asides import is_aside
 from cotscope.analysis.text.digit_strings import DigitString, read_digit_strings
 from cotscope.analysis.text.passage import Passage
 from cotscope.exact import MAX_DIGITS
 
-SHORTEST_COPY = 6
+_SHORTEST_COPY = 6
 _FAMILIES = ("copy", "recall", "count-ones")
 _MOST_SLIPS = 20
 _distance = partial(Levenshtein.distance, score_cutoff=_MOST_SLIPS)
@@ -49,28 +49,9 @@ def digit_copies(facts: Facts) -> list[Version]:
                 *(last.changes if last else ()),
                 Change("copied", span, digits, original, place, is_plain),
             )
-        if digits == sequence or known[digits] or len(digits) >= SHORTEST_COPY:
+        if digits == sequence or known[digits] or len(digits) >= _SHORTEST_COPY:
             versions.append(Version(digits, span, known[digits]))
     return versions
-
-
-@fact
-def misspelt_operands(facts: Facts) -> list[Change]:
-    """The long operands of a sum, set out digit by digit before the column work."""
-    question, found = facts.question, list[Change]()
-    if question.family not in ("add", "subtract") or min(map(len, question.operands)) < SHORTEST_COPY:
-        return found
-    sound = [number[::way] for number in (*question.operands, question.truth or "") for way in (1, -1)]
-    seen = {each.strip("0") for each in sound}
-    for passage, string in digit_strings(facts):
-        if string.spelt and string.digits.strip("0") not in seen:
-            seen.add(string.digits.strip("0"))
-            near = [index for index, each in enumerate(sound) if _is_near_copy(each, string, passage)]
-            if near and near[-1] < 2 * len(question.operands):
-                found.append(
-                    Change("spelt", string.span, string.digits, sound[near[0]], question.spans[near[0] // 2])
-                )
-    return found
 
 
 def _keeps_slips(last: Version, sequence: str, digits: str) -> bool:
@@ -84,7 +65,7 @@ def _is_attempt(sequence: str, digits: str) -> bool:
 
 def _is_near_copy(sequence: str, string: DigitString, passage: Passage) -> bool:
     digits = string.digits
-    if not max(SHORTEST_COPY, 2 * len(sequence) // 3) <= len(digits) <= MAX_DIGITS:
+    if not max(_SHORTEST_COPY, 2 * len(sequence) // 3) <= len(digits) <= MAX_DIGITS:
         return False
     is_piece = digits in sequence and 5 * len(digits) < 4 * len(sequence)
     is_uniform = len(string.groups) > 1 and len(set(digits)) == 1 < len(set(sequence))
@@ -98,10 +79,7 @@ def _is_near_copy(sequence: str, string: DigitString, passage: Passage) -> bool:
 @reader
 def read(facts: Facts) -> Iterator[Claim]:
     if facts.question.family in _FAMILIES:
-        yield from (Claim(each.span) for _, each in digit_strings(facts) if len(each.digits) >= SHORTEST_COPY)
+        yield from (
+            Claim(each.span) for _, each in digit_strings(facts) if len(each.digits) >= _SHORTEST_COPY
+        )
         yield from map(written_out, digit_copies(facts))
-
-
-def written_out(version: Version) -> Claim:
-    is_new = any(change.span == version.span for change in version.changes)
-    return Claim(version.span, Term(version.span, version.characters), holds=not is_new)

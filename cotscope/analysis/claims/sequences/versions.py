@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from cotscope.analysis.claims.claim import Claim, Term
 from cotscope.trace import Span
 
-How = Literal["copied", "quoted", "spelt", "marked", "converted", "joined"]
+How = Literal["copied", "converted", "joined"]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -20,19 +21,21 @@ class Change:
     source: Span | None = None
     is_plain: bool = True
     """It can only be meant as the whole string, and not as a piece, a mask or a neighbour of it."""
-    name: str = ""
-    """What was written out, in words."""
+    base: int = 2
+    """That of a conversion."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Version:
     characters: str
-    """Digits, or words with a space between them."""
     span: Span
     changes: tuple[Change, ...] = ()
-    is_counted: bool = True
-    """It is set out to be counted, where a quotation only recalls the question."""
 
 
 def changes_in(versions: Iterable[Version], *ways: How) -> list[Change]:
     return list({change: None for version in versions for change in version.changes if change.how in ways})
+
+
+def written_out(version: Version) -> Claim:
+    is_new = any(change.span == version.span for change in version.changes)
+    return Claim(version.span, Term(version.span, version.characters), holds=not is_new)

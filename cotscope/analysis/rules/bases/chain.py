@@ -1,53 +1,47 @@
-"""A slip in halving, in dividing by 16, or in taking away powers of two."""
+"""A number that changes between one halving and the next."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+import re
+from collections.abc import Iterator
+from itertools import pairwise
 
-from cotscope.analysis.claims.bases.chains import Link, read_chains, top_power
 from cotscope.analysis.facts import Facts
-from cotscope.analysis.rules.counting.proposal import BITS
+from cotscope.analysis.rules.counting.proposal import BITS, HALVINGS
 from cotscope.analysis.rules.rule import Candidate, Example, rule
-from cotscope.analysis.text.passage import Passage
-from cotscope.exact import from_digits
+from cotscope.analysis.text.numbers import is_one_slip
+from cotscope.trace import Span
 
-_Step = Callable[[int], int]
-_METHODS: tuple[tuple[_Step, _Step, Callable[[int], str]], ...] = (
-    (lambda n: n // 2, lambda n: n % 2, "{} divided by 2 gives".format),
-    (lambda n: n // 16, lambda n: (n % 16).bit_count(), "{} divided by 16 gives".format),
-    (lambda n: n - top_power(n), lambda _: 1, lambda n: f"taking {top_power(n)} from {n} leaves"),
+_HALVING = re.compile(
+    r"^[-*•\\( ]*+([0-9]{1,99}) ?(?:/|÷|\\div|divided by) ?2 ?(?:=|is|gives) ?([0-9]{1,99})\b.*$",
+    re.MULTILINE,
 )
-"""Each with the ones that a step from a number yields, and the step in words."""
+_ASTRAY = "2893 / 2 = 1446 r 1\n" + "".join(
+    f"{1466 >> k} / 2 = {733 >> k} r {1466 >> k & 1}\n" for k in range(11)
+)
 
 
 @rule(
     "base-chain",
-    kind="arithmetic",
-    faulty=Example(BITS, "2893 → 1446 → 713 → 356 → 178 → 89 → 44 → 22 → 11 → 5 → 2 → 1\nAnswer: 6"),
-    innocent=Example(BITS, "2893 → 1446 → 723 → 361 → 180 → 90 → 45 → 22 → 11 → 5 → 2 → 1\nAnswer: 7"),
-    specificity=5,
+    kind="miscopy",
+    faulty=Example(BITS, f"{_ASTRAY}Answer: 8"),
+    innocent=Example(BITS, f"{HALVINGS}Answer: 7"),
 )
 def check(facts: Facts) -> Iterator[Candidate]:
-    """A chain that converts a number goes on from a value that is one digit away from the right one."""
-    if facts.question.family != "count-bits":
-        return
-    number, answer, seen = int(from_digits(facts.question.operands[0])), facts.grade.answer, set()
-    for passage in facts.working:
-        for step, ones, said in _METHODS:
-            for chain in read_chains(passage.tokens, number, step):
-                slips = [link for link in chain if link.token.value != link.due]
-                count = sum(ones(link.number) for link in chain) + int(chain[-1].token.text).bit_count()
-                for link in (link for link in slips if (link.number, link.token.text) not in seen):
-                    seen.add((link.number, link.token.text))
-                    fault = _slip(passage, link, said(link.number))
-                    if answer and answer.value == count != number.bit_count():
-                        mended = number.bit_count() if len(slips) == 1 else None
-                        fault = replace(fault, carried_to=(answer.span,), mended=mended)
-                    yield fault
-
-
-def _slip(passage: Passage, link: Link, step: str) -> Candidate:
-    span, written, due = passage.span(link.token), link.token.text, str(link.due)
-    if link.due_at:
-        sentence, read_as = f"{due} was taken up as {written}", f"{written} as a copy of {due}"
-        return Candidate(span, sentence, written, due, passage.span(link.due_at), read_as, kind="miscopy")
-    return Candidate(span, f"{step} {due}, not {written}", written, due, read_as=f"{step} {written}")
+    """In a chain of halvings, a line starts from a number one digit away from the half just found."""
+    answer = facts.grade.answer
+    for passage in facts.working if facts.question.family == "count-bits" else ():
+        halvings = list(_HALVING.finditer(passage.text, *passage.extent))
+        is_counted = answer is not None and answer.value == sum(int(each[1]) % 2 for each in halvings)
+        later = (answer.span,) if answer and is_counted and facts.grade.outcome == "wrong" else ()
+        for before, line in pairwise(halvings):
+            half, written, due = before[2], line[1], int(before[1]) // 2
+            if (
+                len(half) > 2
+                and int(half) == due
+                and is_one_slip(due, written)
+                and line.start() <= before.end() + 2
+            ):
+                source, span = (
+                    Span(passage.message, passage.field, *at) for at in (before.span(2), line.span(1))
+                )
+                sentence, read_as = f"{half} was taken up as {written}", f"{written} as a copy of {half}"
+                yield Candidate(span, sentence, written, half, source, read_as, carried_to=later)

@@ -11,7 +11,6 @@ from cotscope.analysis.rules.counting.proposal import changed
 from cotscope.analysis.rules.rule import Candidate, Example, rule
 from cotscope.analysis.text.asides import is_aside
 from cotscope.analysis.text.numbers import quoted
-from cotscope.exact import to_text
 from cotscope.trace import Span
 
 
@@ -23,41 +22,41 @@ from cotscope.trace import Span
     specificity=6,
 )
 def check(facts: Facts) -> Iterator[Candidate]:
-    """A number in binary, octal or hexadecimal is not the one that it is said to be."""
-    changes = changes_in(binary_forms(facts), "converted")
-    for change in changes:
-        number = int(change.original, {name: base for base, name in BASE_NAMES.items()}[change.name])
-        yield changed(
-            facts,
-            change,
-            _conversion(
-                change.span, to_text(number), change.name, change.written, change.original, change.source
-            ),
-        )
+    """A number in binary or hexadecimal is not the one that it is said to be."""
+    forms = binary_forms(facts)
+    for change in changes_in(forms, "converted"):
+        number = facts.question.operands[0]
+        fault = _conversion(change.span, number, change.base, change.written, change.original, change.source)
+        yield changed(facts, change, fault)
     known = {
-        change.written.lstrip("0")
-        for change in changes_in(binary_forms(facts), "converted", "joined", "copied")
+        int(change.written, change.base) for change in changes_in(forms, "converted", "joined", "copied")
     }
-    for passage, numeral in conversions(facts):
-        decimal, digits, due = numeral.decimal, numeral.digits, numeral.due
+    for numeral in conversions(facts):
+        passage, decimal, digits = numeral.passage, numeral.decimal, numeral.digits
         if (
-            not (decimal and due and numeral.is_misconverted)
-            or digits.lstrip("0") in known
+            decimal is None
+            or not numeral.is_misconverted
+            or numeral.value in known
             or is_aside(passage, numeral.span.start)
         ):
             continue
-        known.add(digits.lstrip("0"))
-        fault = _conversion(
-            numeral.span, decimal.text, BASE_NAMES[numeral.base], digits, due, passage.span(decimal)
-        )
+        known.add(numeral.value)
+        due = numeral.spell(int(decimal.text))
+        fault = _conversion(numeral.span, decimal.text, numeral.base, digits, due, passage.span(decimal))
         # It may be one part of the number, or its remainders in the order in which they were found.
         is_stage = (digits in due and len(digits) < len(due) - 1) or digits[::-1].lstrip("0") == due
         yield replace(fault, strength="material") if is_stage else fault
 
 
-def _conversion(span: Span, number: str, base: str, written: str, due: str, source: Span | None) -> Candidate:
+def _conversion(span: Span, number: str, base: int, written: str, due: str, source: Span | None) -> Candidate:
     """A slip in the halving or subtracting that led to it is the real fault, where there is one."""
-    sentence = f"{quoted(number)} was converted wrongly to {base}"
+    sentence = f"{quoted(number)} was converted wrongly to {BASE_NAMES[base]}"
     return Candidate(
-        span, sentence, written, due, source, f"{number} in {base} is {written}", is_conclusion=True
+        span,
+        sentence,
+        written,
+        due,
+        source,
+        f"{number} in {BASE_NAMES[base]} is {written}",
+        is_conclusion=True,
     )

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from cotscope.analysis.claims.columns.column import Column
 from cotscope.analysis.claims.columns.passes import placed_columns
-from cotscope.analysis.claims.columns.small_sums import spelt
-from cotscope.analysis.claims.columns.worked import Worked
+from cotscope.analysis.claims.columns.steps import spelt
 from cotscope.analysis.facts import Facts
 from cotscope.analysis.rules.columns.proposal import SUM, at_terms, at_token, in_column
 from cotscope.analysis.rules.enumeration import listed
@@ -21,35 +21,29 @@ from cotscope.analysis.rules.rule import Candidate, Example, rule
     specificity=7,
 )
 def check(facts: Facts) -> Iterator[Candidate]:
-    """A column drops the carry or borrow that it is due, or takes one that it was not given."""
-    for each, worked in placed_columns(facts):
-        used, true = worked.carry_used, worked.layout.carry_into(worked.column.position)
-        if not worked.reads_own_digits:
+    """A column drops the carry that it is due, or takes one that it was not given."""
+    for each, column in placed_columns(facts):
+        used, due = column.carry_used, column.carry_in
+        if not column.reads_own_digits:
             continue
-        if used not in (0, worked.carry_in, true):
-            yield in_column(facts, each, worked, _invented(worked), is_plain=True)
-        elif worked.drops_carry and worked not in each.deferred and not worked.step.with_carry:
-            yield in_column(facts, each, worked, _dropped(worked), is_plain=each.joined is None)
+        if used not in (0, due) and used != column.layout.carry_into(column.position):
+            sentence = f"{column.name} takes a carry of {used}, but the one due is {due}"
+            terms = sorted(
+                (term for term in column.terms if term.value == used), key=lambda term: term.carried
+            )
+            fault = (
+                at_token(each, terms[-1].token, due, sentence) if terms else at_terms(each, column, sentence)
+            )
+            yield in_column(facts, each, column, fault, is_plain=True)
+        elif column.drops_carry and column not in each.deferred and not column.step.with_carry:
+            fault = at_terms(each, column, _dropped(column))
+            yield in_column(facts, each, column, fault, is_plain=each.joined is None)
 
 
-def _invented(worked: Worked) -> Candidate:
-    used = worked.carry_used
-    sentence = f"{worked.name} takes a {worked.noun} of {used}, but the one due is {worked.carry_in}"
-    matching = [term for term in worked.column.terms if term.value == used]
-    if not matching:
-        return at_terms(worked, worked.digits, sentence)
-    return at_token(
-        worked, max(reversed(matching), key=lambda term: term.carried).token, worked.carry_in, sentence
-    )
-
-
-def _dropped(worked: Worked) -> Candidate:
-    sentence = f"the {worked.noun} of {worked.carry_in} into {worked.name} was dropped"
-    terms, parts = worked.column.terms, worked.column.parts
-    is_provided_for = len(terms) > len(worked.digits) or any(part.mentions_carry for part in parts)
-    if worked.layout.operator == "+" and is_provided_for and worked.carry_in in worked.digits:
-        # Either the carry or the digit that equals it is missing, and nothing says which.
-        held = listed([str(digit) for digit in worked.digits])
-        takes = f"{worked.name} holds {held} and takes a carry of {worked.carry_in}"
-        sentence = f"{takes}, but {spelt(terms)} was worked"
-    return at_terms(worked, worked.digits, sentence)
+def _dropped(column: Column) -> str:
+    is_provided_for = len(column.terms) > len(column.digits) or column.step.mentions_carry
+    if column.layout.is_product or not is_provided_for or column.carry_in not in column.digits:
+        return f"the carry of {column.carry_in} into {column.name} was dropped"
+    # Either the carry or the digit that equals it is missing, and nothing says which.
+    holds = f"{column.name} holds {listed([str(digit) for digit in column.digits])}"
+    return f"{holds} and takes a carry of {column.carry_in}, but {spelt(column.terms)} was worked"

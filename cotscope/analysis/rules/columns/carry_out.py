@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from cotscope.analysis.claims.columns.passes import placed_columns
-from cotscope.analysis.claims.columns.worked import Worked
+from cotscope.analysis.claims.columns.column import Column
+from cotscope.analysis.claims.columns.passes import Pass, placed_columns
 from cotscope.analysis.facts import Facts
 from cotscope.analysis.rules.columns.proposal import at_token, in_column
 from cotscope.analysis.rules.rule import Candidate, Example, rule
@@ -22,26 +22,26 @@ from cotscope.analysis.rules.rule import Candidate, Example, rule
 )
 def check(facts: Facts) -> Iterator[Candidate]:
     """A column writes a digit, or passes on a carry, that its total does not give."""
-    for each, worked in placed_columns(facts):
-        if fault := min(_missplit(worked), key=lambda fault: fault.span, default=None):
-            following = each.standing.get(worked.column.position + each.layout.width)
-            # `The 2 is carried over` may be loose talk, if the next column takes the true carry.
-            is_loose = following is not None and following.carry_used == worked.total // each.layout.base > 0
-            is_plain = worked.reads_own_digits and not (is_loose and each.ends_right)
-            yield in_column(facts, each, worked, fault, is_plain)
+    for each, column in placed_columns(facts):
+        if fault := min(_missplit(each, column), key=lambda fault: fault.span, default=None):
+            following = each.standing.get(column.position + each.layout.width)
+            # The words may be loose talk, if the next column takes the true carry.
+            is_loose = following is not None and following.carry_used == column.total // each.layout.base > 0
+            yield in_column(
+                facts, each, column, fault, column.reads_own_digits and not (is_loose and each.ends_right)
+            )
 
 
-def _missplit(worked: Worked) -> Iterator[Candidate]:
-    step, base, makes = worked.step, worked.layout.base, f"{worked.name} makes {worked.total}"
-    carry, digit = divmod(worked.total, base)
-    if step.written and worked.digit not in (digit, worked.due % base):
+def _missplit(each: Pass, column: Column) -> Iterator[Candidate]:
+    step, base, makes = column.step, column.layout.base, f"{column.name} makes {column.total}"
+    carry, digit = divmod(column.total, base)
+    if step.written and column.digit not in (digit, column.due % base):
         yield at_token(
-            worked, step.written, digit, f"{makes}, so {digit} is written, not {step.written.text}"
+            each, step.written, digit, f"{makes}, so its digit is {digit}, not {step.written.text}"
         )
     # `7, carry 1, so 8` speaks of the carry coming in, and `carry 10` of its worth.
-    incoming = worked.carry_in if worked.carry_used == 0 < worked.carry_in else carry
-    readings = (carry, worked.due // base, carry * base, incoming)
-    if step.carry_out and worked.layout.operator != "-" and worked.carry_out not in readings:
+    incoming = column.carry_in if column.carry_used == 0 < column.carry_in else carry
+    if step.carry_out and column.carry_out not in (carry, column.due // base, carry * base, incoming):
         yield at_token(
-            worked, step.carry_out, carry, f"{makes}, so the carry is {carry}, not {step.carry_out.text}"
+            each, step.carry_out, carry, f"{makes}, so the carry is {carry}, not {step.carry_out.text}"
         )

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from cotscope.align import is_near
-from cotscope.analysis.claims.columns.joining import unscaled
 from cotscope.analysis.claims.columns.passes import passes
 from cotscope.analysis.facts import Facts
 from cotscope.analysis.rules.columns.proposal import SOUND, SUM
@@ -25,22 +24,21 @@ def check(facts: Facts) -> Iterator[Candidate]:
         joined, layout = each.joined, each.layout
         if joined is None or not each.is_accountable or joined.value in (each.written, layout.truth):
             continue
-        text, made = joined.offer.text, unscaled(each.written, layout)
+        text, made = joined.text, layout.unscaled(each.written)
         kind, sentence = "assembly", f"the columns' digits make {quoted(to_text(made))}, not {quoted(text)}"
-        totals = sum(worked.total * 10**position for position, worked in each.standing.items())
-        if layout.operator != "-" and joined.offer.operands and joined.value == totals > each.written:
+        if joined.value == sum(column.total * 10**at for at, column in each.standing.items()) > each.written:
             kind, sentence = "carry", "the columns' whole totals were added, so a carry was counted twice"
         is_nearly_theirs = not each.misfits and is_near(to_text(made), text)
         digits = ", ".join(str(each.standing[position].digit) for position in sorted(each.standing))
         yield Candidate(
-            joined.offer.span,
+            joined.span,
             sentence,
             text,
             to_text(made),
             read_as=f"columns that write {digits} from the right, joined as {text}",
-            strength="firm" if joined.offer.joins or is_nearly_theirs else "inferred",
+            strength="firm" if joined.is_announced or is_nearly_theirs else "inferred",
             kind=kind,
-            within=joined.offer.span,
+            within=joined.span,
             carried_to=each.results,
             mended=made,
         )

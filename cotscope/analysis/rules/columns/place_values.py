@@ -16,13 +16,14 @@ from cotscope.exact import to_text
 )
 def check(facts: Facts) -> Iterator[Candidate]:
     """So many tens and so many ones are not the number that they are set equal to."""
-    for passage, said in place_values(facts):
-        number, parts, made = said.number, passage.span(said.first, said.last), to_text(said.value)
-        if number.value == said.value:
-            continue
-        span, sentence = passage.span(number), f"these parts make {made}, not {number.text}"
-        read_as = f"{passage.text[parts.start : parts.end]} = {number.text}"
-        if number.start < parts.start:
-            yield Candidate(parts, sentence, made, number.text, span, read_as, kind="miscopy")
-        else:
-            yield Candidate(span, sentence, number.text, made, parts, read_as)
+    for parts, value, number in place_values(facts):
+        if number.value != value:
+            said, written, made = facts.trace.text(parts), facts.trace.text(number.span), to_text(value)
+            yield Candidate(
+                number.span,
+                f"{said} make {made}, not {written}",
+                str(number.value),
+                made,
+                parts,
+                f"{said} = {written}",
+            )

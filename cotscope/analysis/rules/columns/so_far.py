@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from itertools import takewhile
 
-from cotscope.analysis.claims.columns.passes import Pass, passes
-from cotscope.analysis.claims.columns.worked import Worked
+from cotscope.analysis.claims.columns.passes import passes
 from cotscope.analysis.facts import Facts
 from cotscope.analysis.rules.columns.proposal import SOUND, SUM
 from cotscope.analysis.rules.rule import Candidate, Example, rule
-from cotscope.analysis.text.digit_strings import DigitString, read_digit_strings
+from cotscope.analysis.text.patterns import pattern
 from cotscope.exact import to_text
+
+_SO_FAR = pattern(r"far (?: ,|we|have|:|is )* (?P<digits> (?: [0-9]+ )++ ) (?= [\n.(] )")
 
 
 @rule(
@@ -21,31 +22,22 @@ from cotscope.exact import to_text
 def check(facts: Facts) -> Iterator[Candidate]:
     """The digits given as the result so far are not those of the columns, and stay in the result."""
     for each in passes(facts):
-        joined = each.joined
-        if joined is None or each.ends_right or each.layout.width > 1 or each.run.lost:
+        if each.joined is None or each.ends_right or each.layout.width > 1 or each.run.lost:
             continue
-        for worked, following in zip(takewhile(each.holds, each.worked), each.worked[1:], strict=False):
-            size = worked.column.through + 1
-            due, string = to_text(each.layout.truth % 10**size).zfill(size), _so_far(each, worked, following)
-            if (
-                string
-                and len(string.digits) == size > 1
-                and string.digits not in (due, due[::-1], str(worked.total))
-            ):
-                digits, is_kept = string.digits, joined.offer.text.endswith(string.digits)
-                sentence, read_as = (
-                    f"the columns so far give {due}, not {digits}",
-                    f"the result ends in {digits}",
-                )
-                later = each.results if is_kept else ()
+        for column, following in zip(takewhile(each.holds, each.columns), each.columns[1:], strict=False):
+            match = _SO_FAR.search(
+                each.words.text, each.words.offset(column.start), each.words.offset(following.start)
+            )
+            size, digits = column.position + 1, match["digits"].replace(" ", "") if match else ""
+            due = to_text(each.layout.truth % 10**size).zfill(size)
+            if match and len(digits) == size > 1 and digits not in (due, due[::-1], str(column.total)):
                 yield Candidate(
-                    string.span, sentence, digits, due, None, read_as, "material", carried_to=later
+                    each.words.span(match, "digits"),
+                    f"the columns so far give {due}, not {digits}",
+                    digits,
+                    due,
+                    read_as=f"the result ends in {digits}",
+                    strength="material",
+                    carried_to=each.results if each.joined.text.endswith(digits) else (),
                 )
                 break
-
-
-def _so_far(each: Pass, worked: Worked, following: Worked) -> DigitString | None:
-    between = iter(each.passage.tokens[worked.step.end : following.column.parts[0].end])
-    cue = next((token for token in between if token.text == "far"), None)
-    stop = next((token for token in between if token.text in ("\n", ".", "(")), None)
-    return next(iter(read_digit_strings(each.passage, cue.end, stop.start)), None) if cue and stop else None

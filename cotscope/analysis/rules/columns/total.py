@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from cotscope.analysis.claims.columns.passes import placed_columns
-from cotscope.analysis.claims.columns.small_sums import spelt, value_of
-from cotscope.analysis.claims.columns.worked import Worked
+from cotscope.analysis.claims.columns.column import Column
+from cotscope.analysis.claims.columns.passes import Pass, placed_columns
+from cotscope.analysis.claims.columns.steps import spelt, value_of
 from cotscope.analysis.facts import Facts
 from cotscope.analysis.rules.columns.proposal import SUM, at_token, in_column
 from cotscope.analysis.rules.rule import Candidate, Example, rule
 
-_STOP = re.compile(r"[ *$\\)]*+(?:[.,;(\n]|\Z)")
+_STOP = re.compile(r"[ *$\\)]*+(?:[.,;(\n|]|\Z)")
 
 
 @rule(
@@ -28,36 +28,26 @@ _STOP = re.compile(r"[ *$\\)]*+(?:[.,;(\n]|\Z)")
 )
 def check(facts: Facts) -> Iterator[Candidate]:
     """A column's terms, with or without its carry, do not make the total that is written."""
-    for each, worked in placed_columns(facts):
-        if fault := _miscalculated(worked):
+    for each, column in placed_columns(facts):
+        for fault in _miscalculated(each, column):
             # Anything but a stop after the number may be a sum that starts again in parts.
             stops = _STOP.match(each.passage.text, fault.span.end) is not None
-            yield in_column(facts, each, worked, fault, is_plain=stops and worked.reads_own_digits)
+            yield in_column(facts, each, column, fault, is_plain=stops and column.reads_own_digits)
 
 
-def _miscalculated(worked: Worked) -> Candidate | None:
-    layout = worked.layout
-    pending = -worked.carry_in if layout.operator == "-" else worked.carry_in
-    for part in worked.column.parts:
+def _miscalculated(each: Pass, column: Column) -> Iterator[Candidate]:
+    layout, before = column.layout, each.standing.get(column.position - column.layout.width)
+    for part in column.parts:
         made = value_of(part.terms)
-        unspoken = not worked.carry_used and (part.mentions_carry or worked.carry_announced or made < 0)
-        readings = {made, made + pending * unspoken}
-        if part.announces_carry or made < 0:
-            readings |= {reading % layout.base for reading in readings}
-        if layout.operator == "*":
-            readings.add(made * 10**worked.column.position)
-        if (
-            part.result
-            and part.result.value not in readings
-            and (part.is_equation or worked.reads_own_digits)
-        ):
-            sentence = f"in {worked.name}, {spelt(part.terms)} is {made}, not {part.result.text}"
-            return at_token(worked, part.result, made, sentence)
-        due = made + pending
-        is_slip = part.with_carry and part.with_carry.value not in (made, due, due + layout.base * (due < 0))
-        if part.with_carry and is_slip and worked.reads_own_digits:
-            sentence = (
-                f"in {worked.name}, {made} and the {worked.noun} make {due}, not {part.with_carry.text}"
-            )
-            return replace(at_token(worked, part.with_carry, due, sentence), kind="carry")
-    return None
+        due = made + column.carry_in
+        is_carry_unwritten = not column.carry_used and (
+            part.mentions_carry or (before and before.step.announces_carry)
+        )
+        readings = {made, due if is_carry_unwritten else made, made * 10**column.position}
+        readings |= {reading % layout.base for reading in readings if part.announces_carry}
+        if part.result and part.result.value not in readings:
+            sentence = f"in {column.name}, {spelt(part.terms)} is {made}, not {part.result.text}"
+            yield at_token(each, part.result, made, sentence)
+        elif part.with_carry and part.with_carry.value not in (made, due) and column.reads_own_digits:
+            sentence = f"in {column.name}, {made} and the carry make {due}, not {part.with_carry.text}"
+            yield replace(at_token(each, part.with_carry, due, sentence), kind="carry")

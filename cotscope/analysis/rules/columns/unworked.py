@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from cotscope.analysis.claims.columns.joining import unscaled
-from cotscope.analysis.claims.columns.offers import read_closing_digits
 from cotscope.analysis.claims.columns.passes import passes
 from cotscope.analysis.facts import Facts
 from cotscope.analysis.rules.columns.proposal import at_token
 from cotscope.analysis.rules.rule import Candidate, Example, rule
+from cotscope.analysis.text.patterns import pattern
+
+_LONE_DIGIT = pattern(r"(?P<digit> [0-9] ) [.\n]")
 
 
 @rule(
@@ -27,16 +28,24 @@ from cotscope.analysis.rules.rule import Candidate, Example, rule
 def check(facts: Facts) -> Iterator[Candidate]:
     """The leftmost column is not worked: a digit is just written down for it, and is wrong."""
     for each in passes(facts):
-        joined, last, position = each.joined, each.worked[-1], each.run.next_position
+        joined, last, position = each.joined, each.columns[-1].step, each.run.next_position
         if joined is None or each.is_accountable or position + 1 != each.layout.length:
             continue
         (top, low), (due, due_low) = divmod(joined.value, 10**position), divmod(each.written, 10**position)
-        closing = read_closing_digits(each.passage.tokens, last.step.end, joined.offer.span.start)
-        spare = (token for token in closing if token not in (last.step.written, last.step.carry_out))
-        if low == due_low and top != due and (token := next((t for t in spare if t.value == top), None)):
+        matches = _LONE_DIGIT.finditer(
+            each.words.text, each.words.offset(last.last.end), each.words.offset(joined.span.start)
+        )
+        spare = (
+            token for token in map(each.words.first, matches) if token not in (last.written, last.carry_out)
+        )
+        if (
+            low == due_low
+            and top != due
+            and (token := next((one for one in spare if one.value == top), None))
+        ):
             yield replace(
-                at_token(last, token, due, f"the last column makes {due}, but was not worked"),
+                at_token(each, token, due, f"the leftmost column makes {due}, but {top} was written for it"),
                 read_as=f"column {position + 1} from the right: {top}",
                 carried_to=each.results,
-                mended=unscaled(each.written, each.layout),
+                mended=each.layout.unscaled(each.written),
             )

@@ -3,15 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from cotscope.analysis.claims.columns.passes import placed_columns
-from cotscope.analysis.claims.columns.small_sums import Operand, spelt, value_of
-from cotscope.analysis.claims.columns.worked import Worked
-from cotscope.analysis.claims.sequences.digit_copies import misspelt_operands
+from cotscope.analysis.claims.columns.column import Column
+from cotscope.analysis.claims.columns.passes import Pass, placed_columns
+from cotscope.analysis.claims.columns.steps import Operand, spelt, value_of
 from cotscope.analysis.facts import Facts
 from cotscope.analysis.rules.columns.proposal import SUM, at_terms, at_token, in_column
 from cotscope.analysis.rules.enumeration import listed
 from cotscope.analysis.rules.rule import Candidate, Example, rule
-from cotscope.analysis.text.passage import reading_order
 
 
 @rule(
@@ -27,33 +25,33 @@ from cotscope.analysis.text.passage import reading_order
 )
 def check(facts: Facts) -> Iterator[Candidate]:
     """A column works a digit that its operands do not hold there, or leaves one out."""
-    for each, worked in placed_columns(facts):
-        position = None if worked.column.slipped else worked.misread_at
-        if position is not None and (fault := _misread(worked, position)):
-            misspelt = misspelt_operands(facts)
-            if misspelt and reading_order(misspelt[0].span) < reading_order(fault.span):
-                fault = replace(fault, is_conclusion=True)
-            yield in_column(facts, each, worked, fault, is_plain=_shares_a_digit(worked, position))
+    for each, column in placed_columns(facts):
+        terms = column.terms
+        is_partly_in_head = column.due == value_of(terms) and len(terms) < len(column.digits)
+        if not (column.slip or column.reads_own_digits or is_partly_in_head):
+            # A step that is unlike its column may be some other sum, such as a check by nines.
+            held = [column.layout.multiplier] if column.layout.is_product else column.digits
+            read = [term.value in held for term in terms if not term.carried]
+            is_alike = any(read) and read.count(False) <= 1 + bool(column.carry_in)
+            yield in_column(facts, each, column, _misread(each, column), is_alike)
 
 
-def _misread(worked: Worked, position: int) -> Candidate | None:
-    layout, terms = worked.layout, worked.column.terms
-    digits = layout.digits(position, worked.column.offsets)
-    if worked.due == value_of(terms) and len(terms) < len(digits):
-        # Some of the digits were added in the head.
-        return None
-    held = [*digits, layout.multiplier] if layout.operator == "*" else digits
-    strange, missing = _differences(terms, held, worked.carry_in if layout.operator != "-" else 0)
-    name = worked.name if position == worked.column.position else f"column {position + 1} from the right"
-    holds = f"{name} holds {listed([str(digit) for digit in digits])}"
-    if len(strange) == 1 and len(missing) == 1 and layout.operator != "-":
+def _misread(each: Pass, column: Column) -> Candidate:
+    layout, digits = column.layout, column.digits
+    held = [*digits, layout.multiplier] if layout.is_product else digits
+    strange, missing = _differences(column.terms, held, column.carry_in)
+    holds = f"{column.name} holds {listed([str(digit) for digit in digits])}"
+    if layout.is_product:
+        holds = f"{column.name} multiplies {digits[0]} by {layout.multiplier}"
+    if len(strange) == len(missing) == 1:
         which = "one" if held.count(missing[0]) > 1 else "the"
         sentence = f"{holds}, but {which} {missing[0]} was read as {strange[0].value}"
         source = layout.spans[digits.index(missing[0]) if missing[0] in digits else 0]
-        return replace(at_token(worked, strange[0].token, missing[0], sentence), source=source)
-    if not strange and missing and layout.operator == "+":
-        return replace(at_terms(worked, held, f"{holds}, but {missing[0]} was left out"), kind="omission")
-    return at_terms(worked, held, f"{holds}, but {spelt(terms)} was worked")
+        return replace(at_token(each, strange[0].token, missing[0], sentence), source=source)
+    if not strange and (lost := [str(digit) for digit in missing if digit]) and not layout.is_product:
+        sentence = f"{holds}, but {listed(lost)} {'were' if lost[1:] else 'was'} left out"
+        return replace(at_terms(each, column, sentence), kind="omission")
+    return at_terms(each, column, f"{holds}, but {spelt(column.terms)} was worked")
 
 
 def _differences(terms: list[Operand], digits: list[int], carry: int) -> tuple[list[Operand], list[int]]:
@@ -74,17 +72,3 @@ def _differences(terms: list[Operand], digits: list[int], carry: int) -> tuple[l
     if len(terms) <= len(digits) and [term.value for term in strange] == [carry] and carry and any(missing):
         return [], missing
     return strange, missing
-
-
-def _shares_a_digit(worked: Worked, position: int) -> bool:
-    """A step that is unlike its column may be some other sum, such as a check by nines."""
-    layout, terms = worked.layout, worked.column.terms
-    digits = layout.digits(position)
-    if layout.operator == "-":
-        tops = {term.value % layout.base for term in terms if term.operator == "+"}
-        return (digits[0] - worked.carry_in) % layout.base in tops or digits[1] in worked.column.parts[
-            0
-        ].taken
-    held = [layout.multiplier] if layout.operator == "*" else digits
-    read = [term.value in held for term in terms if not term.carried]
-    return any(read) and read.count(False) <= 1 + bool(worked.carry_in)

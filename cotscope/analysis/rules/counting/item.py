@@ -3,13 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from cotscope.analysis.claims.counting.attempts import Attempt, counting
-from cotscope.analysis.claims.counting.counts import amount
-from cotscope.analysis.claims.counting.scoring import Line
-from cotscope.analysis.claims.counting.subject import Subject
+from cotscope.analysis.claims.counting.attempts import counting
+from cotscope.analysis.claims.counting.tallies import Line, Tally
 from cotscope.analysis.facts import Facts
 from cotscope.analysis.rules.counting.proposal import TALLY, TEXT, totalled
-from cotscope.analysis.rules.rule import Candidate, Example, rule
+from cotscope.analysis.rules.rule import Candidate, Example, Strength, rule
 from cotscope.analysis.text.passage import reading_order
 from cotscope.trace import Span
 
@@ -22,83 +20,57 @@ from cotscope.trace import Span
     specificity=7,
 )
 def check(facts: Facts) -> Iterator[Candidate]:
-    """A word, a letter or a group of bits is given a count that it does not hold."""
+    """A word, a phrase or a group of bits is given a count that it does not hold."""
     found = counting(facts)
     if found is None:
         return
     # The same item miscounted in the same way again is no new fault.
-    same: dict[object, list[tuple[Attempt, Line]]] = {}
+    same: dict[object, list[tuple[Tally, Line]]] = {}
     recounts: dict[object, list[Span]] = {}
-    for attempt in found.attempts:
-        for line in attempt.lines if attempt.tally else ():
-            if line in attempt.slips:
-                same.setdefault((line.entry.items, line.excess), []).append((attempt, line))
-            elif attempt.tally and not line.excess and line.count.role != "present":
-                recounts.setdefault(line.entry.items, []).append(attempt.tally.passage.span(line.count.token))
+    for tally in (each.tally for each in found.attempts if each.tally):
+        for line in tally.lines:
+            if line.excess:
+                same.setdefault((line.entry.items, line.excess), []).append((tally, line))
+            elif line.count.role != "present":
+                recounts.setdefault(line.entry.items, []).append(line.count.span)
+    final, answer, is_right = found.final, facts.grade.answer, facts.grade.outcome == "correct"
     for slips in same.values():
-        attempt, line = slips[0]
-        fault = _miscount(found.subject, attempt, line)
-        times = sum(each is found.final for each, _ in slips)
-        if times and found.final and (facts.grade.outcome == "wrong" or _cancels(found.final)):
-            yield totalled(facts, found.final, fault, times * line.excess)
-            continue
-        final = found.final
-        is_added = (
-            final and final.drawn and final.drawn.value - final.total == line.excess and not attempt.is_whole
+        tally, line = slips[0]
+        fault, times = _miscount(tally, line), sum(each is (final and final.tally) for each, _ in slips)
+        follows = (
+            final
+            and answer
+            and answer.value == final.total
+            and (final.is_whole or len(tally.lines) > 3 or not is_right)
         )
-        if final and is_added and facts.grade.outcome == "wrong":
-            yield replace(totalled(facts, final, fault, None), mended=final.total)
-            continue
-        fault = totalled(facts, attempt, fault, line.excess)
-        later = [
-            span
-            for span in recounts.get(line.entry.items, ())
-            if reading_order(span) > reading_order(fault.span)
-        ]
-        if facts.grade.outcome == "correct" and facts.grade.answer:
-            later.append(facts.grade.answer.span)
-        if fault.strength == "firm" or fault.carried_to or _is_gone_on_from(attempt, line):
-            yield replace(fault, taken_back=later[0] if later else None)
+        if times and (follows or (_is_stated(line) and not is_right)):
+            yield totalled(facts, fault, times * line.excess)
+        elif fault.strength == "firm":
+            right = [*recounts.get(line.entry.items, ()), *([answer.span] if answer and is_right else ())]
+            later = (span for span in right if reading_order(span) > reading_order(fault.span))
+            yield replace(fault, taken_back=next(later, None))
         else:
             # A small count recurs by chance, so only a total shows that it was used.
             yield replace(fault, strength="material")
 
 
-def _cancels(attempt: Attempt) -> bool:
-    return attempt.is_thorough and attempt.total == attempt.due
+def _is_stated(line: Line) -> bool:
+    """The count is written for this item, and is not worked out from a list or a running count."""
+    return line.count.span != line.entry.span and not line.is_running
 
 
-def _is_gone_on_from(attempt: Attempt, line: Line) -> bool:
-    # Bare numbers that rise by one may only number the words.
-    return (
-        line.is_sure
-        and line.count.role != "bare"
-        and sum(each.is_running for each in attempt.lines[attempt.lines.index(line) :]) > 2
-    )
-
-
-def _miscount(subject: Subject, attempt: Attempt, line: Line) -> Candidate:
-    assert attempt.tally
-    span, count, item = attempt.tally.passage.span, line.count, " ".join(line.entry.items)
-    name, weight = subject.name(item), subject.weight(line.entry.items)
+def _miscount(tally: Tally, line: Line) -> Candidate:
+    subject, count, entry = tally.subject, line.count, line.entry
+    name, weight = subject.name(" ".join(entry.items)), subject.weight(entry.items)
     if line.is_running:
         sentence = f"the running count should stand at {line.due} here, not {count.value}"
         sentence = sentence if weight else f"{name} adds nothing, so {sentence}"
-    elif item == subject.target and not count.value:
-        sentence = f'this "{item}" was not counted'
     else:
-        is_verdict = count.role == "present" or amount(count.token) is None
-        said = f", but is {'' if count.value else 'not '}counted" if is_verdict else f", not {count.value}"
-        sentence = f"{name} holds {subject.describe(weight)}{said}"
-    fitting = sum(not each.excess for each in attempt.lines)
-    is_amid_sound_counts = fitting >= max(2 + (len(line.entry.items) > 1), len(attempt.lines) - fitting)
-    is_stated = line.is_sure and count.token is not line.entry.first and not line.is_running
-    return Candidate(
-        span(count.token),
-        sentence,
-        str(count.value),
-        str(line.due),
-        span(line.entry.first, line.entry.last),
-        f"{name}: {count.value}{' so far' if line.is_running else ''}",
-        "firm" if count.flat or (is_stated and is_amid_sound_counts) else "inferred",
-    )
+        said = f"but is {'' if count.value else 'not '}counted" if count.is_verdict else f"not {count.value}"
+        sentence = f"{name} holds {subject.describe(weight)}, {said}"
+    sound = len(tally.lines) - len(tally.slips)
+    is_plain = count.is_named and count.role != "bare"
+    is_firm = _is_stated(line) and (is_plain or sound >= max(2 + len(entry.items[1:2]), len(tally.slips)))
+    read_as = f"{name}: {count.value}{' so far' if line.is_running else ''}"
+    strength: Strength = "firm" if is_firm else "inferred"
+    return Candidate(count.span, sentence, str(count.value), str(line.due), entry.span, read_as, strength)

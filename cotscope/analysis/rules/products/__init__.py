@@ -1,1 +1,1 @@
-"""Faults in stacks, table totals, long multiplication and long division."""
+"""Faults in stacks and long multiplication."""

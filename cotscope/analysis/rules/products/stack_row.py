@@ -1,8 +1,8 @@
 """The partial products of a long multiplication that is set out in rows."""
 
 from collections.abc import Iterator
+from math import prod
 
-from cotscope.analysis.claims.columns.small_sums import spelt, value_of
 from cotscope.analysis.claims.products.stacks import LongMultiplication, Partial, stacks
 from cotscope.analysis.facts import Facts
 from cotscope.analysis.rules.rule import Candidate, Example, rule
@@ -33,21 +33,18 @@ def check(facts: Facts) -> Iterator[Candidate]:
 
 def _miscalculated(partial: Partial) -> Candidate:
     """Held against its own remark where it has one, since that says what it was meant for."""
-    row, product, noted = partial.row, partial.factor * partial.digit, partial.noted
+    row, product = partial.row, partial.factor * partial.digit
     has_shift = len(row.text) > len(to_text(product)) and row.text.endswith("0" * partial.shift)
-    multiplier = partial.digit * 10 ** (partial.shift * has_shift)
-    worked, due = f"{to_text(partial.factor)} × {to_text(multiplier)}", partial.factor * multiplier
-    if len(noted) > 1 and significant(to_text(value_of(noted))) == significant(row.text):
-        sentence = f"this row should be {worked}, but {spelt(noted)} was worked"
-        return Candidate(
-            row.span, sentence, row.text, to_text(due), None, f"{spelt(noted)} = {row.text}", kind="miscopy"
-        )
-    if len(noted) > 1:
-        worked, due = spelt(noted), value_of(noted)
+    factors = partial.factor, partial.digit * 10 ** (partial.shift * has_shift)
+    meant, worked = (" × ".join(map(to_text, each)) for each in (factors, row.noted or factors))
+    due, read_as = prod(row.noted or factors), f"{worked} = {row.text}"
+    if significant(to_text(due)) == significant(row.text):
+        sentence = f"this row should be {meant}, but {worked} was worked"
+        return Candidate(row.span, sentence, row.text, to_text(prod(factors)), None, read_as, kind="miscopy")
     sentence = describe_result(worked, to_text(due), row.text)
     if row.text.endswith("0") and due % 10:
         sentence = f"{worked} is {quoted(to_text(due))}, and no shift of that gives {quoted(row.text)}"
-    return Candidate(row.span, sentence, row.text, to_text(due), None, f"{worked} = {row.text}")
+    return Candidate(row.span, sentence, row.text, to_text(due), None, read_as)
 
 
 def _misplaced(stack: LongMultiplication) -> Iterator[Candidate]:

@@ -1,9 +1,9 @@
-"""A string of digits that changes when it is written out again."""
+"""A string that changes when it is written out again."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
-from cotscope.analysis.claims.bases.binary import binary_forms
+from cotscope.analysis.claims.counting.attempts import counting
 from cotscope.analysis.claims.sequences.digit_copies import digit_copies
 from cotscope.analysis.claims.sequences.versions import Change, changes_in
 from cotscope.analysis.facts import Facts
@@ -21,14 +21,17 @@ from cotscope.analysis.rules.wording import describe_copy
 )
 def check(facts: Facts) -> Iterator[Candidate]:
     """A sequence that is to be repeated, searched or counted changes as it is copied."""
-    for change in changes_in(digit_copies(facts) or binary_forms(facts), "copied"):
-        sentence, read_as = (
-            describe_copy("the sequence", change.original, change.written),
-            f"a copy of {change.original}",
+    counted = counting(facts)
+    for change in changes_in(counted.versions if counted else digit_copies(facts), "copied"):
+        written, original, source = change.written, change.original, change.source
+        sentence = (
+            describe_copy("the sequence", original, written)
+            if original.isdigit()
+            else "the text was misspelt"
         )
+        fault = Candidate(change.span, sentence, written, original, source, f"a copy of {original}")
         # It may only echo a tool call in which the digits had already changed.
-        fault = Candidate(change.span, sentence, change.written, change.original, change.source, read_as)
-        fault = replace(fault, is_conclusion=change.source in facts.question.spans)
+        fault = replace(fault, is_conclusion=source in facts.question.spans)
         yield _answered(facts, change, changed(facts, change, fault))
 
 

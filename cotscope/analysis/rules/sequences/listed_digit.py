@@ -1,16 +1,11 @@
-"""A digit that changes when a number is set out one digit at a time."""
+"""A character that changes when a string is set out one to a line."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
-from cotscope.analysis.claims.sequences.digit_copies import (
-    SHORTEST_COPY,
-    misspelt_operands,
-)
-from cotscope.analysis.claims.sequences.numbered_digits import read_numbered_digits
+from cotscope.analysis.claims.sequences.listings import listings
 from cotscope.analysis.facts import Facts
 from cotscope.analysis.rules.rule import Candidate, Example, rule
-from cotscope.analysis.rules.wording import describe_copy
 
 
 @rule(
@@ -27,44 +22,35 @@ from cotscope.analysis.rules.wording import describe_copy
     specificity=6,
 )
 def check(facts: Facts) -> Iterator[Candidate]:
-    """A sequence or a long operand is listed digit by digit, and a digit is not its own."""
+    """The question's sequence or word is listed by position, and a character is not its own."""
     question, answer = facts.question, facts.grade.answer
-    if question.family == "recall":
-        for fault in _numbered(facts, question.operands[:1], ""):
-            is_answer = answer and (fault.written, fault.correct) == (answer.text, question.truth)
-            yield (
-                replace(fault, carried_to=(answer.span,), mended=question.value)
-                if answer and is_answer
-                else fault
-            )
-    elif question.family in ("add", "subtract") and min(map(len, question.operands)) >= SHORTEST_COPY:
-        for fault in (*_numbered(facts, question.operands, question.truth or ""), *_spelt(facts)):
-            yield replace(fault, strength="firm" if facts.grade.outcome == "wrong" else "doubt")
-
-
-def _numbered(facts: Facts, originals: tuple[str, ...], other: str) -> Iterator[Candidate]:
-    """The first wrong digit in each list that is, by and large, one of the originals."""
-    for passage in facts.working:
-        for listing in read_numbered_digits(passage):
-            start = min(1, *(number for number, _ in listing))
-            readings = [
-                (each, [(at, token, each[::way][at - start : at - start + 1]) for at, token in listing])
-                for each in (other, *originals)
-                for way in (1, -1)
-            ]
-            meant, lines = max(readings, key=lambda each: sum(token.text == due for _, token, due in each[1]))
-            wrong = [line for line in lines if line[1].text != line[2]]
-            if wrong and wrong[0][2] and meant in originals and 4 * len(wrong) <= len(lines):
-                at, token, due = wrong[0]
-                sentence = f"the digit in this place is {due}, not {token.text}"
-                yield Candidate(
-                    passage.span(token), sentence, token.text, due, None, f"digit {at} is {token.text}"
-                )
-
-
-def _spelt(facts: Facts) -> Iterator[Candidate]:
-    for each in misspelt_operands(facts):
-        sentence = describe_copy("an operand", each.original, each.written)
-        yield Candidate(
-            each.span, sentence, each.written, each.original, each.source, f"a copy of {each.original}"
+    if question.family not in ("recall", "count-ones", "letters"):
+        return
+    target, original = question.operands if question.family == "letters" else ("1", question.operands[0])
+    original = "".join(filter(str.isalnum, original.lower()))
+    for listing in listings(facts) if len(question.operands[-1].split()) == 1 else ():
+        start = min(1, *(each.position for each in listing))
+        readings = (
+            [(each, due) for each in listing if each.character != (due := way[each.position - start :][:1])]
+            for way in (original, original[::-1])
         )
+        wrong = min(readings, key=len)
+        characters = {each.character for each in listing}
+        only_hits = question.family != "recall" and characters == {target.lower()} != set(original)
+        if only_hits or not wrong or 4 * len(wrong) > len(listing):
+            continue
+        (position, written, span), due = wrong[0]
+        sentence, kind = (
+            f"the {'digit' if original.isdigit() else 'letter'} in this place is {due}, not {written}",
+            "",
+        )
+        if not due:
+            sentence, kind = f"the list runs on past the {len(original)} characters there are", "repetition"
+        fault = Candidate(
+            span, sentence, written, due or None, None, f"position {position} holds {written}", kind=kind
+        )
+        count = sum(each.character == target.lower() for each in listing)
+        made = written if question.family == "recall" else str(count)
+        is_answer = answer is not None and answer.text == made != question.truth
+        mended = question.value if len(wrong) == 1 else None
+        yield replace(fault, carried_to=(answer.span,), mended=mended) if answer and is_answer else fault
