@@ -126,6 +126,11 @@ COUNTS = {
 }
 
 SENTENCES = {
+    "a digit that is called the carry": (
+        "What is 931 + 178?",
+        "Ones: 1 + 8 = 9.\nTens: 3 + 7 = 10, carry 1.\nHundreds: 9 (from the carry) + 6 + 1 = 16.\nThe result is 1609.",
+        "the hundreds column holds 9 and 1, but 9 + 6 + 1 was worked",
+    ),
     "one of two equal digits": (
         "What is 261 + 163?",
         "Ones: 1 + 3 = 4.\nTens: 6 + 2 = 8.\nHundreds: 2 + 1 = 3.\nThe result is 384.",
@@ -149,7 +154,7 @@ SENTENCES = {
     "the carry, or the digit that equals it": (
         "What is 417 + 238?",
         "Ones: 7 + 8 = 15, write 5 and carry 1.\nTens, including the carry: 1 + 3 + 0 = 4.\nHundreds: 4 + 2 = 6.\nThe result is 645.",
-        "the tens column holds 1 and 3 and takes a carry of 1, but 1 + 3 + 0 was worked",
+        "one 1 was left out of the tens column: 1 + 3 + 0 was added, not 1 + 3 + 1",
     ),
 }
 

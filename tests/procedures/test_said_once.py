@@ -25,7 +25,7 @@ CUT_OFF = {
     "a running count that takes up a miscount": (
         PUPPET,
         "pale - 1\npuppet - 3\nkept - 1\napples - 1\nup - 1\ntop - 1\n\nHmm, once more:\n\npale (1)\npuppet (4)\nkept (5)\napples (6)\nup (7)\n",
-        ['"apples" holds "p" twice, not 1'],
+        ['"apples" holds "p" twice, but is counted as 1'],
     ),
     "columns that fit older operands, the smaller on top": (
         "What is 7204830 + 4126719 - 12128665 - 587060?",

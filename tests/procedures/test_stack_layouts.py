@@ -45,7 +45,7 @@ def test_a_wrong_total_or_row_is_found_and_a_sound_stack_is_not(layout, spell):
 def test_a_partial_product_is_held_against_its_own_remark():
     rows = "  987\n× 123\n-----\n 1107 (9 * 123)\n ⟦1970⟧ (8 * 123, shifted)\n 861 (7 * 123)\n"
     diagnosis = assert_diagnosed("What is 987 * 123?", f"{rows}Answer: 121401", "arithmetic")
-    assert diagnosis.findings[0].sentence == "8 × 123 is 984, and no shift of that gives 1970"
+    assert diagnosis.findings[0].sentence == "the row for 8 × 123 should be 984 before any shift, not 1970"
 
 
 def test_a_recap_of_a_long_division_is_no_further_step():

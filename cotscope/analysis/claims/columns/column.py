@@ -7,10 +7,6 @@ from cotscope.analysis.claims.columns.labels import NO_LABEL
 from cotscope.analysis.claims.columns.layouts import Layout, Offsets
 from cotscope.analysis.claims.columns.steps import Operand, Step, value_of
 
-_PLACE_NAMES = dict(
-    enumerate(("thousandths", "hundredths", "tenths", "units", "tens", "hundreds", "thousands"), -3)
-)
-
 
 @dataclass(frozen=True, eq=False)
 class Column:
@@ -37,11 +33,7 @@ class Column:
 
     @property
     def name(self) -> str:
-        position, width = self.position, self.layout.width
-        if width > 1:
-            return f"the group of digits {position + 1} to {position + width} from the right"
-        place = _PLACE_NAMES.get(position - self.layout.scale)
-        return f"the {place} column" if place else f"column {position + 1} from the right"
+        return self.layout.name(self.position)
 
     @property
     def is_labelled(self) -> bool:

@@ -12,6 +12,9 @@ from cotscope.trace import Span
 
 _LONGEST_OPERAND = 2_000
 _MOST_ROWS = 40
+_PLACE_NAMES = dict(
+    enumerate(("thousandths", "hundredths", "tenths", "units", "tens", "hundreds", "thousands"), -3)
+)
 
 Offsets = tuple[int, ...]
 """For each operand, how many digits ahead of its own column the model is reading."""
@@ -67,6 +70,12 @@ class Layout:
         """The true one."""
         unit: int = 10**position
         return self.total([value % unit for value in self.values]) // unit
+
+    def name(self, position: int) -> str:
+        if self.width > 1:
+            return f"the group of digits {position + 1} to {position + self.width} from the right"
+        place = _PLACE_NAMES.get(position - self.scale)
+        return f"the {place} column" if place else f"column {position + 1} from the right"
 
     def named_position(self, label: Label) -> int | None:
         if label.place is not None and self.width == 1:

@@ -7,7 +7,6 @@ from cotscope.analysis.claims.columns.passes import placed_columns
 from cotscope.analysis.claims.columns.steps import spelt
 from cotscope.analysis.facts import Facts
 from cotscope.analysis.rules.columns.proposal import SUM, at_terms, at_token, in_column
-from cotscope.analysis.rules.enumeration import listed
 from cotscope.analysis.rules.rule import Candidate, Example, rule
 
 
@@ -45,5 +44,5 @@ def _dropped(column: Column) -> str:
     if column.layout.is_product or not is_provided_for or column.carry_in not in column.digits:
         return f"the carry of {column.carry_in} into {column.name} was dropped"
     # Either the carry or the digit that equals it is missing, and nothing says which.
-    holds = f"{column.name} holds {listed([str(digit) for digit in column.digits])}"
-    return f"{holds} and takes a carry of {column.carry_in}, but {spelt(column.terms)} was worked"
+    due = " + ".join(map(str, (*column.digits, column.carry_in)))
+    return f"one {column.carry_in} was left out of {column.name}: {spelt(column.terms)} was added, not {due}"

@@ -26,8 +26,7 @@ def check(facts: Facts) -> Iterator[Candidate]:
         if not (slip := column.slip):
             continue
         if len(set(slip)) > 1 or slip[0] % column.layout.width:
-            which = "the first operand" if slip[0] else "the second operand"
-            kind, sentence = "miscopy", f"from {column.name} on, {which} is read out of line with the other"
+            kind, sentence = "miscopy", f"from {column.name} leftwards, the two numbers were misaligned"
         elif slip[0] > 0:
             kind, sentence = "omission", f"{column.name} was skipped"
         else:

@@ -43,9 +43,10 @@ def check(facts: Facts) -> Iterator[Candidate]:
             and top != due
             and (token := next((one for one in spare if one.value == top), None))
         ):
+            name = each.layout.name(position)
             yield replace(
-                at_token(each, token, due, f"the leftmost column makes {due}, but {top} was written for it"),
-                read_as=f"column {position + 1} from the right: {top}",
+                at_token(each, token, due, f"{name} was not added up: it makes {due}, not {top}"),
+                read_as=f"{name}: {top}",
                 carried_to=each.results,
                 mended=each.layout.unscaled(each.written),
             )

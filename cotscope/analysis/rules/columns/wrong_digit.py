@@ -43,7 +43,9 @@ def _misread(each: Pass, column: Column) -> Candidate:
     holds = f"{column.name} holds {listed([str(digit) for digit in digits])}"
     if layout.is_product:
         holds = f"{column.name} multiplies {digits[0]} by {layout.multiplier}"
-    if len(strange) == len(missing) == 1:
+    # Where a term is called the carry and is not that, nothing says which term stands for which digit.
+    is_muddled = any(term.carried and term.value != column.carry_in for term in column.terms)
+    if len(strange) == len(missing) == 1 and not is_muddled:
         which = "one" if held.count(missing[0]) > 1 else "the"
         sentence = f"{holds}, but {which} {missing[0]} was read as {strange[0].value}"
         source = layout.spans[digits.index(missing[0]) if missing[0] in digits else 0]

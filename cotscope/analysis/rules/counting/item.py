@@ -66,7 +66,11 @@ def _miscount(tally: Tally, line: Line) -> Candidate:
         sentence = f"the running count should stand at {line.due} here, not {count.value}"
         sentence = sentence if weight else f"{name} adds nothing, so {sentence}"
     else:
-        said = f"but is {'' if count.value else 'not '}counted" if count.is_verdict else f"not {count.value}"
+        said = (
+            f"but is {'' if count.value else 'not '}counted"
+            if count.is_verdict
+            else f"but is counted as {count.value}"
+        )
         sentence = f"{name} holds {subject.describe(weight)}, {said}"
     sound = len(tally.lines) - len(tally.slips)
     is_plain = count.is_named and count.role != "bare"

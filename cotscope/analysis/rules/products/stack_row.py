@@ -43,7 +43,9 @@ def _miscalculated(partial: Partial) -> Candidate:
         return Candidate(row.span, sentence, row.text, to_text(prod(factors)), None, read_as, kind="miscopy")
     sentence = describe_result(worked, to_text(due), row.text)
     if row.text.endswith("0") and due % 10:
-        sentence = f"{worked} is {quoted(to_text(due))}, and no shift of that gives {quoted(row.text)}"
+        sentence = (
+            f"the row for {worked} should be {quoted(to_text(due))} before any shift, not {quoted(row.text)}"
+        )
     return Candidate(row.span, sentence, row.text, to_text(due), None, read_as)
 
 
