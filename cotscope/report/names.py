@@ -38,7 +38,7 @@ _MODES = {
 }
 _MANNERS = _MODES | {"direct": "answering directly", "cot": "working step by step"}
 _SIZES = {
-    **dict.fromkeys(("add", "multiply", "subtract"), ("digits", "in the longer number")),
+    **dict.fromkeys(("add", "multiply", "subtract"), ("digits", "in the longer of the two numbers")),
     **dict.fromkeys(("letters", "length"), ("letters", "in the text")),
     "sum-list": ("numbers", "in the list"),
     "expression": ("numbers", "in the expression"),

@@ -61,7 +61,7 @@ CASES = [
      "A got 100% right on adding two numbers, but 0% on multiplying two numbers"),
     ("accuracy", [runs(right=10), runs(task="copy", right=2, wrong=8),
                   runs(model="B", task="copy", wrong=10)],
-     "Copying digits: the best model here scored 20%"),
+     "No model here scored over 20% on copying digits"),
     ("paired", FALLING + TOOL, "For A, using a tool did 40 points better than answering directly"),
     ("paired", [runs(right=5), runs(mode="tool", right=4, wrong=1)],
      "For A, any difference from answering directly could be chance"),
@@ -77,13 +77,13 @@ CASES = [
                 runs(model="C", wrong=50, kind="sign"), runs(model="D", right=5)],
      "Wrong carry is the commonest mistake found for 2 of 4 models"),
     ("slips", [runs(wrong=10, slip="carry"), runs(wrong=10, slip="shape")],
-     "Dropping or adding a carry would explain 50% of A's wrong answers"),
+     "Getting a carry wrong would explain 50% of A's wrong answers"),
     ("slips", [runs(wrong=10, slip="carry"), runs(wrong=10, slip="shape"), runs(wrong=5, kind="sign")],
-     "Dropping or adding a carry would explain 50% of A's unexplained wrong answers"),
+     "Getting a carry wrong would explain 50% of A's unexplained wrong answers"),
     ("slips", [runs(wrong=3, slip="carry"), runs(wrong=17, slip="shape")],
      "No single slip clearly fits A's wrong answers better than chance"),
     ("slips", [runs(wrong=10, slip="carry"), runs(model="B", wrong=10, slip="shape")],
-     "For 1 of 2 models, dropping or adding a carry fits clearly more wrong answers than chance would"),
+     "1 of 2 models shows clear signs of getting a carry wrong"),
 ]  # fmt: skip
 
 

@@ -67,7 +67,7 @@ def causes_charts(evidence: Evidence) -> Iterator[Chart]:
     yield Chart(
         "causes",
         title,
-        subjects.described(f"Share of {failure}s that began with each kind of mistake", shown),
+        subjects.described(f"share of {failure}s that began with each kind of mistake", shown),
         sentences(
             "The cause is the first uncorrected mistake in the written steps that led to the answer.",
             "It is not found where no step is shown, or none could be proved wrong." * (None in total),
@@ -178,7 +178,7 @@ def _draw_panels(panels: Mapping[str, _Causes], leading: str | None, failure: st
         for frame, causes in zip(made, band, strict=True):
             for at, (name, kind, count) in enumerate(_rows(causes)):
                 top, share = frame.top + at * _ROW, count / causes.total()
-                strong = kind is not None and kind == leading
+                strong = kind is not None and kind == leading == commonest(causes)
                 sheet.box((frame.left, top), frame.width, _ROW - 1.5, RULE, 0.25)
                 opacity = 0.6 if strong else 0.25 if kind else 0.35
                 sheet.box(

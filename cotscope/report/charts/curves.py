@@ -121,7 +121,7 @@ def curves_chart(lined: Sequence[Cell], cells: Sequence[Cell], names: Names) -> 
         subjects.identity(cell) | {"size": cell.size} | subjects.estimate(cell.measures.accuracy)
         for cell in shown
     ]
-    subtitle = subjects.described("Share of answers that were right", shown)
+    subtitle = subjects.described("share of answers that were right", shown)
     title = _title(panels, shown, subjects.who(shown, names))
     return Chart("accuracy", title, subtitle, note, partial(_draw, panels), _reading(panels), rows, shown)
 
@@ -203,7 +203,7 @@ def _draw(panels: Sequence[_Panel], sheet: Sheet) -> None:
         elif len(panels) == 1 == len(arms):
             _label_ends(sheet, panel.curves[arms[0]], places[arms[0]], arms[0])
         if mixed:
-            short = unit if measure(unit, SMALL) <= frame.width + 10 else unit.partition(" ")[0]
+            short = unit if measure(unit, SMALL) <= frame.width + 6 else unit.partition(" ")[0]
             sheet.text(frame.x(0.5), frame.bottom + 22, short, SMALL, align="center")
     if not mixed:
         frames.axis_title(sheet, units[0])

@@ -88,7 +88,7 @@ def _products(cells: Sequence[Cell], products: Lengths, names: Names) -> Chart:
         _products_title(
             [each for found in rates.values() for each in found.items()], subjects.who(shown, names)
         ),
-        subjects.described("Share of answers that were right", shown),
+        subjects.described("share of answers that were right", shown),
         sentences(
             f"Each square stands for {subjects.spanning(counts, 'answer')}.",
             "Where there is none, those lengths were not tried."
@@ -137,8 +137,19 @@ def _errors(cells: Sequence[Cell], every_cell: Sequence[Cell], names: Names) -> 
     )
 
     def draw(sheet: Sheet) -> None:
+        # An empty map would look like one with no data.
+        perfect = ["always right" * (pooled(same).accuracy.share == 1) for same in panels.values()]
         scale, ticks = _Scale(VERMILION, top, "wrong"), partial(positions.digit_ticks, sheet, longest=longest)
-        _maps(sheet, shares, sizes, range(1, longest + 1), scale, size_title(task), ticks)
+        _maps(
+            sheet,
+            shares,
+            sizes,
+            range(1, longest + 1),
+            scale,
+            size_title(task),
+            ticks,
+            perfect * any(perfect),
+        )
         frames.axis_title(sheet, positions.DIGIT_AXIS)
 
     def worst(found: _Shares) -> str:
@@ -158,7 +169,7 @@ def _errors(cells: Sequence[Cell], every_cell: Sequence[Cell], names: Names) -> 
     return Chart(
         "grid",
         positions.where_errors_lie(every, subjects.who(shown, names)),
-        subjects.described("Share of answers in which each digit is wrong", shown)
+        subjects.described("share of answers in which each digit is wrong", shown)
         + " Each row is one size of problem.",
         sentences(
             f"Each row stands for {subjects.spanning([profile.answers for profile in every], 'answer')}.",
@@ -197,15 +208,16 @@ def _maps(
     scale: _Scale,
     row_title: str,
     ticks: Callable[[frames.Frame], None],
+    details: Sequence[str] = (),
 ) -> None:
     _key(sheet, scale)
     across = frames.columns_for(sheet, len(panels), 105)
     across = 1 if len(columns) > 20 and len(panels) <= 3 else across
     bands = ceil(len(panels) / across)
-    height = min(len(rows) * 30, 300 / bands, 260 if across == 1 else 150)
+    height = min(len(rows) * 30, 270 / bands, 260 if across == 1 else 150)
     height = max(height, 24, measure(row_title, LABEL) / bands + 6)
     gutter = measure(f"{max(rows):,}", SMALL) + 6
-    made = frames.frames(sheet, list(panels), across, height, (gutter, 0), inset=16)
+    made = frames.frames(sheet, list(panels), across, height, (gutter, 0), inset=16, details=details)
     sheet.upright((sheet.margin + 5, (made[0].top + made[-1].bottom) / 2), row_title)
     for frame, shares in zip(made, panels.values(), strict=True):
         width, depth = frame.width / len(columns), frame.height / len(rows)

@@ -75,12 +75,12 @@ def _chart(evidence: Evidence, factor: str, pairs: Sequence[Comparison]) -> Char
         heads, tops, placed = tops, [Heading("")], {(at, 0): pair for (_, at), pair in placed.items()}
     inked = {place: (pair, colours[_place(pair)[1]]) for place, pair in placed.items()}
     who = subjects.who(cells, names)
-    setting = subjects.setting(cells)
     return Chart(
         "paired",
         _title(pairs, baseline, who, names),
-        sentences("Gain or loss in accuracy", setting)
-        + f": percentage points against {baseline}, on the same problems.",
+        subjects.described(
+            f"gain or loss in accuracy against {baseline} on the same problems, in percentage points", cells
+        ),
         sentences(
             "Lines are the range in which the true gap probably lies (95% confidence).",
             "A hollow dot is a gap that could be chance." * any(not _clear_sign(pair) for pair in pairs),

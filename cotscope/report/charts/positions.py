@@ -41,7 +41,7 @@ def method(cells: Sequence[Cell]) -> str:
     places = [tally.places for tally in pooled(cells).tallies]
     unplaced = sum(each.unplaced for each in places)
     return sentences(
-        "Answers differ in length, so fewer have the last digit shown."
+        "Not every answer is long enough to have the last digit shown."
         * any(len(each.lengths) > 1 for each in places),
         "A mistake within repeated digits, such as 777, is shared among them."
         * any(each.runs for each in places),
@@ -106,11 +106,13 @@ def _chart(cells: Sequence[Cell], names: Names) -> Chart:
         for frame, title in zip(made, shares, strict=True):
             frames.percent_grid(sheet, frame, top)
             _draw_bars(sheet, frame, shares[title], top, longest, colours[panels[title][0].mode])
+            if pooled(panels[title]).accuracy.share == 1:
+                frames.remark(sheet, frame, "always right")
         frames.axis_title(sheet, DIGIT_AXIS)
 
     total = sum(profile.answers for profile in profiles.values())
     answers = "answers" if len(profiles) > 1 else counted(total, "answer")
-    subtitle = subjects.described(f"Share of {answers} in which each digit is wrong", shown, size=True)
+    subtitle = subjects.described(f"share of {answers} in which each digit is wrong", shown, size=True)
     note = sentences(method(shown), subjects.caveats(shown, cells))
     rows = [
         subjects.identity(panels[title][0])
@@ -139,8 +141,6 @@ def _draw_bars(
             sheet.box((x + gap / 2, y), step - gap, frame.bottom - y, colour, 0.85)
             if step > 30:
                 sheet.text(x + step / 2, y - 7, percent(share), LABEL, align="center")
-    if not any(shares.values()):
-        frames.remark(sheet, frame, "no wrong digit")
     digit_ticks(sheet, frame, longest)
 
 

@@ -69,7 +69,7 @@ def scores_chart(cells: Sequence[Cell], names: Names) -> Chart:
         "Short and long problems are combined." * any(len(same) > 1 for same in placed.values()),
         subjects.unscored(cells),
         subjects.caveats(shown, scored),
-        f"Not shown: {counted(passed_over, 'task')} that fewer models tried." * bool(passed_over),
+        f"Left out: {counted(passed_over, 'task')} that fewer models tried." * bool(passed_over),
     )
     said = [
         f"{sentences(rows[row][0].text, rows[row][0].detail, columns[column][0].text)}: {percent(rate.share)}"
@@ -83,7 +83,7 @@ def scores_chart(cells: Sequence[Cell], names: Names) -> Chart:
     return Chart(
         "accuracy",
         _title(list(placed.values()), shown, names, is_table),
-        subjects.described("Share of answers that were right", shown, size=True),
+        subjects.described("share of answers that were right", shown, size=True),
         note,
         draw,
         "; ".join(said[:_MOST_READ] + more) + ".",
@@ -145,7 +145,7 @@ def _title(groups: Sequence[Sequence[Cell]], cells: Sequence[Cell], names: Names
             if sum(rate.total >= FEWEST_FOR_A_RATE for rate, _ in same) > 1
         }
         if tops and tops[hardest := min(tops, key=tops.__getitem__)] < 0.9 and doing(hardest):
-            return f"{task_title(hardest)}: the best model here scored {percent(tops[hardest])}"
+            return f"No model here scored over {percent(tops[hardest])} on {doing(hardest)}"
     (least, worst), (most, best) = min(rated, key=_by_share), max(rated, key=_by_share)
     if not is_clear_fall(most, least):
         compared = ", with no clear gap between them" if len(rated) > 1 and who[0].isdigit() else ""

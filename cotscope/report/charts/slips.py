@@ -22,7 +22,7 @@ from cotscope.wording import counted
 
 _SLIPS = {
     "misread": "misreading a number",
-    "carry": "dropping or adding a carry",
+    "carry": "getting a carry wrong",
     "digits": "losing or moving a digit",
     "rounding": "rounding the answer",
     "sign": "losing a minus sign",
@@ -106,7 +106,7 @@ def _chart(fits: Sequence[Fit], shown: Sequence[Cell], cells: Sequence[Cell], na
     answers = "unexplained wrong answers" if explained < total.outcomes["wrong"] else "wrong answers"
     if several:
         some, slip = subjects.some_of(len(clear), len(fits)), slip_name(fits[0].kind)
-        title = f"For {some} {who}, {slip} fits clearly more wrong answers than chance would"
+        title = capitalised(f"{some} {who} {'shows' if len(clear) == 1 else 'show'} clear signs of {slip}")
         heads = [
             Heading(names.model(fit.model), MUTED, counted(fit.rate.total, "wrong answer")) for fit in fits
         ]
@@ -120,7 +120,7 @@ def _chart(fits: Sequence[Fit], shown: Sequence[Cell], cells: Sequence[Cell], na
         "slips",
         title,
         subjects.described(
-            f"Share of {answers if several else f'its {explained:,} {answers}'} that are exactly what "
+            f"share of {answers if several else f'its {explained:,} {answers}'} that are exactly what "
             f"{'this' if several else 'one'} slip would give",
             shown,
         ),

@@ -4,7 +4,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from cotscope.literal import literal
-from cotscope.report.names import Names, doing, listed, manner, mode_name, mode_rank, sentences, sized
+from cotscope.report.names import (
+    Names,
+    capitalised,
+    doing,
+    manner,
+    mode_name,
+    mode_rank,
+    sentences,
+    sized,
+    task_title,
+)
 from cotscope.statistics.intervals import Rate
 from cotscope.statistics.summary import Cell, grouped, pooled
 from cotscope.tasks import PRESETS
@@ -97,24 +107,16 @@ def who(cells: Sequence[Cell], names: Names) -> str:
     )
 
 
-def setting(cells: Sequence[Cell], *, size: bool = False) -> str:
-    """The task, and the mode if there is only one: `when adding two numbers (9 digits), with a tool`."""
-    arms, tasks, sizes = arms_of(cells), tasks_named(cells), {cell.size for cell in cells}
-    task, first = cells[0].task, cells[0].size
-    alone = len({cell.task for cell in cells}) == 1
-    length = (
-        f" ({sized(task, first)})"
-        if size and alone and first and len(sizes) == 1 and task not in PRESETS
-        else ""
-    )
-    link = "when" if tasks.partition(" ")[0].endswith("ing") else "across" if tasks[:1].isdigit() else "on"
-    parts = (f"{link} {tasks}{length}" * bool(tasks), arms[0].manner * (len(arms) == 1))
-    return ", ".join(filter(None, parts))
-
-
 def described(measure: str, cells: Sequence[Cell], *, size: bool = False) -> str:
-    """A subtitle."""
-    return f"{sentences(measure, setting(cells, size=size))}."
+    """A subtitle: the task, the mode if there is only one, and then what is measured."""
+    arms, tasks, sizes = arms_of(cells), {cell.task for cell in cells}, {cell.size for cell in cells}
+    task, first = cells[0].task, cells[0].size
+    what = f"Across {len(tasks)} tasks" if len(tasks) > 1 else task_title(task) * bool(doing(task))
+    if size and first and len(tasks) == len(sizes) == 1 and task not in PRESETS:
+        what += f" ({sized(task, first)})" * bool(what)
+    setting = ", ".join(filter(None, (what, arms[0].manner * (len(arms) == 1))))
+    said = f"{setting}: {measure}." if setting else f"{measure}."
+    return said if what else capitalised(said)
 
 
 def caveats(shown: Sequence[Cell], cells: Sequence[Cell], *, paired: bool = True, lone: int = 0) -> str:
@@ -160,10 +162,6 @@ def unscored(cells: Sequence[Cell]) -> str:
     total = pooled(cells)
     left = total.traces - total.accuracy.total
     return f"Left out: {counted(left, 'attempt')} that could not be scored." if left else ""
-
-
-def tasks_named(cells: Iterable[Cell]) -> str:
-    return listed((doing(cell.task) for cell in cells), "task")
 
 
 def identity(cell: Cell) -> dict[str, Any]:
