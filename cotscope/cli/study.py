@@ -109,7 +109,9 @@ def study_command(
             note("Nothing to resume. `cotscope report --run last -o FILE` writes the latest page.")
             return
         # An imported run has no say in where files are written.
-        path = output or Path((not run.plan.get("imported") and run.plan.get("page")) or "study.html")
+        asked = {} if run.plan.get("imported") else run.plan
+        path = output or Path(asked.get("page") or "study.html")
+        title, rename = title or asked.get("page_title"), rename or asked.get("page_renames")
         if path.suffix.lower() not in PAGES:
             raise UsageError(f"A study ends in a page, and {path} does not end in .html or .md.")
         request = Request(path, title=title, renames=rename or (), jsonl=True, csv=True, force=force)
@@ -121,7 +123,8 @@ def study_command(
         refuse_existing([path, request.beside(".jsonl"), request.beside("-accuracy.csv")], force=force)
         if billed and not (yes or options.resume):
             _confirm()
-        carry_out("study", store, replace(run, plan={**run.plan, "page": str(path)}), plan, pace)
+        page = {"page": str(path), "page_title": title, "page_renames": rename}
+        carry_out("study", store, replace(run, plan={**run.plan, **page}), plan, pace)
         common.renew_diagnoses(store, where := Filter(runs=(run.id,)))
         print_written(write_report(store, where, request), as_json)
 

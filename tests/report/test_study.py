@@ -63,10 +63,13 @@ def test_nothing_is_spent_on_a_study_that_could_not_end_well(cli, server, flags,
 
 def test_a_study_resumes_and_writes_the_page_that_was_asked_for(cli, server, store):
     server.script = lambda body: error_reply(400, "no") if len(operands(body)[0]) == 60 else solver(body)
-    failed = study(cli, server, "--yes", "-o", "pages/post.html")
+    failed = study(
+        cli, server, "--yes", "-o", "pages/post.html", "--title", "Sums", "--rename", "scripted=Tiny"
+    )
     assert (failed.returncode, "cotscope study --resume" in failed.stderr) == (1, True)
     server.script = solver
     resumed = cli("study", "--resume")
     assert (resumed.returncode, "6 traces" in resumed.stderr) == (0, True)
     assert store.count(Filter(outcomes=("correct",))) == 24
-    assert "24 attempts: 24 correct" in Path("pages/post.html").read_text(encoding="utf-8")
+    page = Path("pages/post.html").read_text(encoding="utf-8")
+    assert all(part in page for part in ("24 attempts: 24 correct", "<h1>Sums</h1>", "Tiny got every answer"))
