@@ -26,21 +26,22 @@ def what_was_found(evidence: Evidence, pairs: Sequence[Comparison]) -> list[str]
     outcomes = ", ".join(f"{count:,} {outcome}" for outcome, count in total.outcomes.most_common())
     tasks = grouped((cell for cell in summary.cells if cell.measures.accuracy.total), lambda cell: cell.task)
     largest = sorted(tasks.values(), key=lambda cells: -pooled(cells).traces)[:_MOST_TASKS]
+    several = len({cell.model for cell in summary.cells}) > 1
     return [
         *[DEMO_CAVEAT] * bool(evidence.counted.demo),
         f"{counted(total.traces, 'attempt')}: {outcomes}.",
-        *(_accuracy(cells, names) for cells in largest),
+        *(_accuracy(cells, names, several) for cells in largest),
         *_differences(pairs, names),
         *_causes(total),
         *_caveats(evidence),
     ]
 
 
-def _accuracy(cells: Sequence[Cell], names: Names) -> str:
+def _accuracy(cells: Sequence[Cell], names: Names, several_models: bool) -> str:
     models, arms = {cell.model for cell in cells}, set(map(Arm.of, cells))
 
     def name(cell: Cell) -> str:
-        parts = (names.model(cell.model) * (len(models) > 1), Arm.of(cell).label * (len(arms) > 1))
+        parts = (names.model(cell.model) * several_models, Arm.of(cell).label * (len(arms) > 1))
         return ", ".join(filter(None, parts))
 
     groups = grouped(cells, lambda cell: (cell.model, Arm.of(cell))).values()

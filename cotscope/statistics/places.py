@@ -11,6 +11,8 @@ from operator import ne
 from string import digits as DIGITS
 
 _SHORTEST_LONG_RUN = 4
+_RAREST_DIGIT = 4
+"""Counted from the left, a digit that under one in so many answers reach is left out."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +27,8 @@ class Profile:
     """Right and wrong, less the unplaced."""
     unplaced: int
     """Wrong answers too unlike the right one to say which digits are wrong."""
+    reach: tuple[int, ...]
+    """How many of the answers have each digit."""
 
 
 @dataclass(slots=True)
@@ -86,10 +90,12 @@ def profile(parts: Sequence[Places], *, from_left: bool = False) -> Profile | No
         for (length, low, high), slips in part.runs.items():
             for place in range(low, high):
                 errors[distance(length, place)] += slips / (high - low)
-    answers = accumulate(lengths[length] for length in range(longest, 0, -1))
-    shares = tuple(min(1.0, wrong / seen) for wrong, seen in zip(reversed(errors), answers, strict=True))
-    unplaced = sum(part.unplaced for part in parts)
-    return Profile(shares[::-1] if from_left else shares, lengths.total(), unplaced)
+    reach = tuple(accumulate(lengths[length] for length in range(longest, 0, -1)))
+    shares = tuple(min(1.0, wrong / seen) for wrong, seen in zip(reversed(errors), reach, strict=True))
+    if from_left:
+        common = sum(seen * _RAREST_DIGIT >= lengths.total() for seen in reach)
+        shares, reach = shares[::-1][:common], reach[::-1][:common]
+    return Profile(shares, lengths.total(), sum(part.unplaced for part in parts), reach)
 
 
 @lru_cache(maxsize=1024)

@@ -76,6 +76,8 @@ CASES = [
     ("causes", [runs(wrong=2, kind="carry"), runs(model="B", wrong=1, kind="carry"),
                 runs(model="C", wrong=50, kind="sign"), runs(model="D", right=5)],
      "Wrong carry is the commonest mistake found for 2 of 4 models"),
+    ("causes", [runs(wrong=2, kind="carry"), runs(model="B", wrong=9, kind="sign")],
+     "The commonest mistake differs from model to model"),
     ("slips", [runs(wrong=10, slip="carry"), runs(wrong=10, slip="shape")],
      "Getting a carry wrong would explain 50% of A's wrong answers"),
     ("slips", [runs(wrong=10, slip="carry"), runs(wrong=10, slip="shape"), runs(wrong=5, kind="sign")],
@@ -104,7 +106,10 @@ def test_a_headline(store, name, attempts, title):
     ],
 )
 def test_where_errors_lie(shares, answers, said):
-    assert where_errors_lie([Profile(shares, answers, 0)], "A") == f"A's mistakes {said}"
+    assert (
+        where_errors_lie([Profile(shares, answers, 0, (answers,) * len(shares))], "A")
+        == f"A's mistakes {said}"
+    )
 
 
 def test_each_answers_digits_are_counted_from_its_own_first():
@@ -113,6 +118,15 @@ def test_each_answers_digits_are_counted_from_its_own_first():
         places.add_wrong(expected, answer, None, by_place_value=True)
     assert profile([places], from_left=True).shares == (0, 1, 0, 0)
     assert profile([places]).shares == (0, 0.5, 0.5, 0)
+
+
+def test_answers_of_many_lengths_have_no_last_digits_to_speak_of():
+    places = Places()
+    for expected, answer in [("12", "99")] * 20 + [("1234", "9934")] * 10 + [("1234567", "9934567")]:
+        places.add_wrong(expected, answer, None, by_place_value=True)
+    found = profile([places], from_left=True)
+    assert (found.shares, found.reach) == ((1, 1, 0, 0), (31, 31, 11, 11))
+    assert where_errors_lie([found], "A") == "A's mistakes, digit by digit, in answers of many lengths"
 
 
 def test_ordinals():

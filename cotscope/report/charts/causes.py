@@ -146,6 +146,8 @@ def _title(cells: Sequence[Cell], who: str) -> tuple[str, str | None]:
     if len(models) > 1 and (kind := commonest(leaders)):
         some = subjects.some_of(leaders[kind], len(models))
         return f"{capitalised(cause_name(kind))} is the commonest mistake found for {some} {who}", kind
+    if len(_located(leaders)) > 1:
+        return "The commonest mistake differs from model to model", None
     return f"No one mistake leads among {failures} by {who}", None
 
 

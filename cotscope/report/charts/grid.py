@@ -162,7 +162,12 @@ def _errors(cells: Sequence[Cell], every_cell: Sequence[Cell], names: Names) -> 
     lone = {cell.model for cell in every_cell} - {cell.model for cell in cells}
     rows = [
         subjects.identity(panels[title][0])
-        | {"size": size, "digit": digit, "share": round(share, 6), "answers": profiles[title][size].answers}
+        | {
+            "size": size,
+            "digit": digit,
+            "share": round(share, 6),
+        }
+        | {"answers": profiles[title][size].reach[digit - 1]}
         for title, found in shares.items()
         for (size, digit), share in found.items()
     ]

@@ -41,8 +41,7 @@ def method(cells: Sequence[Cell]) -> str:
     places = [tally.places for tally in pooled(cells).tallies]
     unplaced = sum(each.unplaced for each in places)
     return sentences(
-        "Not every answer is long enough to have the last digit shown."
-        * any(len(each.lengths) > 1 for each in places),
+        "Digits that few answers are long enough to have are left out." * any(map(_has_rare_digits, cells)),
         "A mistake within repeated digits, such as 777, is shared among them."
         * any(each.runs for each in places),
         (
@@ -58,16 +57,18 @@ def where_errors_lie(profiles: Sequence[Profile], who: str) -> str:
     digits, thirds = defaultdict[int, float](float), [0.0, 0.0, 0.0]
     for profile in profiles:
         length = len(profile.shares)
-        for digit, share in enumerate(profile.shares, 1):
-            digits[digit] += profile.answers * share
+        for digit, (share, answers) in enumerate(zip(profile.shares, profile.reach, strict=True), 1):
+            digits[digit] += answers * share
         edge = round(length / 3)
         parts = profile.shares[:edge], profile.shares[edge : length - edge], profile.shares[length - edge :]
-        for third, part in enumerate(parts if all(parts) else ()):
+        for third, part in enumerate(parts if all(parts) and _are_alike(profile) else ()):
             thirds[third] += profile.answers * fmean(part)
     worst, (least, second, most) = max(digits, key=digits.__getitem__), sorted(thirds)
     whose = "Mistakes" if who.endswith(" models") else f"{who}'s mistakes"
     if digits[worst] >= max(_FEWEST_ERRORS, 0.6 * sum(digits.values())):
         return f"{whose} fall mostly on the answer's {ordinal(worst)} digit"
+    if most < _FEWEST_ERRORS and not all(map(_are_alike, profiles)):
+        return f"{whose}, digit by digit, in answers of many lengths"
     if most < _FEWEST_ERRORS:
         return f"{whose} are too few to show which digits go wrong most"
     if most >= 1.5 * second:
@@ -75,6 +76,16 @@ def where_errors_lie(profiles: Sequence[Profile], who: str) -> str:
     if second >= 1.5 * least:
         return f"{whose} are rarest in the answer's {_THIRDS[thirds.index(least)]} digits"
     return f"{whose} are spread over the whole answer"
+
+
+def _has_rare_digits(cell: Cell) -> bool:
+    whole, common = cell.measures.errors_by_position, cell.measures.errors_from_left
+    return bool(whole and common and len(common.shares) < len(whole.shares))
+
+
+def _are_alike(profile: Profile) -> bool:
+    """In length, give or take a digit. Otherwise one answer's middle is another's end."""
+    return 4 * profile.reach[-2:][0] >= 3 * profile.answers
 
 
 def _best_size(cells: Sequence[Cell]) -> list[Cell]:
@@ -102,6 +113,7 @@ def _chart(cells: Sequence[Cell], names: Names) -> Chart:
         columns = 1 if stacked else frames.columns_for(sheet, len(shares), 105)
         height = 160 if len(shares) == 1 else 85 if len(shares) <= 4 and not stacked else 54
         counts = [counted(profile.answers, "answer") for profile in profiles.values()] * (len(shares) > 1)
+        sheet.skip(8 * (len(shares) == 1))
         made = frames.frames(sheet, list(shares), columns, height, details=counts)
         for frame, title in zip(made, shares, strict=True):
             frames.percent_grid(sheet, frame, top)
@@ -120,7 +132,7 @@ def _chart(cells: Sequence[Cell], names: Names) -> Chart:
             "size": cells[0].size,
             "digit": digit,
             "share": round(share, 6),
-            "answers": profiles[title].answers,
+            "answers": profiles[title].reach[digit - 1],
         }
         for title, digits in shares.items()
         for digit, share in digits.items()

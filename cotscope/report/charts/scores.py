@@ -147,7 +147,7 @@ def _title(groups: Sequence[Sequence[Cell]], cells: Sequence[Cell], names: Names
         if tops and tops[hardest := min(tops, key=tops.__getitem__)] < 0.9 and doing(hardest):
             return f"No model here scored over {percent(tops[hardest])} on {doing(hardest)}"
     (least, worst), (most, best) = min(rated, key=_by_share), max(rated, key=_by_share)
-    if not is_clear_fall(most, least):
+    if not (is_clear_fall(most, least) or (is_table and least.share < most.share)):
         compared = ", with no clear gap between them" if len(rated) > 1 and who[0].isdigit() else ""
         return f"{who} got {percent(total.share)} of answers right{compared}"
     if len({cell.model for cell in cells}) > 1:
