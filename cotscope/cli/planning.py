@@ -23,7 +23,7 @@ from cotscope.run.toolbox import ToolSources
 from cotscope.tasks import TASKS, WORDING_OPTIONS, Supplied, find_task, problem_sets
 from cotscope.tasks.problems import product_sets
 from cotscope.trace import Problem, Settings
-from cotscope.training.folder import trained_size
+from cotscope.training.folder import refuse_whole_training, trained_size
 
 Options = TraceOptions | SweepOptions
 
@@ -125,6 +125,8 @@ def _models(options: Options) -> tuple[str, ...]:
     models = axis("--model", options.model or default_model())
     if options.base_url and all(is_embedded(model) for model in models):
         raise UsageError("--base-url needs a model on that server. Add --model openai/ID.")
+    for model in filter(is_embedded, models):
+        refuse_whole_training(model)
     return models
 
 
@@ -135,6 +137,8 @@ def _modes(options: Options, plan: Plan) -> dict[str, Mode]:
     needy = next((task.name for task in tasks if task.data_tools), None)
     names = axis("--mode", options.mode) or _narrower_default(options, plan)
     modes = choose_modes(known, names, needs_tools=bool(needy))
+    if (trained := next(filter(trained_size, plan.models), None)) and modes.keys() != {"direct"}:
+        raise UsageError(f"{trained} reads no prompt and writes no steps. Give --mode direct.")
     if sources and needy:
         raise UsageError(f"{needy} has tools of its own, so it does not go with --tools or --mcp.")
     if sources and not any(mode.tool is True for mode in modes.values()):

@@ -9,7 +9,7 @@ import typer
 
 from cotscope.cli.common import TraceArgument, taking
 from cotscope.cli.help import Command, Group
-from cotscope.cli.probing import Options, TorchOptions, carry_out, load, progress, stored
+from cotscope.cli.probing import Options, TorchOptions, carry_out, load, progress, refuse_other_kind, stored
 from cotscope.errors import UsageError
 
 if TYPE_CHECKING:
@@ -110,10 +110,10 @@ def running_sums(options: RunningSums) -> None:
     def measure(folder: Path) -> "Measurement":
         from cotscope.probes.running_sums import measure
 
-        subject = load(folder, options.precision, options, multiplies=True)
+        subject = load(folder, options.precision, options)
         return measure(subject, options.size, options.count, options.seed, progress)
 
-    carry_out(options, measure)
+    carry_out(options, measure, admits="either")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -128,11 +128,11 @@ def _add_probe_of_trained(name: str, question: str) -> None:
     def command(options: OfTrained) -> None:
         def measure(folder: Path) -> "Measurement":
             probe = import_module(f"cotscope.probes.{name.replace('-', '_')}")
-            subject = load(folder, "float32", options, multiplies=True)
+            subject = load(folder, "float32", options)
             measurement: Measurement = probe.measure(subject, options.count, options.seed)
             return measurement
 
-        carry_out(options, measure, trained=True)
+        carry_out(options, measure, admits="trained")
 
 
 _add_probe_of_trained("attribution", "Which operand digits does each digit of a product depend on?")
@@ -189,6 +189,7 @@ def trace(options: Replay) -> None:
     from cotscope.probes.moment import find_moment
 
     result = stored(options.db, options.trace_id)
+    refuse_other_kind(result.trace.model or "", "chat")
     moment = find_moment(result)
 
     def measure(folder: Path) -> "Measurement":

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -68,22 +68,18 @@ def carry_out(
     measure: Callable[[Path], "Measurement"],
     of: "Result | None" = None,
     *,
-    trained: bool = False,
+    admits: Literal["chat", "trained", "either"] = "chat",
 ) -> None:
-    """What can be refused is refused before the slow work. `trained` admits only `train`'s models."""
+    """What can be refused is refused before the slow work."""
     from cotscope.providers.hub import model_folder
     from cotscope.store.probe_results import save_result
-    from cotscope.training.folder import trained_size
 
     needs_torch = isinstance(options, TorchOptions)
     models = [_choose_model(given, of) for given in options.model or [""]]
     if needs_torch:
         need_torch("This probe")
-    if trained and (others := [model for model in models if not trained_size(model)]):
-        raise UsageError(
-            f"This probe needs a model that `cotscope train` made, and {others[0]} is not one. "
-            "Give --model local/FOLDER, such as local/trained/icot."
-        )
+    for model in models:
+        refuse_other_kind(model, admits)
     if options.output:
         from cotscope.report.style import check_figure_path
 
@@ -107,6 +103,22 @@ def carry_out(
         save_measurements(measurements, options.output, force=options.force)
     wrote = f" Wrote {options.output}." * bool(options.output)
     note(f"Stored as probe {', '.join(numbers)} in {options.db}.{wrote}")
+
+
+def refuse_other_kind(model: str, admits: str) -> None:
+    from cotscope.training.folder import refuse_whole_training, trained_size
+
+    refuse_whole_training(model)
+    if admits == "trained" and not trained_size(model):
+        raise UsageError(
+            f"This probe needs a model that `cotscope train` made, and {model} is not one. "
+            "Give --model local/FOLDER, such as local/trained/icot."
+        )
+    if admits == "chat" and trained_size(model):
+        raise UsageError(
+            f"{model} reads only products, and this probe needs a chat model. "
+            "Try running-sums, attribution, attention-tree, fourier or minkowski."
+        )
 
 
 def _print(measurements: "Mapping[str, Measurement]", as_json: bool) -> None:
@@ -144,16 +156,10 @@ def stored(db: Path, prefix: str) -> "Result":
         return Result.of(store.get(store.resolve(prefix)))
 
 
-def load(folder: Path, precision: str, options: TorchOptions, *, multiplies: bool = False) -> "Subject":
+def load(folder: Path, precision: str, options: TorchOptions) -> "Subject":
     from cotscope.probes.subject import Subject
 
-    subject = Subject.load(folder, precision, options.device)
-    if subject.trained_size and not multiplies:
-        raise UsageError(
-            f"{folder} reads only products, and this probe needs a chat model. "
-            "Try running-sums, attribution, attention-tree, fourier or minkowski."
-        )
-    return subject
+    return Subject.load(folder, precision, options.device)
 
 
 def progress(steps: Sequence[Any]) -> Iterable[Any]:

@@ -98,6 +98,7 @@ def _carry_out(
     from cotscope.training.device import choose_device
     from cotscope.training.folder import LOCK, begin
     from cotscope.training.schedule import Schedule
+    from cotscope.wording import counted
 
     recipe, device = training.recipe, choose_device(device_name)
     in_use = CotscopeError(f"Another process is training in {output}. Wait for it, or stop it.")
@@ -109,8 +110,9 @@ def _carry_out(
         schedule = Schedule(training, output, device)
         where = f"{schedule.workers} cores" if schedule.workers > 1 else f"this {device.type}"
         common.note(
-            f"{', '.join(training.methods)}: {recipe.steps:,} steps on {recipe.size} digits, at width "
-            f"{recipe.width}.\nOn {where} that takes about {duration(schedule.seconds)}{' more' * resume}."
+            f"{', '.join(training.methods)}: {counted(recipe.steps, 'step')} on {recipe.size} digits, "
+            f"at width {recipe.width}.\n"
+            f"On {where} that takes about {duration(schedule.seconds)}{' more' * resume}."
         )
         if dry_run:
             return

@@ -16,17 +16,21 @@ SHOWS = (
     "both digits, or at one while standing on the other. Column k needs the pairs whose places sum to k."
 )
 DOES_NOT_SHOW = (
-    "What is done with a pair. Attention is not influence, and an average hides what varies by problem."
+    "What is done with a pair. Attention is not influence, and an average hides what varies by problem. "
+    "A lower column's pairs count as not needed, though the carry depends on them."
 )
 
 
 def measure(subject: Subject, count: int, seed: int) -> Measurement:
     problems = unseen_problems(subject, count, seed)
     size, attention = problems.size, mean_attention(subject, problems)
-    fetched, control = (
-        pairs_fetched(attention, size),
-        pairs_fetched(mean_attention(subject.untrained(seed), problems), size),
-    )
+    untrained = mean_attention(subject.untrained(seed), problems)
+    grids = {
+        "fetched": pairs_fetched(attention, size),
+        "untrained_fetched": pairs_fetched(untrained, size),
+        "fetched_earlier": pairs_fetched(attention, size, earlier=True),
+        "untrained_fetched_earlier": pairs_fetched(untrained, size, earlier=True),
+    }
     pairs = [*product(range(size.first), range(size.second))]
     needed = torch.tensor([[i + j == digit for digit in range(size.product)] for i, j in pairs])
     rows = tuple(
@@ -34,16 +38,16 @@ def measure(subject: Subject, count: int, seed: int) -> Measurement:
             "pair": f"a{i}b{j}",
             "digit": digit,
             "needed": i + j == digit,
-            "fetched": round(fetched[index, digit].item(), 4),
-            "untrained_fetched": round(control[index, digit].item(), 4),
+            **{name: round(grid[index, digit].item(), 4) for name, grid in grids.items()},
         }
         for index, (i, j) in enumerate(pairs)
         for digit in range(size.product)
     )
+    share = {name: f"{share_needed(grid, needed):.0%}" for name, grid in grids.items()}
     summary = (
-        f"{share_needed(fetched, needed):.0%} of what a column fetches is the pairs that it needs, against "
-        f"{share_needed(control, needed):.0%} in an untrained model and "
-        f"{share_needed(torch.ones_like(fetched), needed):.0%} for an even spread."
+        f"{share['fetched']} of what a column fetches is the pairs that it needs, against "
+        f"{share['untrained_fetched']} untrained. From earlier positions alone, as a cache would serve "
+        f"them: {share['fetched_earlier']}, against {share['untrained_fetched_earlier']}."
     )
     names, digits = position_names(size), answer_names(size)
     strongest = attention.amax(1)
@@ -63,7 +67,7 @@ def measure(subject: Subject, count: int, seed: int) -> Measurement:
             "pair",
             digits,
             tuple(f"a{i}b{j}" for i, j in pairs),
-            table(fetched),
+            table(grids["fetched"]),
         ),
     )
     return Measurement(
@@ -83,13 +87,16 @@ def pairs_split(first_layer: Tensor, size: Size) -> Tensor:
     return 2 * torch.minimum(on_first[..., :, None], on_second[..., None, :])
 
 
-def pairs_fetched(attention: Tensor, size: Size) -> Tensor:
-    """Pair × product digit: the second layer's mean attention, weighted by what each position holds."""
+def pairs_fetched(attention: Tensor, size: Size, *, earlier: bool = False) -> Tensor:
+    """Pair × product digit: the second layer's mean attention, weighted by what each position holds.
+
+    `earlier` leaves out a position's attention to itself, which finds what was never cached.
+    """
     held = pairs_split(attention[0], size).amax(0)
     for place in range(size.second):
         at = size.first + 1 + place
         held[at, :, place] = torch.maximum(held[at, :, place], attention[0, :, at, : size.first].amax(0))
-    return (attention[1].mean(0)[-size.product :] @ held.flatten(1)).T
+    return (attention[1].mean(0).tril(-int(earlier))[-size.product :] @ held.flatten(1)).T
 
 
 def share_needed(fetched: Tensor, needed: Tensor) -> float:

@@ -36,8 +36,8 @@ def measure(subject: Subject, count: int, seed: int) -> Measurement:
     )
     inside, outside = matching(rows, can_matter=True), matching(rows, can_matter=False)
     summary = (
-        f"The logit falls by {fmean(row['logit_fall'] for row in inside):.1f} on average for a digit that "
-        f"can matter, against {fmean(row['logit_fall'] for row in outside):.1f} for one that cannot and "
+        f"The logit falls by {fmean(row['logit_fall'] for row in inside):z.1f} on average for a digit that "
+        f"can matter, against {fmean(row['logit_fall'] for row in outside):z.1f} for one that cannot and "
         f"{fmean(row['untrained_fall'] for row in inside):z.2f} in an untrained model."
     )
     grid = Grid(

@@ -175,7 +175,7 @@ def _panels(rows: Sequence[Row], chosen: Sequence[Row]) -> tuple[Lines, ...]:
 def _summary(chosen: Sequence[Row], given: str) -> tuple[str, ...]:
     accuracies = ", ".join(f"{row['model_accuracy']:.0%}" for row in chosen)
     return (
-        f"Mean held-out R² is {_mean(chosen, 'r2'):.2f}, against {_mean(chosen, 'baseline_r2'):.2f} from the "
-        f"operands' digits alone and {_mean(chosen, 'shuffled_r2'):.2f} with shuffled labels.",
+        f"Mean held-out R² is {_mean(chosen, 'r2'):z.2f}, against {_mean(chosen, 'baseline_r2'):z.2f} "
+        f"from the operands' digits alone and {_mean(chosen, 'shuffled_r2'):z.2f} with shuffled labels.",
         f"Given the {given} digits, the model gets each digit right, units first: {accuracies}.",
     )

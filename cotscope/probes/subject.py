@@ -7,6 +7,7 @@ from typing import Any
 
 import torch
 import transformers
+from safetensors import SafetensorError
 from torch import Tensor
 
 from cotscope.errors import CotscopeError, UsageError
@@ -33,7 +34,7 @@ class Subject:
                 folder, dtype=PRECISIONS[precision], attn_implementation="eager", trust_remote_code=False
             )
             tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
-        except (OSError, ValueError) as error:
+        except (OSError, ValueError, SafetensorError) as error:
             cause = str(error).splitlines()[0]
             raise CotscopeError(f"transformers cannot load {folder} as a language model: {cause}") from error
         return cls(network.to(chosen).eval().requires_grad_(False), tokenizer, precision)

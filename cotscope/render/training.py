@@ -12,10 +12,11 @@ from cotscope.render.plots import bar
 from cotscope.statistics.intervals import percent
 from cotscope.training.folder import Evaluation, Progress
 from cotscope.training.recipe import Method, Recipe, removal_steps
+from cotscope.wording import counted
 
 _BAR = 8
 _EVALUATIONS_A_LINE = 5
-_UNITS = (("days", 86_400), ("hours", 3_600), ("minutes", 60))
+_UNITS = (("day", 86_400), ("hour", 3_600), ("minute", 60))
 
 
 class Display:
@@ -61,5 +62,5 @@ def live_training(recipe: Recipe) -> Iterator[Display]:
 
 
 def duration(seconds: float) -> str:
-    unit, length = next((each for each in _UNITS if seconds >= 2 * each[1]), ("seconds", 1))
-    return f"{seconds / length:,.0f} {unit}"
+    unit, length = next((each for each in _UNITS if seconds >= 2 * each[1]), ("second", 1))
+    return counted(max(1, round(seconds / length)), unit)

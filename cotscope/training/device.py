@@ -15,7 +15,9 @@ def choose_device(name: str | None) -> torch.device:
     logging.disable_progress_bar()
     try:
         best = torch.accelerator.current_accelerator(check_available=True)
-        return torch.zeros(1, device=name or best or "cpu").device
+        trial = torch.zeros(1, device=name or best or "cpu")
+        trial.item()
+        return trial.device
     except (RuntimeError, AssertionError, ImportError) as error:
         cause = str(error).splitlines()[0]
         raise CotscopeError(f"The model cannot run on that device ({cause}). Try --device cpu.") from error

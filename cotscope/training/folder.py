@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cotscope.codec import build
-from cotscope.errors import CotscopeError
+from cotscope.errors import CotscopeError, UsageError
 from cotscope.training.recipe import Method, Recipe, Size
 
 SIZE_KEY = "multiplication_digits"
@@ -50,7 +50,7 @@ def refuse_used(folder: Path) -> None:
 def stored_training(folder: Path) -> Training:
     try:
         return build(Training, json.loads((folder / _PLAN).read_bytes()))
-    except FileNotFoundError:
+    except (FileNotFoundError, NotADirectoryError):
         raise CotscopeError(f"{folder} holds no training to resume. Name its folder with -o.") from None
     except ValueError as error:
         raise CotscopeError(
@@ -58,10 +58,23 @@ def stored_training(folder: Path) -> Training:
         ) from None
 
 
-def trained_size(model: str | Path) -> Size | None:
-    """Of `local/FOLDER`, or of a folder. None for any model that `train` did not make."""
-    folder = Path(model.removeprefix("local/")).expanduser() if isinstance(model, str) else model
+def trained_size(model: str) -> Size | None:
+    """None for any model that `train` did not make."""
     try:
-        return Size(*json.loads((folder / "config.json").read_bytes())[SIZE_KEY])
+        return Size(*json.loads((_folder_of(model) / "config.json").read_bytes())[SIZE_KEY])
     except (OSError, ValueError, LookupError, TypeError):
         return None
+
+
+def refuse_whole_training(model: str) -> None:
+    """A training's folder is a model only if it has one method, and that has finished."""
+    if trained_size(model) or not (_folder_of(model) / _PLAN).is_file():
+        return
+    methods = stored_training(_folder_of(model)).methods
+    if finished := [each for method in methods if trained_size(each := f"{model.rstrip('/')}/{method}")]:
+        raise UsageError(f"{model} holds a model for each method. Give --model {' or '.join(finished)}.")
+    raise UsageError(f"The training in {model} is unfinished. `cotscope train --resume` goes on with it.")
+
+
+def _folder_of(model: str) -> Path:
+    return Path(model.removeprefix("local/")).expanduser()

@@ -1,4 +1,5 @@
 import json
+import shutil
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -6,7 +7,8 @@ import pytest
 
 from cotscope.run.lock import file_lock
 from cotscope.store.probe_results import probe_results
-from cotscope.training.folder import LOCK
+from cotscope.training.folder import LOCK, Training, begin
+from cotscope.training.recipe import METHODS, PRESETS
 
 needs_torch = pytest.mark.skipif(not find_spec("torch"), reason="training needs the extra [probe]")
 SMALL = ("train", "--size", "3x1", "--width", "8")
@@ -118,7 +120,30 @@ def test_probes_set_models_side_by_side(cli, store, trained, probe):
 
 def test_a_probe_refuses_the_other_kind_of_model(cli, trained):
     assert "`cotscope train` made" in cli("probe", "fourier", "--model", "local/other").stderr
-    assert "needs a chat model" in cli("probe", "collapse", "--model", f"local/{trained}").stderr
+    (result,) = rows(cli("trace", "--task", "multiply", "--model", f"local/{trained}", "--json"))
+    for probe in (
+        ("collapse", "--model", f"local/{trained}"),
+        ("tokens", result["id"]),
+        ("trace", result["id"]),
+    ):
+        assert "needs a chat model" in cli("probe", *probe).stderr
+
+
+def test_no_trace_is_labelled_with_a_mode_that_the_model_never_saw(cli, trained):
+    ran = cli("trace", "--task", "multiply", "--mode", "cot", "--model", f"local/{trained}")
+    assert ran.returncode == 2 and "Give --mode direct" in ran.stderr
+
+
+@pytest.mark.parametrize("command", [("probe", "fourier"), ("trace", "--task", "multiply")])
+def test_what_is_no_model_is_explained(cli, trained, command):
+    Path("all").mkdir()
+    begin(Path("all"), Training(PRESETS["laptop"], METHODS))
+    assert "is unfinished" in cli(*command, "--model", "local/all").stderr
+    shutil.copytree(trained, "all/icot")
+    assert "Give --model local/all/icot." in cli(*command, "--model", "local/all").stderr
+    Path("all/icot/model.safetensors").write_text("cut short")
+    ran = cli(*command, "--model", "local/all/icot")
+    assert ran.returncode == 1 and "deserializing header" in ran.stderr
 
 
 def test_a_trained_model_is_traced_like_any_other(cli, store, trained):

@@ -164,6 +164,10 @@ def test_a_built_tree_is_read_off():
     expected = np.zeros((4, 4))
     expected[0, 0], expected[3, 2] = 0.8, 0.25
     assert attention_tree.pairs_fetched(attention, Size(2, 2)).numpy() == pytest.approx(expected)
+    attention[1, 1, 5, 5] = 1
+    assert attention_tree.pairs_fetched(attention, Size(2, 2))[3, 0] == 0.25
+    earlier = attention_tree.pairs_fetched(attention, Size(2, 2), earlier=True)
+    assert earlier.numpy() == pytest.approx(expected)
     fetched, needed = torch.tensor([[3.0, 1, 9], [1, 1, 0]]), torch.tensor([[1, 0, 0], [0, 1, 0]])
     assert attention_tree.share_needed(fetched, needed) == pytest.approx((3 / 4 + 1 / 2) / 2)
 
