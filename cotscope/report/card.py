@@ -218,7 +218,8 @@ class Card:
     def _margin(self) -> int:
         """Every pair on a card has the same, so that digits line up from one to the next."""
         guess = self.excerpt.explanation
-        pairs = filter(None, (self.finding and self.finding.diff, guess and guess.diff, self.excerpt.answer))
+        diffs = (self.finding.diff if self.finding else None, guess.diff if guess else None)
+        pairs = [each for each in (*diffs, self.excerpt.answer) if each]
         labels = [label for each in pairs for label in (each.correct_label, each.written_label)]
         labels += _UNWRITTEN * self._is_unwritten
         return max((len(_LABELS.get(label, label)) for label in labels), default=len("the step"))
