@@ -157,9 +157,9 @@ def _describe(correct: str, written: str, start: int, end: int, new_start: int, 
     was, now = correct[start:end], written[new_start:new_end]
     where = (start, end, new_start, new_end)
     if not now:
-        return DigitEdit("lost", *where, f"{_brief(was)} lost")
+        return DigitEdit("lost", *where, f"{_named(was)} lost")
     if not was:
-        return DigitEdit("extra", *where, f"{_brief(now)} added")
+        return DigitEdit("extra", *where, f"{_named(now)} added")
     if len(set(was + now)) == 1 and was[0] in _PLURALS:
         if len(was) == 1:
             description = f"an extra {was}" if len(now) == 2 else f"one {was} became a run of {len(now):,}"
@@ -170,6 +170,12 @@ def _describe(correct: str, written: str, start: int, end: int, new_start: int, 
     if len(was) == 2 and was == now[::-1]:
         return DigitEdit("swapped", *where, f"{was} became {now}")
     return DigitEdit("changed", *where, f"{_brief(was)} became {_brief(now)}")
+
+
+def _named(digits: str) -> str:
+    """A bare `3 lost` would read as a count."""
+    brief = _brief(digits)
+    return f"the {brief}" if brief.isdigit() else brief
 
 
 def _brief(digits: str) -> str:

@@ -136,8 +136,8 @@ def test_work_past_a_limit_is_left_unchecked(reply):
     ("correct", "written", "edits"),
     [
         ("1234", "1284", [("changed", "3 became 8")]),
-        ("123456", "12356", [("lost", "4 lost")]),
-        ("12356", "123456", [("extra", "4 added")]),
+        ("123456", "12356", [("lost", "the 4 lost")]),
+        ("12356", "123456", [("extra", "the 4 added")]),
         ("1234", "1243", [("swapped", "34 became 43")]),
         ("7" + "8" * 29 + "1", "7" + "8" * 28 + "1", [("run-length", "a run of 29 eights became 28")]),
         ("1288", "12" + "8" * 90, [("runaway", "a run of 90 eights ran away")]),

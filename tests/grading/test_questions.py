@@ -30,6 +30,9 @@ QUESTIONS = [
     ("Tom ate 3/4 of 8 cakes. How many are left?", None, None),
     ("Solve 2x + 3 = 11.", None, None),
     ("Is 2 + 2 = 5?", None, None),
+    ("What is 378069438 to the power of 1/7, to the nearest integer?", None, None),
+    ("What is 2 to the power of 3 plus 1?", None, None),
+    ("What is 27^1/3?", None, None),
     ("What happened in 1914-1918?", None, None),
     ("Please add 90417 to 66258 and give me just the result.", "add", "156675"),
     (

@@ -27,6 +27,8 @@ def reaching(finding: Finding, is_answer: bool, by_size: bool, before: bool, aft
     """`before` and `after` say whether other faults reach it. Some may be unseen, so none is counted."""
     if is_answer and finding.kind == "miscopy" and finding.mends_answer:
         return "The right result was in hand until this copy."
+    if finding.kind.startswith("invented"):
+        return "The answer rests on it."  # What was made up may happen to be right.
     route = (
         "The wrong value is given as the answer."
         if is_answer

@@ -101,6 +101,8 @@ _LETTERED = re.compile(rf"\b([ABXYabxy]) ?[:=] ?({_NUMBER.pattern})(?<=[0-9])")
 _TOUCHING = re.compile(r"\A[^\W\d][^ \0]\0|\0[^ ][^\W\d]\Z|!\Z")
 """Given the characters at both ends of an expression: `f(2 + 3)`, `1 - 4i` and `3 + 4!`."""
 _WHOLE_PART = re.compile(r"\b(?:quotient|integer|whole number)\b", FLAGS)
+_LOOSE_EXPONENT = re.compile(r"power(?: of)?\s*+-?[0-9.]++\s*+[-+*/×÷a-z]|\^\s*+-?1\s*+/", FLAGS)
+"""`8 to the power of 1/3` and `8^1/3`: where the exponent ends is not said."""
 _DATE = re.compile(r"\b(?:[12][0-9]{3}-[01][0-9]-[0-3][0-9]|[0-9]{1,2}/[0-9]{1,2}/[12][0-9]{3})\b")
 _LONG_WORD = re.compile("[a-z]{3,}")
 _MOST_OTHER_WORDS = 4
@@ -132,7 +134,7 @@ def read_arithmetic(text: str, start: int, end: int) -> Reading | None:
     if form is None:
         return _listed(plain, numbers, signs, before) if len(signs) == 1 else None
     # `Add 3 * 4` and `the sum of 3 - 4` are too odd to be sure of, where `the total` may be of anything.
-    if "/" in form and _WHOLE_PART.search(plain, start):
+    if ("/" in form and _WHOLE_PART.search(plain, start)) or _LOOSE_EXPONENT.search(plain, first, last):
         return None
     if all(sign in form or (sign == "+" and form.count("-") > (form == "#-#")) for sign in signs):
         return _written(form, numbers, text, *_trimmed(text, first, last))
