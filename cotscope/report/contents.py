@@ -100,7 +100,9 @@ def _is_worth_a_place(chart: Chart, *, is_first: bool) -> bool:
         return any(cause.kind for cause in pooled(chart.cells).causes)
     if chart.name == "slips":
         return bool(sum(row["count"] for row in chart.rows) >= _FEWEST_CHARTED)
-    if chart.name == "paired" or (chart.name == "accuracy" and is_first):
+    if chart.name == "paired":
+        return any(row["problems"] >= _FEWEST_CHARTED for row in chart.rows)
+    if chart.name == "accuracy" and is_first:
         return True
     models = grouped(chart.cells, lambda cell: cell.model).values()
     return median(pooled(own).accuracy.total for own in models) >= _FEWEST_FOR_DETAIL

@@ -81,11 +81,11 @@ def _differences(pairs: Sequence[Comparison], names: Names) -> Iterator[str]:
     clear = [pair for pair in pairs if pair.p_value < _SIGNIFICANT]
     if pairs:
         said = (
-            f"On the same problems, {len(clear) or 'none'} of {counted(len(pairs), 'comparison')} showed "
+            f"On the same problems, {len(clear):,} of {counted(len(pairs), 'comparison')} showed "
             f"a gap beyond chance (p < {_SIGNIFICANT}, unadjusted)"
         )
         if not clear:
-            yield f"{said}."
+            yield f"On the same problems, no comparison showed a gap beyond chance (p < {_SIGNIFICANT})."
             return
         pair = max(clear, key=lambda each: abs(each.difference))
         first, second = (side_name(pair.factor, side, names) for side in (pair.first, pair.second))
@@ -100,9 +100,13 @@ def _causes(total: Measures) -> Iterator[str]:
     causes = causes_of(total)
     if total.failures:
         kind = commonest(causes)
-        leads = f" The commonest is {cause_name(kind)}, with {causes[kind]:,}." if kind else ""
+        leads = (
+            f" The commonest is {cause_name(kind)}, with {causes[kind]:,}."
+            if kind and causes[kind] > 1
+            else ""
+        )
         found = f"{located:,}" if (located := causes.total() - causes[None]) else "none"
-        yield f"A faulty step was found in {found} of {counted(total.failures, 'failure')}.{leads}"
+        yield f"A cause was found for {found} of {counted(total.failures, 'failure')}.{leads}"
     for fit in fits_of(None, total)[:1]:
         if fit.beats_chance:
             yield (

@@ -7,7 +7,8 @@ from cotscope.literal import literal
 from cotscope.report.charts.subjects import Arm, arms_of, by_model
 from cotscope.report.comparisons import condition_of, difference_text, side_name
 from cotscope.report.names import Names, capitalised, task_title
-from cotscope.statistics.intervals import Rate, percent
+from cotscope.statistics.intervals import percent
+from cotscope.statistics.measures import Measures
 from cotscope.statistics.paired import Comparison
 from cotscope.statistics.summary import Cell, grouped, pooled
 from cotscope.wording import counted
@@ -27,7 +28,7 @@ def results_table(cells: Sequence[Cell], names: Names) -> Table:
     rows = [
         {"Task": task_title(task) * (len(tasks) > 1), "Model": names.model(model)}
         | {
-            capitalised(arm.label) or "Right": _right(pooled(c for c in own if Arm.of(c) == arm).accuracy)
+            capitalised(arm.label) or "Right": _right(pooled(c for c in own if Arm.of(c) == arm))
             for arm in arms
         }
         for task, same in tasks.items()
@@ -60,8 +61,10 @@ def _table(title: str, rows: Sequence[dict[str, str]]) -> Table:
     return Table(literal(title), header, [[literal(row[name]) for name in header] for row in rows])
 
 
-def _right(rate: Rate) -> str:
-    return f"{percent(rate.share)} ({rate.count:,} of {rate.total:,})" if rate.total else ""
+def _right(measures: Measures) -> str:
+    rate = measures.accuracy
+    unscored = f"; {measures.unscored:,} unscored" * bool(measures.unscored)
+    return f"{percent(rate.share)} ({rate.count:,} of {rate.total:,}{unscored})" if rate.total else ""
 
 
 def _counts(cell: Cell) -> dict[str, str]:

@@ -4,11 +4,13 @@ from functools import partial
 from itertools import count
 
 import pytest
+from matplotlib.text import Text
 
 from cotscope.finding import Diagnosis, Explanation, Finding, Odds
 from cotscope.report.charts import CHARTS
 from cotscope.report.charts.positions import where_errors_lie
 from cotscope.report.evidence import Evidence
+from cotscope.report.footer import Footer
 from cotscope.report.names import Names, ordinal
 from cotscope.result import Result
 from cotscope.statistics.places import Places, Profile, profile
@@ -72,7 +74,7 @@ CASES = [
     ("causes", [runs(wrong=3, kind="carry"), runs(wrong=3, kind="sign")],
      "No one mistake leads among 6 wrong answers by A"),
     ("causes", [runs(wrong=2, kind="carry"), runs(wrong=8)],
-     "A faulty step was found for only 2 of 10 wrong answers by A"),
+     "A cause was found for only 2 of 10 wrong answers by A"),
     ("causes", [runs(wrong=2, kind="carry"), runs(model="B", wrong=1, kind="carry"),
                 runs(model="C", wrong=50, kind="sign"), runs(model="D", right=5)],
      "Wrong carry is the commonest mistake found for 2 of 4 models"),
@@ -127,6 +129,14 @@ def test_answers_of_many_lengths_have_no_last_digits_to_speak_of():
     found = profile([places], from_left=True)
     assert (found.shares, found.reach) == ((1, 1, 0, 0), (31, 31, 11, 11))
     assert where_errors_lie([found], "A") == "A's mistakes, digit by digit, in answers of many lengths"
+
+
+def test_a_line_that_stops_early_is_named_where_it_stops(store):
+    for each in (*FALLING, runs(mode="cot", right=10)):
+        store.add(*each())
+    figure = next(CHARTS["accuracy"].make(Evidence(store, Filter()))).sheet(Footer([], [])).figure()
+    x = {text.get_text(): text.get_position()[0] for text in figure.findobj(Text)}
+    assert x["2"] < x["step by step"] < x["2"] + 20 < x["9"] < x["answer only"]
 
 
 def test_ordinals():

@@ -14,6 +14,7 @@ from cotscope.report.sheet import Sheet
 from cotscope.result import Result
 from cotscope.statistics.intervals import Rate
 from cotscope.store.measurements import stored_measurements
+from cotscope.wording import counted
 
 
 def bisect_charts(evidence: Evidence) -> Iterator[Chart]:
@@ -27,18 +28,23 @@ def bisect_charts(evidence: Evidence) -> Iterator[Chart]:
 def bisect_chart(result: Result, measurement: Measurement, names: Names) -> Chart:
     curve = sorted(measurement.curve, key=lambda point: point.steps)
     points = [(each.steps, Rate.of(each.right, each.total)) for each in curve if each.total]
+    who, tries = names.model(measurement.model) or "The model", [rate.total for _, rate in points]
+    title = "No one step was shown to lose the right answer"
+    if measurement.step:
+        title = "One step decided it: from there on, the right answer stopped coming back"
+    elif points and not any(rate.count for _, rate in points):
+        title = (
+            f"Wherever it was restarted, {who} missed the right answer: 0 of {counted(sum(tries), 'attempt')}"
+        )
     return Chart(
         "bisect",
-        "One step decided it: from there on, the right answer stopped coming back"
-        if measurement.step
-        else "No one step was shown to lose the right answer",
+        title,
+        f"{who} was given the first few steps of a wrong reply, and left to finish it.",
         sentences(
-            f"{names.model(measurement.model) or 'The model'} was given the start of a wrong reply,",
-            "and went on from there many times.",
+            f"Shading is {INTERVALS}.",
+            f"Each dot stands for {spanning(tries or [0], 'attempt')}.",
             literal(measurement.conclusion),
         ),
-        f"Thin lines are {INTERVALS}. "
-        f"Each dot stands for {spanning([rate.total for _, rate in points] or [0], 'attempt')}.",
         partial(_draw, points),
         "; ".join(f"after {steps:,} steps, {rate.count:,} of {rate.total:,} right" for steps, rate in points)
         + ".",
@@ -57,9 +63,12 @@ def _draw(points: Sequence[tuple[int, Rate]], sheet: Sheet) -> None:
 
     frames.x_ticks(sheet, frame, {across(tick): f"{tick:,}" for tick in frames.round_numbers(0, last, 10)})
     places = [frame.at(across(steps), rate.share) for steps, rate in points]
-    for place, (steps, rate) in zip(places, points, strict=True):
-        sheet.line([frame.at(across(steps), bound) for bound in rate.interval], NO_MODE, 0.8, alpha=0.5)
-        sheet.dot(place, NO_MODE)
     if places:
+        lows, highs = (
+            [frame.at(across(steps), rate.interval[end]) for steps, rate in points] for end in (0, 1)
+        )
+        sheet.area([*lows, *highs[::-1]], NO_MODE, 0.1)
         sheet.line(places, NO_MODE, 1.5)
+    for place in places:
+        sheet.dot(place, NO_MODE)
     frames.axis_title(sheet, "Steps of the wrong reply that the model was given")

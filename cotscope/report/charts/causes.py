@@ -73,6 +73,7 @@ def causes_charts(evidence: Evidence) -> Iterator[Chart]:
             "It is not found where no step is shown, or none could be proved wrong." * (None in total),
             "The models were not all given the same tasks." * (len(tasks) > 1),
             "All modes are combined." * any(len(subjects.arms_of(same)) > 1 for same in groups.values()),
+            subjects.unscored(shown),
             subjects.caveats(shown, cells, paired=False),
         ),
         partial(_draw_panels, panels, leading, failure) if len(panels) > 1 else partial(_draw_one, total),
@@ -133,7 +134,7 @@ def _title(cells: Sequence[Cell], who: str) -> tuple[str, str | None]:
     failures = counted(total.total(), "failure" if pooled(cells).looped else "wrong answer")
     if 2 * found < total.total():
         return (
-            f"A faulty step was found for {f'only {found:,}' if found else 'none'} of {failures} by {who}",
+            f"A cause was found for {f'only {found:,}' if found else 'none'} of {failures} by {who}",
             None,
         )
     if len(models) == 1 and (kind := commonest(total)):

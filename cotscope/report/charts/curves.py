@@ -259,13 +259,18 @@ def _draw_curves(
 
 
 def _label(sheet: Sheet, frame: frames.Frame, places: dict[Arm, list[Point]], arms: Sequence[Arm]) -> None:
-    """Each line's name, joined to its end by a thread."""
+    """Each line's name beside its end. A long thread to the margin would be read as more of the line."""
     colours = mode_colours(arm.mode for arm in arms)
-    heights = frames.spread_out([points[-1][1] for points in places.values()], frame.top, frame.bottom)
+    last = max(points[-1][0] for points in places.values())
+    wanted = [points[-1][1] - 7 * (points[-1][0] < last) for points in places.values()]
+    heights = frames.spread_out(wanted, frame.top - 7, frame.bottom)
     for (arm, points), y in zip(places.items(), heights, strict=True):
         end, level = points[-1]
-        sheet.line([(end + 4, level), (frame.right + 5, y)], MUTED, 0.5)
-        sheet.text(frame.right + 8, y, arm.label, LABEL, colours[arm.mode], "semibold")
+        if end == last:
+            sheet.line([(end + 4, level), (end + 12, y)], MUTED, 0.5)
+            sheet.text(end + 15, y, arm.label, LABEL, colours[arm.mode], "semibold")
+        else:
+            sheet.text(end + 6, y, arm.label, LABEL, colours[arm.mode], "semibold")
 
 
 def _label_ends(sheet: Sheet, curve: _Curve, points: Sequence[Point], arm: Arm) -> None:
