@@ -14,7 +14,6 @@ from cotscope.report.sheet import Sheet
 from cotscope.result import Result
 from cotscope.statistics.intervals import Rate
 from cotscope.store.measurements import stored_measurements
-from cotscope.wording import counted
 
 
 def bisect_charts(evidence: Evidence) -> Iterator[Chart]:
@@ -33,9 +32,7 @@ def bisect_chart(result: Result, measurement: Measurement, names: Names) -> Char
     if measurement.step:
         title = "One step decided it: from there on, the right answer stopped coming back"
     elif points and not any(rate.count for _, rate in points):
-        title = (
-            f"Wherever it was restarted, {who} missed the right answer: 0 of {counted(sum(tries), 'attempt')}"
-        )
+        title = f"Wherever it was restarted, {who} never reached the right answer"
     return Chart(
         "bisect",
         title,
