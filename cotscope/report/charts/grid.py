@@ -106,10 +106,11 @@ def _products(cells: Sequence[Cell], products: Lengths, names: Names) -> Chart:
 def _products_title(rates: Sequence[tuple[tuple[int, int], Rate]], who: str) -> str:
     by_digits = grouped(rates, lambda each: sum(each[0]))
     curve = {digits: together([rate for _, rate in same]) for digits, same in sorted(by_digits.items())}
-    if not falls(curve):
-        return f"{who} got {percent(together([*curve.values()]).share)} of products right, with no clear fall"
-    first, last = (percent(curve[extreme(curve)].share) for extreme in (min, max))
-    return f"{who} got {first} of the shortest products right, and {last} of the longest"
+    first, last = (curve[extreme(curve)].share for extreme in (min, max))
+    if first <= last:
+        return f"{who} got {percent(together([*curve.values()]).share)} of products right"
+    said = f"{who} got {percent(first)} of the shortest products right, and {percent(last)} of the longest"
+    return said + ", a gap that could be chance" * (not falls(curve))
 
 
 def _corner(shares: _Shares, extreme: Callable[..., tuple[int, int]]) -> str:
