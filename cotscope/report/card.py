@@ -41,7 +41,7 @@ _LABELS = {
     "answer": "model gave",
     "earlier": "original",
 }
-_UNWRITTEN = ("should give", "but gives")
+_UNWRITTEN = ("right value", "step gives")
 _OPERATION = re.compile(r"[\d)] [-+×*/÷] [-(\d]")
 _ADVICE = re.compile(r" --[a-z][^.]*\.")
 """What a flag would change is of no use to a reader."""

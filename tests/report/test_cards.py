@@ -199,7 +199,7 @@ def test_a_headline_describes_the_failure_and_never_the_tool(cli, store):
             "What is (3 * 2) + (-2 * -4 - 8 + 2)?",
             "-2 * -4 - 8 + 2 = 8 - 8 = 0\n3 * 2 = 6\n6 + 0 = 6\nAnswer: 6",
             "8",
-            ["the step -2 × (-4) - 8 + 2 = 8 - 8 should give 2 but gives 0"],
+            ["the step -2 × (-4) - 8 + 2 = 8 - 8 right value 2 step gives 0"],
         ),
         (
             "How many legs have 40 hens and 20 cows?",
