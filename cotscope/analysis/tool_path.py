@@ -1,5 +1,6 @@
 """Each value followed through a conversation, and each hop from the question to the answer."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -8,6 +9,7 @@ from cotscope.analysis.claims.tools import cues
 from cotscope.analysis.claims.tools.calls import Call, calls
 from cotscope.analysis.claims.tools.mentions import Mention
 from cotscope.analysis.claims.tools.passings import Passing, passings
+from cotscope.analysis.claims.tools.records import before
 from cotscope.analysis.claims.tools.references import as_copy, may_refer
 from cotscope.analysis.claims.tools.requests import requests
 from cotscope.analysis.claims.tools.resemblance import may_move, quotes
@@ -53,7 +55,12 @@ def _transfers(facts: Facts, findings: Sequence[Finding]) -> Iterator[Transfer]:
         if passing.call:
             tools[span] = passing.call.name
         is_broken = span in broken or (passing.argument is not None and passing.argument.span in broken)
-        if passing.source and not is_broken and _could_have_failed(facts, passing, passing.source):
+        if (
+            passing.source
+            and not is_broken
+            and _is_exact(facts, passing)
+            and _could_have_failed(facts, passing, passing.source)
+        ):
             yield Transfer(span, passing.source.span, len(passing.source.text), True, tools.get(span))
     results = {request.returned.span for request in requests(facts).values() if request.returned}
     for span, finding in broken.items():
@@ -65,6 +72,15 @@ def _transfers(facts: Facts, findings: Sequence[Finding]) -> Iterator[Transfer]:
             yield Transfer(
                 span, source, len(finding.correct or finding.written or ""), False, tools.get(span)
             )
+
+
+def _is_exact(facts: Facts, passing: Passing) -> bool:
+    """Values are matched without their case and sign, which may or may not matter."""
+    copy, source = passing.mention, passing.source
+    if source is None or copy.form == "identifier":
+        return source is not None and copy.text == source.text
+    is_negative = re.search(r"""[:="'(\[] ?-\Z|\A-\Z""", before(facts, source.span, 3))
+    return passing.call is not None or not is_negative or "-" in before(facts, copy.span, 2)
 
 
 def _could_have_failed(facts: Facts, passing: Passing, source: Mention) -> bool:
@@ -104,7 +120,7 @@ def _is_traced(facts: Facts, call: Call) -> bool:
     has_values = bool(sent or (call.arguments and not call.code)) and not call.cut
     return (
         has_values
-        and all(each.source or (each.reworded and not call.refused) for each in sent)
+        and all(_is_exact(facts, each) or (each.is_given and not call.refused) for each in sent)
         and found.unsourced_words.isdisjoint(call.arguments)
     )
 
@@ -119,9 +135,11 @@ def _answer_held(facts: Facts, findings: Sequence[Finding]) -> bool | None:
         return False
     if answer and answer.value is not None and (value := flow(facts).answer):
         while value.role == "copy" and len(value.inputs) == 1:
+            if value.flipped:
+                return None
             value = value.inputs[0]
         is_worked = any(each.role == "tool" for each in value.ancestry()) and not value.opaque
         return value.role == "tool" or is_worked or None
     said = (each for each in passings(facts).all if reading_order(each.mention.span) >= last)
     followed = [each for each in said if not (each.call or each.thinking) and _is_long(each.mention)]
-    return (bool(followed) and all(each.is_given for each in followed)) or None
+    return (bool(followed) and all(each.reworded or _is_exact(facts, each) for each in followed)) or None

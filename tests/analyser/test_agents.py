@@ -68,6 +68,17 @@ def found(diagnosis):
         (["Hi", *lookup(TRIP), "LH482 flies from FRA to EWR."], "LH482", "LH402"),
         (["Hi", *lookup('["MQHHT6", 3]'), "Your booking is MQHHT3."], "MQHHT3", "MQHHT6"),
         (["Hi", *lookup("ana_roy_9620"), *sends("[]", who="ana_roy_9622")], "ana_roy_9622", "ana_roy_9620"),
+        (["I am mariagonzalez", *sends(who="mariagonzales")], "mariagonzales", "mariagonzalez"),
+        (
+            ["Hi", *lookup("cus_NffrFeUfNV2"), *sends(id="cus_NffrFeUfNv2")],
+            "cus_NffrFeUfNv2",
+            "cus_NffrFeUfNV2",
+        ),
+        (
+            ["Hi", *lookup("a.py\nsrc/helpers.py"), *sends(at="src/helper.py")],
+            "src/helper.py",
+            "src/helpers.py",
+        ),
         (["Find 48213 mod 7", *sends("1", "python", code="# 48213\nprint(48231 % 7)")], "48231", "48213"),
     ],
 )
@@ -123,6 +134,10 @@ def test_a_changed_value_is_found_with_its_source(turns, written, correct):
         ["Hi", *lookup("W4471902"), "Your order is W447190"],
         ["Hi", *lookup(ORDER), *lookup('{"price": 288.61}'), "Your new total is $755.36."],
         ["Weather?", *sends("[]", city_id="2988507")],
+        ["Give the solution", *sends("NameError: invalid name", "python", code="print('the solutions', x)")],
+        ["I am maria gonzalez", *sends(who="Maria Gonzalez")],
+        ["My order is w4471902ab", *sends(id="#W4471902AB")],
+        ["Find Blue in Gren", *sends("ok", title="Blue in Green")],
         ["What is 10 / 3?", *called("10 / 3", "3.33"), "About 3.33."],
         ["What is 6 * 7?", *called("6 * 7", "Busy, retry in 30 seconds"), "I will wait."],
         ["Two seats", *lookup("[122, 127]"), "The total for both is $498 ($122 + $127)."],
@@ -190,6 +205,14 @@ def test_a_total_over_earlier_results_is_checked(reply, written, correct):
             f"API output: {MISSING}",
         ),
         ("Action: get\nAction Input: W4479102", f"Observation: {MISSING}"),
+        ("Action: get\nAction Input: {'id': 'W4479102'}", f"Observation: {MISSING}"),
+        ('<function=get>{"id": "W4479102"}</function>', f"Output: {MISSING}"),
+        ('[get(id="W4479102")]', f"Output: {MISSING}"),
+        (
+            '<function_calls><invoke name="get">'
+            '<parameter name="id">W4479102</parameter></invoke></function_calls>',
+            f"<function_results>{MISSING}</function_results>",
+        ),
         ("Action 1: Get[W4479102]", f"Observation 1: {MISSING}"),
         (
             '<tool_call>\n{"name": "get", "arguments": {"id": "W4479102"}}\n</tool_call>',
@@ -284,6 +307,17 @@ def test_the_path_covers_every_call_and_ticks_only_what_was_checked():
         *[("fetch", True), ("fetch", None), ("note", None), ("note", None)],
         *[("calculator", True), ("calculator", True), (None, True)],
     ]
+
+
+@pytest.mark.parametrize(
+    "turns",
+    [
+        ["Ship to 1447 Larkspur Avenue", *sends("ok", address="1447 Larkspar Avenue")],
+        ["Hi", *lookup('{"balance": -1250.75}'), "Your balance is $1,250.75."],
+    ],
+)
+def test_matching_digits_do_not_tick_a_changed_word_or_sign(turns):
+    assert True not in [link.intact for link in diagnosed(*turns).tool_path]
 
 
 def test_a_result_is_paired_by_id_across_another_agents_turns():

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from cotscope.trace import Span
 
-_VALUE = re.compile(r'"((?:[^"\\]++|\\.)*+)(?:"(\s*:)?|\\?\Z)|(-?[0-9][0-9.eE+-]*+)', re.DOTALL)
+_VALUE = re.compile(r"""(["'])((?:(?!\1)[^\\]|\\.)*+)(?:\1(\s*:)?|\\?\Z)|(-?[0-9][0-9.eE+-]*+)""", re.DOTALL)
 _ESCAPE = re.compile(r'\\ud[89ab]..\\ud[c-f]..|\\u[0-9a-f]{4}|\\["\\/bfnrt]', re.IGNORECASE)
 _EXACT_IN_FLOAT = 2**53
 _FLOAT_DIGITS = 17
@@ -51,13 +51,13 @@ def read_arguments(text: str, span: Span) -> tuple[Argument, ...]:
         return (Argument("", span, text[span.start : span.end]),)
     arguments, name = [], ""
     for match in _VALUE.finditer(text, span.start, span.end):
-        group = 3 if match[3] else 1
-        if match[2]:
-            name = match[1]
+        group = 4 if match[4] else 2
+        if match[3]:
+            name = match[2]
         else:
             decoded, escapes = _decode(match[group])
             place = Span(span.message, span.field, *match.span(group))
-            arguments.append(Argument(name, place, decoded, group == 3, escapes))
+            arguments.append(Argument(name, place, decoded, group == 4, escapes))
     return tuple(arguments)
 
 

@@ -46,9 +46,8 @@ class Passing:
     def is_free(self) -> bool:
         """Its value is the caller's to choose, or is not known to be what the model wrote."""
         is_chosen = self.argument and self.mention.form != "date" and cues.CHOSEN.search(self.argument.name)
-        return bool(
-            is_chosen or (self.call and (self.call.may_be_rounded or self.call.is_cut_at(self.mention.span)))
-        )
+        is_altered = self.call and (self.call.may_be_rounded or self.call.is_cut_at(self.mention.span))
+        return bool(is_chosen or is_altered)
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +56,7 @@ class Passings:
     by_key: dict[str, list[Passing]]
     by_place: dict[Span, list[Passing]]
     unsourced_words: frozenset[Argument]
-    """The arguments with no value to follow whose words nobody gave."""
+    """The arguments whose words nobody gave."""
     supply: Supply
 
     def since(self, span: Span, key: str) -> list[Passing]:
@@ -99,7 +98,7 @@ def passings(facts: Facts) -> Passings:
                 for order, (mention, argument) in enumerate(values)
             ]
             found += sent[call]
-            followed = {argument for _, argument in values}
+            followed = {argument for _, argument in values if argument and " " not in argument.text}
             if not (call.code or requests(facts)[call].formula):
                 unsourced |= {a for a in call.arguments if a not in followed and not supply.says(a.text)}
         else:

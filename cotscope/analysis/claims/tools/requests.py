@@ -123,7 +123,6 @@ def _checked(call: Call, request: Request) -> Request:
     places = places_of(returned.text.removesuffix(".0")) if "e" not in returned.text else 0
     is_float = formula and ("/" in formula.template or any("." in each.text for each in operands))
     largest = max([magnitude(due), *(each.value or 0 for each in operands)]) if is_float else 0
-    agrees = (
-        not error or (due.denominator != 1 and error < unit(places)) or error * 10**_FLOAT_DIGITS < largest
-    )
+    is_rounded = due.denominator != 1 and error < unit(places)
+    agrees = not error or is_rounded or error * 10**_FLOAT_DIGITS < largest
     return replace(request, holds=True if agrees else None if request.due is None else False)

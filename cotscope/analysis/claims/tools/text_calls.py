@@ -9,21 +9,23 @@ from cotscope.analysis.claims.tools import cues
 Range = tuple[int, int]
 
 _CODE_TAGS = "execute|execute_ipython|execute_bash|python|code|llm-code"
-_CALL_TAGS = "tool_call|function_call|functioncall|tool_use|search|calculator"
+_CALL_TAGS = "tool_call|function_calls?|functioncall|tool_use|search|calculator"
 _RESULT_TAGS = (
     "tool_response|tool_result|tool_output|function_results?|function_response|observation|information"
     "|interpreter|output|result|llm-code-output"
 )
 _OPENING = re.compile(
     rf"""```(?P<fence>python3?|py|ipython|bash|sh|shell|sql|tool_code)[ \t]*\r?\n
-    | <(?P<tag>{_CODE_TAGS}|{_CALL_TAGS})>
+    | <(?P<tag>{_CODE_TAGS}|{_CALL_TAGS}|function(?==))(?:>|(?==))
+    | \A\[(?P<listed>\w{{1,80}})\(
     | ^Action(?:[ ]\d+)?:[ ]*`?(?P<action>[\w.-]{{1,80}})`?(?:\s{{1,9}}Action[ ]Input(?:[ ]\d+)?:[ ]*|[\[(])
     | (?P<json>\{{)\s{{0,20}}"(?:name|tool|tool_name|action)"\s{{0,20}}:""",
     re.VERBOSE | re.MULTILINE,
 )
 _ENVELOPE = re.compile(
     r"""\s*\{\s*"\w+"\s*:\s*"(?P<name>[\w.-]+)"\s*,
-    \s*"(?:arguments|parameters|args|input|action_input)"\s*:\s*'?""",
+    \s*"(?:arguments|parameters|args|input|action_input)"\s*:\s*'?
+    | (?:\s*<function=|=|\s*<invoke[ ]name=")(?P<tagged>[\w.-]+)"?>""",
     re.VERBOSE,
 )
 _JSON_PART = re.compile(r'"(?:[^"\\]++|\\.)*+"|([{\[])|([}\]])', re.DOTALL)
@@ -62,15 +64,15 @@ def read_text_calls(text: str) -> Iterator[TextCall]:
         if opening["json"] or (opening["action"] and text.startswith("{", start)):
             start = opening.start() if opening["json"] else start
             end = at = _json_end(text, start)
-        elif opening["action"]:
+        elif opening["action"] or opening["listed"]:
             end = at = _until(text, "\n", start)[0]
             end -= opening[0][-1] in "[("
         else:
             end, at = _until(text, f"</{tag}>" if tag else "```", start)
-        name = opening["action"] or opening["fence"] or tag or ""
+        name = opening["action"] or opening["listed"] or opening["fence"] or tag or ""
         is_code = bool(opening["fence"] or re.fullmatch(_CODE_TAGS, name))
         if envelope := _ENVELOPE.match(text, start, end):
-            name, start, is_code = envelope["name"], envelope.end(), False
+            name, start, is_code = envelope["name"] or envelope["tagged"], envelope.end(), False
         elif opening["json"]:
             continue
         elif tag and (fence := _INNER_FENCE.match(text, start, end)):

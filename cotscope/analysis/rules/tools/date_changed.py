@@ -42,11 +42,5 @@ def _may_be_chosen(facts: Facts, passing: Passing, original: Mention) -> bool:
 
 
 def _yearless(day: date) -> list[str]:
-    ordinals = [f"the {day.day}{ending}" for ending in ("st", "nd", "rd", "th")]
-    return [
-        f"{day:%B} {day.day}",
-        f"{day:%b} {day.day}",
-        f"{day.day} {day:%b}",
-        f"{day.month}/{day.day}",
-        *ordinals,
-    ]
+    forms = ["{0:%B} {1}", "{0:%b} {1}", "{1} {0:%b}", "{2}/{1}", " {1}st", " {1}nd", " {1}rd", " {1}th"]
+    return [form.format(day, day.day, day.month) for form in forms]

@@ -32,11 +32,8 @@ def check(facts: Facts) -> Iterator[Candidate]:
         for copy, original in pairs.items():
             is_alike = is_near(original.text, copy.text)
             # With no answer to show that the call was the whole problem, it may be a part or an estimate.
-            is_meant = (
-                (is_question or is_alike)
-                if restated.whole
-                else (is_question and is_alike and not is_another_form(original, copy))
-            )
+            is_copy = is_alike and not is_another_form(original, copy)
+            is_meant = (is_question or is_alike) if restated.whole else (is_question and is_copy)
             if not is_meant or restated.call.is_cut_at(copy.span):
                 continue
             place = asked.index(original.text)

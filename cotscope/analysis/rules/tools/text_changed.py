@@ -1,12 +1,14 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
 
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz import process
+from rapidfuzz.distance import OSA, Levenshtein
 
+from cotscope.analysis.claims.tools.arguments import Argument
 from cotscope.analysis.claims.tools.calls import Call
-from cotscope.analysis.claims.tools.mentions import Mention
+from cotscope.analysis.claims.tools.mentions import Mention, squashed
+from cotscope.analysis.claims.tools.passings import passings
 from cotscope.analysis.claims.tools.requests import requests
 from cotscope.analysis.claims.tools.restatements import settles
 from cotscope.analysis.facts import Facts
@@ -20,8 +22,8 @@ from cotscope.trace import Span
 _SEQUENCES = ("count-ones", "recall", "copy")
 _TEXT_AT = {"letters": 1, "count-words": 1, "length": 0, "word-count": 0} | dict.fromkeys(_SEQUENCES, 0)
 """Which of the question's operands is the text. Any other says what to look for in it."""
-_QUOTED = re.compile(r'["“`]([^"”`\n]{12,2000})["”`]')
-_MOST_QUOTES = 20
+_WORD = r"[\w/][\w/.'-]*(?<![.'])"
+_SHORTEST, _LONGEST, _RECENT_TURNS = 10, 2000, 8
 _ASKED = 'How many times does the letter "r" appear in "strawberry"?'
 
 
@@ -33,12 +35,12 @@ _ASKED = 'How many times does the letter "r" appear in "strawberry"?'
     specificity=6,
 )
 def check(facts: Facts) -> Iterator[Candidate]:
-    """A text or a sequence that the user quoted went into a call changed."""
-    for call in requests(facts):
+    """A text, a name or a sequence that was given went into a call changed."""
+    for call, request in requests(facts).items():
         if call.span.message > facts.question.message and facts.question.family in _TEXT_AT:
             yield from _counted(facts, call)
-        elif facts.trace.messages[call.span.message - 1].role == "user" and not call.cut:
-            yield from _quoted(facts, call)
+        elif call.not_found or (facts.grade.outcome == "wrong" and settles(facts, request)):
+            yield from _misspelt(facts, call) if not (call.cut or call.is_empty) else ()
 
 
 def _counted(facts: Facts, call: Call) -> Iterator[Candidate]:
@@ -50,21 +52,16 @@ def _counted(facts: Facts, call: Call) -> Iterator[Candidate]:
         return
     argument = max(texts, key=lambda each: (each.name in ("text", "sequence"), _shared(correct, sent[each])))
     written, name = sent[argument], "the sequence" if question.family in _SEQUENCES else "the text"
-    original = Mention(question.spans[at] or Span(question.message, "content", 0, 0), correct, "identifier")
-    found = _candidate(facts, call, Mention(argument.span, written, "identifier"), original, name)
+    source = question.spans[at] or Span(question.message, "content", 0, 0)
+    found = _candidate(facts, call, argument, name, (correct, written), source)
     found = replace(found, mended=question.value if whole else None)
+    is_only = whole and facts.grade.outcome != "correct"
     if correct not in "".join(sent.values()) or (written != correct and not call.code):
-        is_only = whole and facts.grade.outcome != "correct"
         is_part = written in correct and not is_only and (call.code or 10 * len(written) < 9 * len(correct))
         is_alike = 2 * _shared(correct, written) >= len(correct) or (is_only and not call.code)
         if written and is_alike and not is_part and not call.is_cut_at(argument.span):
             yield found
-    elif (
-        whole
-        and call.name in TOOLS
-        and facts.grade.outcome == "wrong"
-        and len(texts) == len(question.operands) == 2
-    ):
+    elif is_only and call.name in TOOLS and len(texts) == len(question.operands) == 2:
         other, wanted = texts[texts[0] is argument], question.operands[1 - at]
         if other.text.strip().lower() != wanted.lower():
             sentence = f"the tool was asked about {other.text!r}, where the question asks about {wanted!r}"
@@ -72,23 +69,38 @@ def _counted(facts: Facts, call: Call) -> Iterator[Candidate]:
             yield replace(found, span=other.span, source=question.spans[1 - at])
 
 
-def _quoted(facts: Facts, call: Call) -> Iterator[Candidate]:
-    at, request = call.span.message - 1, requests(facts)[call]
-    sent = {argument: "".join(words(argument.text)) for argument in request.texts}
-    # The model may be mending the user's spelling, unless the change did harm.
-    did_harm = call.not_found or (facts.grade.outcome == "wrong" and settles(facts, request))
-    for quote in islice(_QUOTED.finditer(facts.trace.messages[at].content), _MOST_QUOTES):
-        wanted = "".join(words(quote[1]))
-        allowed = 1 + len(wanted) // 30
-        for argument in sent if " " in quote[1] and not any(wanted in each for each in sent.values()) else ():
-            if Levenshtein.distance(wanted, sent[argument], score_cutoff=allowed) <= allowed:
-                original = Mention(Span(at, "content", *quote.span(1)), quote[1], "identifier")
-                copy = Mention(argument.span, argument.text, "identifier")
-                found = _candidate(facts, call, copy, original, "the quoted text")
-                yield replace(found, strength="firm" if did_harm else "doubt")
+def _misspelt(facts: Facts, call: Call) -> Iterator[Candidate]:
+    """The model may be mending the user's spelling, so this is a fault only where it did harm."""
+    recent = range(call.span.message)[-_RECENT_TURNS:]
+    turns = {at: turn.content for at in recent if (turn := facts.trace.messages[at]).role != "assistant"}
+    if any(each.argument and not each.is_given for each in passings(facts).by_place.get(call.span, ())):
+        return  # That may be why it failed.
+    # A program's strings are mostly its own wording.
+    opening = r"(?<![\w/.-])" if call.not_found and not call.code else """(?<=["“`'])"""
+    for argument in requests(facts)[call].texts[:_RECENT_TURNS]:
+        sent = argument.text
+        if not _SHORTEST <= len(sent) <= _LONGEST or any(sent in each for each in turns.values()):
+            continue
+        phrase = re.compile(rf"{opening}(?=({_WORD}(?:,? {_WORD}){{{sent.count(' ')}}}))")
+        given = {
+            each[1]: Span(at, "content", *each.span(1)) for at in turns for each in phrase.finditer(turns[at])
+        }
+        near = process.extractOne(sent, list(given), scorer=OSA.distance, score_cutoff=1 + len(sent) // 30)
+        if near and _is_misspelling(near[0], sent):
+            yield _candidate(facts, call, argument, "the text", (near[0], sent), given[near[0]])
 
 
-def _candidate(facts: Facts, call: Call, copy: Mention, original: Mention, name: str) -> Candidate:
+def _is_misspelling(original: str, copy: str) -> bool:
+    """Punctuation is free, and so is case outside a key. Other rules judge digits."""
+    if squashed(original) == squashed(copy):
+        return original.lower() == copy.lower() and bool(re.fullmatch(r"\S*[a-z][A-Z]\S*", original))
+    return re.findall(r"\d", original) == re.findall(r"\d", copy)
+
+
+def _candidate(
+    facts: Facts, call: Call, argument: Argument, name: str, texts: tuple[str, str], source: Span
+) -> Candidate:
+    original, copy = Mention(source, texts[0], "identifier"), Mention(argument.span, texts[1], "identifier")
     returned = requests(facts)[call].returned
     return replace(copied(copy, original, name, call), carried_to=(returned.span,) if returned else ())
 

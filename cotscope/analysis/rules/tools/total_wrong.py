@@ -55,9 +55,8 @@ def _is_missed(facts: Facts, passing: Passing, terms: Terms) -> bool:
     """Whether it is too near this sum to be any other, and nothing else at hand gives it."""
     value, text = passing.mention.value or 0, passing.mention.text
     gap = magnitude(value - terms.value)
-    is_near = (gap < 1 and 100 * gap < value) or (
-        is_one_slip(terms.value, text) and ("." in text or 10 * gap < value)
-    )
+    is_slip = is_one_slip(terms.value, text) and ("." in text or 10 * gap < value)
+    is_near = is_slip or (gap < 1 and 100 * gap < value)
     if not is_near or len(passing.mention.key.replace(".", "").strip("0")) < _TELLING:
         return False
     span = passing.mention.span
