@@ -2,12 +2,12 @@
 
     python -m benchmarks.agents [FILE.jsonl ...]
 
-The files are real conversations to plant changes in. Exits 1 if cost grows faster than length.
+The files are real conversations to plant changes in, and to disguise. Exits 1 if cost grows faster than length.
 """
 
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from random import Random
 
@@ -21,6 +21,7 @@ from cotscope.importers.entries import Entry
 from cotscope.importers.files import read_file
 from cotscope.trace import Trace
 from tests.support.conversations import browsing, with_a_digit_changed
+from tests.support.disguises import DISGUISES, accused
 
 MOST_GROWTH = 15
 RECORDS = 150
@@ -67,6 +68,17 @@ def is_same(correct: str | None, text: str) -> bool:
     return correct is not None and (correct == text or number_in(correct) == (number_in(text) or ""))
 
 
+def disguise(traces: Sequence[Trace]) -> None:
+    """Those with a finding, and one in ten of the rest. A finding is known by its turn and its digits."""
+    plain = [(trace, accused(trace)) for trace in traces]
+    plain = [(trace, found) for at, (trace, found) in enumerate(plain) if found or at % 10 == 0]
+    total = sum(len(found) for _, found in plain)
+    for name, change in DISGUISES.items():
+        pairs = [(found, accused(change(trace))) for trace, found in plain]
+        kept, new = sum(len(was & now) for was, now in pairs), sum(len(now - was) for was, now in pairs)
+        print(f"{name}: {kept} of {total} findings kept and {new} new, in {len(plain)} conversations")
+
+
 def main() -> int:
     met = []
     for slips in (False, True):
@@ -76,7 +88,10 @@ def main() -> int:
         name = "every tenth value changed" if slips else "all intact"
         print(f"50 and 500 calls ({megabytes:.1f} MB), {name}: {short:.2f} s and {long:.2f} s")
         met.append(long <= MOST_GROWTH * short)
-    plant(entry.trace for name in sys.argv[1:] for entry in read_file(Path(name)) if isinstance(entry, Entry))
+    entries = [entry for name in sys.argv[1:] for entry in read_file(Path(name))]
+    if real := [entry.trace for entry in entries if isinstance(entry, Entry)]:
+        plant(real)
+        disguise(real)
     return 0 if all(met) else 1
 
 

@@ -135,6 +135,7 @@ def test_a_changed_value_is_found_with_its_source(turns, written, correct):
         ["Hi", *lookup(ORDER), *lookup('{"price": 288.61}'), "Your new total is $755.36."],
         ["Weather?", *sends("[]", city_id="2988507")],
         ["Give the solution", *sends("NameError: invalid name", "python", code="print('the solutions', x)")],
+        ["Tens digit of 118324?", "Drop one to get the number 11832.", *sends("2", "f", x="n = g()\nn % 10")],
         ["I am maria gonzalez", *sends(who="Maria Gonzalez")],
         ["My order is w4471902ab", *sends(id="#W4471902AB")],
         ["Find Blue in Gren", *sends("ok", title="Blue in Green")],

@@ -1,7 +1,6 @@
 """Findings do not depend on the names and formats of the tools, nor on where a log breaks off."""
 
 import json
-import re
 from random import Random
 
 import pytest
@@ -9,7 +8,7 @@ import pytest
 from cotscope.analysis.pipeline import diagnose_trace
 from cotscope.importers.files import read_file
 from tests.support.conversations import browsing
-from tests.support.disguises import DISGUISES, cut_short
+from tests.support.disguises import DISGUISES, accused, cut_short
 from tests.support.replies import asked, called
 
 ORDER = {"items": [{"item_name": "Camera", "price": 466.75}, {"item_name": "Desk", "price": 288.82}]}
@@ -20,12 +19,6 @@ FAULTY = asked(
     *called({"user_id": "ana_roy_9620"}, json.dumps(ORDER), "get_orders"),
     "The Camera is $468.75. Your order comes to $755.75.",
 )
-
-
-def accused(trace):
-    return {
-        (each.span.message, re.sub(r"\D", "", each.written or "")) for each in diagnose_trace(trace).findings
-    }
 
 
 @pytest.mark.parametrize("name", DISGUISES)

@@ -65,3 +65,16 @@ def test_a_relayed_id_is_held_to_the_one_that_was_asked_for(sent, result, is_fau
         (sent, "7c41e9a0", True)
     ] * is_fault
     assert [each.intact for each in diagnosis.transfers] == [not is_fault]
+
+
+def test_a_changed_value_in_a_real_conversation_is_found_or_left_out_of_the_intact(shared):
+    random, found = Random(0), []
+    for entry, _ in zip(read_file(shared / "wild/tools/agents.jsonl"), range(60), strict=False):
+        trace, diagnosis = entry.trace, diagnose_trace(entry.trace)
+        spans = [each.span for each in diagnosis.transfers if re.search(r"\d", trace.text(each.span))]
+        if spans and not diagnosis.findings:
+            span = random.choice(spans)
+            planted = diagnose_trace(with_a_digit_changed(trace, span, random))
+            assert span not in [each.span for each in planted.transfers if each.intact]
+            found.append(span in [each.span for each in planted.findings])
+    assert len(found) > 40 and sum(found) > 0.9 * len(found)

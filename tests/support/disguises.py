@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from zlib import crc32
 
+from cotscope.analysis.pipeline import diagnose_trace
 from cotscope.trace import Message
 
 
@@ -95,6 +96,12 @@ DISGUISES = {
     ),
     "ReAct": _in_text("Action: {name}\nAction Input: {arguments}", "Observation: {}"),
 }
+
+
+def accused(trace):
+    return {
+        (each.span.message, re.sub(r"\D", "", each.written or "")) for each in diagnose_trace(trace).findings
+    }
 
 
 def cut_short(trace, random):

@@ -16,6 +16,7 @@ from cotscope.finding import Stage
 from cotscope.trace import Span, Trace
 
 _CODE_NAMES = ("code", "script", "program", "source", "command", "cmd")
+_STATEMENT = re.compile(r"^(?:\w+ = .*\n|print\(|import \w)", re.MULTILINE)
 _REFUSAL_LENGTH = 300
 _RECENT_RESULTS = 20
 
@@ -180,7 +181,8 @@ def _call(name: str, span: Span, arguments: tuple[Argument, ...]) -> Call:
     named = [
         each for each in arguments if each.name in _CODE_NAMES and (runs_code or re.search("[(=]", each.text))
     ]
-    code = arguments[0] if runs_code and len(arguments) == 1 else next(iter(named), None)
+    is_whole = len(arguments) == 1 and (runs_code or _STATEMENT.search(arguments[0].text))
+    code = arguments[0] if is_whole else next(iter(named), None)
     return Call(name, span, arguments, code)
 
 

@@ -16,7 +16,7 @@ _REACH = 400
 _INNER = re.compile(r"\{([^{}]*)\}")
 _NAME = re.compile(r"""\b(\w++)["']?(?::[ *]*|=)["'$€£-]{0,2}\Z""")
 _LABEL = re.compile(
-    r"#\Z|(?:(?:\b|_)(?:id|number|no\.|code|zip|account|order|ref\w*|phone|pin)(?: is)?|(?-i:[a-z]Id))"
+    r"#\Z|(?:(?:\b|_)(?:id|(?<!the )number|no\.|code|zip|account|order|ref\w*|phone|pin)(?: is)?|(?-i:[a-z]Id))"
     r"[\W_]{0,6}\Z",
     re.IGNORECASE,
 )

@@ -131,7 +131,9 @@ def _differs_where_arbitrary(original: Mention, copy: Mention) -> bool:
 
 @fact
 def _only_reckons(facts: Facts) -> bool:
-    return all(request.formula or call.name == "python" for call, request in requests(facts).items())
+    """Every call is arithmetic, or a program that was parsed."""
+    asked = requests(facts).items()
+    return all(request.formula or (call.code and call.code not in request.texts) for call, request in asked)
 
 
 def _invented(passing: Passing) -> Strength | None:
