@@ -2,7 +2,8 @@
 
     python -m benchmarks.agents [FILE.jsonl ...]
 
-The files are real conversations to plant changes in, and to disguise. Exits 1 if cost grows faster than length.
+The files are real conversations to plant changes in, and to disguise.
+Exits 1 if cost grows faster than length.
 """
 
 import sys

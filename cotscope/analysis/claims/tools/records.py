@@ -16,8 +16,8 @@ _REACH = 400
 _INNER = re.compile(r"\{([^{}]*)\}")
 _NAME = re.compile(r"""\b(\w++)["']?(?::[ *]*|=)["'$€£-]{0,2}\Z""")
 _LABEL = re.compile(
-    r"#\Z|(?:(?:\b|_)(?:id|(?<!the )number|no\.|code|zip|account|order|ref\w*|phone|pin)(?: is)?|(?-i:[a-z]Id))"
-    r"[\W_]{0,6}\Z",
+    r"#\Z|(?:(?:\b|_)(?:id|(?<!the )number|no\.|code|zip|account|order|ref\w*|phone|pin)(?: is)?"
+    r"|(?-i:[a-z]Id))[\W_]{0,6}\Z",
     re.IGNORECASE,
 )
 _PROPER = re.compile(r"\b(?:[A-Z][a-z]++(?: [A-Z][a-z]++)++|(?=\w*\d{3})\w{5,}+)")
