@@ -198,6 +198,13 @@ def test_a_total_over_earlier_results_is_checked(reply, written, correct):
     assert found(diagnosed("Hi", *lookup(ORDER), reply.replace(written, correct))) == []
 
 
+def test_a_refund_is_read_as_the_old_price_less_the_new():
+    (finding,) = diagnosed(
+        "Hi", *lookup(ORDER), "1. $466.75 → $288.82\n\nThe difference is -$177.83."
+    ).findings
+    assert finding.read_as in ("466.75 - 288.82 = 177.83", "- 288.82 + 466.75 = 177.83")
+
+
 @pytest.mark.parametrize(
     ("call", "result"),
     [

@@ -234,7 +234,7 @@ def test_a_slip_is_no_root_where_mending_it_shows_that_another_fault_was_missed(
     (slip,) = diagnosed(question, reply, expected="864").findings
     assert (slip.root, slip.mends_answer) == (False, False)
     (slip,) = diagnosed(question, reply).findings
-    assert (slip.root, slip.consequence) == (False, "The wrong value is given as the answer.")
+    assert (slip.root, slip.consequence) == (False, "The wrong value is what was read as the answer.")
 
 
 @pytest.mark.parametrize(("key", "is_root"), [("163", True), ("200", False)])

@@ -71,3 +71,32 @@ def test_a_false_remainder_is_traced_through_the_divisor():
 def test_a_lost_sign_is_not_put_down_to_place_value():
     reply = "961.58 minus 700 is 261.58, then minus 43.17 is 218.41.\nAnswer: 218.41"
     assert "shift" not in [finding.kind for finding in diagnosed("What is 743.17 - 961.58?", reply).findings]
+
+
+CARRIED = "The error is carried into the final answer."
+LOST = "A later step that should build on it is wrong too, so its effect is unknown."
+STACK = "  1234\n×  567\n------\n  8638\n 74140\n617000\n------\n{0}\nAnswer: {0}"
+
+
+@pytest.mark.parametrize(
+    ("question", "key", "reply", "consequence"),
+    [
+        ("What is 1234 * 567?", None, STACK.format(699778), CARRIED),
+        ("What is 1234 * 567?", None, STACK.format(123456), LOST),
+        ("What is 17 * 3 + 48?", None, "17 * 3 = 41\n41 + 48 = 79\nAnswer: 79", LOST),
+        (
+            "How long does he read?",
+            "60",
+            "10 / 3 = 3.33\n18 * 3.33 = 58\nAnswer: 58",
+            "The wrong value is given as the answer. With this value mended, the same steps would give 59.94.",
+        ),
+        (
+            "How many are left?",
+            None,
+            "17 * 3 = 41\n41 + 48 = 89\nAnswer: 89",
+            "The error is carried into what was read as the answer.",
+        ),
+    ],
+)
+def test_a_consequence_claims_only_what_the_steps_show(question, key, reply, consequence):
+    assert diagnosed(question, reply, expected=key).findings[0].consequence.startswith(consequence)

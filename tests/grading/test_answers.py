@@ -68,6 +68,8 @@ ANSWERS = [
     ("Answer: 123 + 456", None),
     ("3 + 6 = 9\nAnswer: <number>", None),
     ("3 + 6 = 9 and 2 + 5 =", None),
+    ("3 + 6 = 9, so the last digit is 9. The", None),
+    ("3 + 6 = 9. Next:\n\\[20 + 50 = 7", None),
     ('<tool_call>{"name": "calculator", "arguments": {"expression": "3+6"}}</tool_call>', None),
     ("calculator(expression='3 + 6')", None),
     ("Answer: 2¾", "2.75"),

@@ -5,12 +5,13 @@ from dataclasses import replace
 from cotscope.align import align, align_by_place
 from cotscope.analysis.arbiter import consequence
 from cotscope.analysis.arbiter.hearing import Hearing
+from cotscope.analysis.arbiter.spread import Spread
 from cotscope.analysis.claims.equations.statements import equations
 from cotscope.analysis.claims.tools.calls import stage_at
 from cotscope.analysis.facts import Facts
 from cotscope.analysis.flow.replay import worth
 from cotscope.analysis.rules.rule import Candidate
-from cotscope.analysis.text.numbers import may_be_rounding_error, number_in
+from cotscope.analysis.text.numbers import may_be_rounding_error, number_in, quoted, shown_like
 from cotscope.analysis.text.passage import reading_order
 from cotscope.finding import Finding, Stage
 from cotscope.trace import Span
@@ -22,9 +23,27 @@ _COUNTS = ("miscount",)
 def findings(facts: Facts, hearing: Hearing) -> tuple[Finding, ...]:
     carried = _carried(hearing)
     places = {fault: at for at, fault in enumerate(hearing.reaching)}
+    unbroken = _unbroken(facts, hearing.spread) if hearing.reaching else set()
     return tuple(
-        _finding(facts, hearing, each, places.get(each), carried[each]) for each in hearing.spread.faults
+        _finding(facts, hearing, each, places.get(each), carried[each], each in unbroken)
+        for each in hearing.spread.faults
     )
+
+
+def _unbroken(facts: Facts, spread: Spread) -> set[Candidate]:
+    """The faults that reach the answer by sound steps alone. A false step need not pass an error on."""
+    waiting, seen = [spread.flow.answer], set()
+    while waiting:
+        if (value := waiting.pop()) and value not in seen:
+            seen.add(value)
+            waiting += [value.repeats] if value.is_false else value.inputs
+    answer, mask = facts.grade.answer, 0
+    for fault in spread.proposed:
+        spans = (fault.span, *fault.carried_to)
+        is_on_path = not seen.isdisjoint((spread.value_of(fault), *map(spread.flow.at, spans)))
+        if is_on_path or (answer and any(map(answer.span.overlaps, spans))):
+            mask |= spread.mask_of(fault)
+    return set(spread.among(mask))
 
 
 def _carried(hearing: Hearing) -> dict[Candidate, set[Span]]:
@@ -39,7 +58,7 @@ def _carried(hearing: Hearing) -> dict[Candidate, set[Span]]:
 
 
 def _finding(
-    facts: Facts, hearing: Hearing, fault: Candidate, place: int | None, carried: set[Span]
+    facts: Facts, hearing: Hearing, fault: Candidate, place: int | None, carried: set[Span], is_unbroken: bool
 ) -> Finding:
     """`place` is its place among the faults that reach the answer."""
     outcome, answer = facts.grade.outcome, facts.grade.answer
@@ -71,12 +90,27 @@ def _finding(
     elif place is None or outcome == "correct":
         told = consequence.unreaching(outcome, hearing.corrections.get(fault), answer is not None)
     else:
-        is_answer |= answer is not None and fault.written == answer.text
-        before, after = place > 0, fault is not hearing.reaching[-1]
-        told = consequence.reaching(finding, is_answer, fault is hearing.accounting, before, after)
+        told = consequence.reaching(finding, _route(facts, hearing, fault, place, is_unbroken))
     if fault.aftermath:
         told = f"{fault.aftermath} {told.removeprefix(consequence.CARRIED).strip()}".strip()
     return replace(finding, consequence=told)
+
+
+def _route(
+    facts: Facts, hearing: Hearing, fault: Candidate, place: int, is_unbroken: bool
+) -> consequence.Route:
+    answer, spread = facts.grade.answer, hearing.spread
+    number = spread.mended.get(spread.flow.answer) if spread.flow.answer else None
+    route = consequence.Route(
+        "sound steps" if is_unbroken else "a false step",
+        is_graded=facts.grade.key.text is not None,
+        before=place > 0,
+        after=fault is not hearing.reaching[-1],
+        replayed=None if number is None else quoted(shown_like(number)),
+    )
+    if answer and (answer.span.overlaps(fault.span) or fault.written == answer.text):
+        return route._replace(by="itself")
+    return route._replace(by="its size") if fault is hearing.accounting else route
 
 
 def _mends(facts: Facts, hearing: Hearing, fault: Candidate, reaches: bool) -> bool | None:

@@ -111,7 +111,9 @@ def _concluded(facts: Facts, hearing: Hearing, weak: set[Candidate]) -> dict[Can
     for fault in hearing.spread.faults:
         written, correct = number_in(fault.written), number_in(fault.correct)
         value = hearing.spread.value_of(fault)
-        is_restated = value is not None and value.is_false and hearing.spread.flow.is_whole(value)
+        is_whole = value is not None and value.is_false and hearing.spread.flow.is_whole(value)
+        # A step on corrupt inputs already holds their error, so its own is a second one.
+        is_restated = is_whole and value and hearing.spread.masks.keys().isdisjoint(value.inputs)
         cause = None
         if (is_restated or fault.is_conclusion) and written is not None and correct is not None:
             error = Error(written, correct, places_of(fault.written or ""))

@@ -40,7 +40,12 @@ _INLINE = re.compile(r"\$\$?([^$]{1,1000})\$|\\[(\[](.{1,1000}?)\\[)\]]")
 _RELATION = re.compile(r"[=≈]|\\approx")
 _AFTERWORD = re.compile(r"\b(?:check(?:ing)?|verif\w+|confirms?|confidence|know|hope)\b", re.IGNORECASE)
 _EXPLAINING = re.compile(r"\W*+(?:explanation|because|reasoning|working|here|this|since|steps)\b", re.I)
-_BROKEN_OFF = re.compile(r"(?:[0-9)]\s*+[-+/×÷^]|[0-9)] \*|[=≈]|<<[^<>]*+|</(?:execute|python|code)>)\s*+\Z")
+_BROKEN_OFF = re.compile(
+    r"(?:[0-9)]\s*+[-+/×÷^]|[0-9)] \*|[=≈]|<<[^<>]*+|</(?:execute|python|code)>"
+    r"|\\\[(?:(?!\\\]).)*+|\S (?i:the|of|to|and|is|are|we|by|for|with))\s*+\Z",
+    re.DOTALL,
+)
+"""It ends at an operator, inside a display, or on a word that ends no sentence."""
 _FILLER = re.compile(r"\W*+(?:sure|ok|okay|certainly|alright|right|hmm+|well)\b", re.IGNORECASE)
 _LINE = re.compile(r"[^\n]++")
 _PROGRAM = re.compile(r"```py(?:thon)?\n(?:[^`]++|`(?!``))*+(?:```)?")

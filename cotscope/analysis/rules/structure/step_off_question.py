@@ -99,7 +99,7 @@ def _fault(facts: Facts, problem: Asked, residual: Residual, step: Value) -> Can
     sentence = f"{subject} comes to {ours}, where {meant} comes to {theirs}"
     read_as = f"{spelt(node)} for {spelt(part)}"
     if regrouped and not outline:
-        sentence = f"the brackets were changed here, so that {sentence}"
+        sentence = f"the brackets around {quoted(regrouped.text)} were changed, so that {sentence}"
     span = outline or (span_in(step, regrouped) if regrouped else step.span)
     return Candidate(span, sentence, source=problem.span, read_as=read_as, due=part.value)
 

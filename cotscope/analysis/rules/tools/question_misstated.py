@@ -37,7 +37,7 @@ def check(facts: Facts) -> Iterator[Candidate]:
                 kind=kind,
                 carried_to=(returned.span,),
                 mended=question.value,
-                aftermath=aftermath(restated.call),
+                aftermath="" if restated.call.code else aftermath(restated.call),
             )
 
 

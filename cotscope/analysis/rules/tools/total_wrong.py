@@ -41,8 +41,10 @@ def _candidates(facts: Facts) -> Iterator[Candidate]:
         if missed is None or is_estimate:
             continue
         correct = padded(to_text(missed.value), mention.text)
+        # A total is read without its sign, so a refund is the old prices less the new.
+        is_negative = sum(missed.amounts) < 0
         shown = " ".join(
-            f"{'-' if each < 0 else '+'} {padded(to_text(magnitude(each)), mention.text)}"
+            f"{'-' if (each < 0) != is_negative else '+'} {padded(to_text(magnitude(each)), mention.text)}"
             for each in missed.amounts
         )
         sentence = f"the amounts come to {correct}, not {mention.text}"
