@@ -8,11 +8,15 @@ import transformers
 from cotscope.errors import CotscopeError
 
 
-def choose_device(name: str | None) -> torch.device:
-    """The one named, or else a GPU if there is one. Also quiets transformers, which is about to be used."""
+def quiet_transformers() -> None:
     logging: Any = transformers.logging
     logging.set_verbosity_error()
     logging.disable_progress_bar()
+
+
+def choose_device(name: str | None) -> torch.device:
+    """The one named, or else a GPU if there is one. Also quiets transformers, which is about to be used."""
+    quiet_transformers()
     try:
         best = torch.accelerator.current_accelerator(check_available=True)
         trial = torch.zeros(1, device=name or best or "cpu")

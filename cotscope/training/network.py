@@ -13,7 +13,7 @@ from torch import Tensor
 from torch.nn.functional import pad
 
 from cotscope.errors import CotscopeError
-from cotscope.training.device import choose_device
+from cotscope.training.device import quiet_transformers
 from cotscope.training.folder import SIZE_KEY
 from cotscope.training.recipe import Recipe, Size
 from cotscope.training.sequences import VOCABULARY, Batch, Problems, solved_length, working_length
@@ -45,12 +45,13 @@ def save_network(network: Any, folder: Path) -> None:
     tokenizer.save(str(folder / "tokenizer.json"))
     (folder / "tokenizer_config.json").write_text('{"tokenizer_class": "PreTrainedTokenizerFast"}\n')
     network.generation_config.max_new_tokens = sum(getattr(network.config, SIZE_KEY))
+    quiet_transformers()  # In a worker, its progress bar would break the live display.
     network.save_pretrained(folder)
 
 
 def load_network(folder: Path) -> Any:
     """On the CPU, where one problem at a time is quickest."""
-    choose_device("cpu")
+    quiet_transformers()
     torch.set_num_threads(1)
     try:
         return transformers.GPT2LMHeadModel.from_pretrained(folder)

@@ -88,7 +88,7 @@ STACK = "  1234\n×  567\n------\n  8638\n 74140\n617000\n------\n{0}\nAnswer: {
             "How long does he read?",
             "60",
             "10 / 3 = 3.33\n18 * 3.33 = 58\nAnswer: 58",
-            "The wrong value is given as the answer. With this value mended, the same steps would give 59.94.",
+            "The wrong value is given as the answer. With this value mended, the same steps would give 59.94",
         ),
         (
             "How many are left?",
