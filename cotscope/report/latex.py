@@ -19,8 +19,10 @@ _SIGNS = "".join(_TONE_OF)
 _DOLLAR = "\ue0ff"
 _PRIVATE = re.compile("[\ue000-\ue0ff]")
 
-_DOLLARS = re.compile(rf"\$\$|(?<!\w)\$(?![{_SIGNS}]*\s)([^$\n]+)(?<!\s)\$(?![{_SIGNS}]*\w)")
-"""Pandoc's rule, under which `$5 and $6` are prices."""
+_DOLLARS = re.compile(
+    rf"\$\$|(?<!\w)\$(?![{_SIGNS}]*\s)([^$\n]+)(?<!\s)\$(?![{_SIGNS}]*(?!(?:st|nd|rd|th)\b)\w)"
+)
+"""Pandoc's rule, under which `$5 and $6` are prices. An ordinal's ending may follow, as in `$n$th`."""
 _LAYOUT = re.compile(
     r"(?<!\\)\\(?:[(\[] ?|!|(?:left|right)(?![a-zA-Z])\.?|(?:displaystyle|[Bb]igg?[lr]?)\b)| ?(?<!\\)\\[])]"
 )
@@ -34,11 +36,12 @@ _STYLED = re.compile(rf"\\(?:text(?:bf|it|rm)?|math(?:bf|it|rm)|boldsymbol|opera
 _BOXED = re.compile(r"(?<!\")\\boxed\{([^{}]+)\}")
 """In quotes, it is an instruction to write a box."""
 _FRACTION = re.compile(rf"\\[dt]?frac{_GROUP}{_GROUP}")
+_BINOMIAL = re.compile(rf"\\[dt]?binom{_GROUP}{_GROUP}")
 _ROOT = re.compile(rf"\\sqrt{_GROUP}")
 _SCRIPT = re.compile(r"([_^])\{([^{}]+)\}")
 _COMMAND = re.compile(r"\\([a-zA-Z]{2,})(?![a-zA-Z{])")
 _ESCAPED = re.compile(r"(?<!\\)\\([%&#{}])")
-_ATOM = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]")
+_ATOM = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]|\((?:[^()]|\([^()]*\))*\)")
 _NAMED = ("sin", "cos", "tan", "log", "ln", "exp", "min", "max", "gcd", "mod")
 _DEEPEST = 12
 
@@ -70,6 +73,7 @@ def _rewritten(original: str) -> str:
         text = _BOXED.sub(r"\1", _STYLED.sub(r"\1", text))
         text = _ROOT.sub(lambda found: "√" + _grouped(found[1], _after(found)), text)
         text = _SCRIPT.sub(lambda found: found[1] + _grouped(found[2], _after(found)), text)
+        text = _BINOMIAL.sub(lambda found: f"({_grouped(found[1])} choose {_grouped(found[2])})", text)
         text = _FRACTION.sub(_fraction, text)
     text = _ESCAPED.sub(r"\1", text).replace(_DOLLAR, "$")
     return text if _numbers(text) == _numbers(original.replace("{,}", ",")) else original
@@ -110,7 +114,7 @@ def _matrix(found: re.Match[str]) -> str:
 
 
 def _grouped(text: str, following: str = "") -> str:
-    """In brackets, unless it is one number or letter that cannot run into what follows."""
+    """In brackets, unless it is one number, letter or bracket that cannot run into what follows."""
     alone = _ATOM.fullmatch(_bare(text).strip()) and not (following.isalnum() or following == "\\")
     return text.strip() if alone else f"({text})"
 

@@ -8,6 +8,7 @@ from cotscope.result import Result
 from cotscope.trace import Span
 
 _GAP = "[…]"
+_RULE = re.compile(r"[-=*#_]{3,}")
 
 
 def question_of(result: Result, before: Span | None, longest: int) -> str:
@@ -34,7 +35,9 @@ def _shortened(paragraphs: list[str], longest: int) -> str:
     if last is None:
         return _without_middle(text, longest)
     first, kept = last, paragraphs[last]
-    while first and len(kept) < longest // 4 and len(paragraphs[first - 1]) + len(kept) < longest:
+    # Above a rule are the worked examples.
+    top = max((at + 1 for at in range(last) if _RULE.fullmatch(paragraphs[at])), default=0)
+    while first > top and len(kept) < longest // 4 and len(paragraphs[first - 1]) + len(kept) < longest:
         first -= 1
         kept = f"{paragraphs[first]} {kept}"
     more = last + 1 < len(paragraphs)

@@ -13,6 +13,9 @@ from cotscope.report.latex import plain_lines, plain_maths
         (r"What is $\frac{10! + 11!}{10!}$?", "What is (10! + 11!)/(10!)?"),
         (r"\( 3 \times 4 \leq \boxed{12} \)", "3 × 4 ≤ 12"),
         (r"$a\cdot b$", "a ⋅ b"),
+        ("the $n$th term, in $4$th place", "the nth term, in 4th place"),
+        (r"\frac{\binom{n+1}{2}}{3}", "((n+1) choose 2)/3"),
+        (r"2\binom{5}{2}", "2(5 choose 2)"),
         (r"2\frac{1}{2}", "2 1/2"),
         (r"\frac{1}{2}\frac{3}{4}", "(1/2)(3/4)"),
         (r"\frac{1}{2}x", "(1/2)x"),
@@ -35,7 +38,7 @@ def test_latex_becomes_plain_text(latex, plain):
     [
         "It costs $5 and then $6, or $5+$6.",
         "495 students * $15/student = $7455",
-        r"\binom{5}{2} and \hat{x} and \sqrt[3]{8}",
+        r"\hat{x} and \sqrt[3]{8}",
         r'End with "\boxed{result}".',
         r"1\text{2}",
         "x^23 & 50% -- {a}",
