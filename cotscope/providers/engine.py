@@ -11,6 +11,7 @@ from typing import Any
 
 from cotscope.providers.base import FatalProviderError
 from cotscope.providers.processor import take_free_cores
+from cotscope.providers.tags import Tags
 from cotscope.providers.wire import Json
 from cotscope.trace import Token
 
@@ -48,8 +49,9 @@ class Engine:
         with tempfile.TemporaryDirectory() as scratch:
             template = Path(scratch, "raw.jinja")
             template.write_text(_PASS_THROUGH)
+            self._tags = Tags(folder / "tokenizer.json", Path(scratch))
             self._runner = self._mistralrs.Runner(
-                which=mistralrs.Which.Plain(model_id=str(folder)),
+                which=mistralrs.Which.Plain(model_id=str(folder), tokenizer_json=str(self._tags.tokenizer)),
                 in_situ_quant=QUANTISATION,
                 jinja_explicit=str(template),
                 token_source="none",
@@ -65,14 +67,15 @@ class Engine:
 
     def count_tokens(self, text: str) -> int:
         with self._busy:
-            return len(self._runner.tokenize_text(text, False, None))
+            return len(self._runner.tokenize_text(self._tags.renamed(text), False, None))
 
     def generate(
         self, body: Json, abandoned: threading.Event, on_token: Callable[[], None] | None
     ) -> Generation:
         sampling = {key: value for key, value in body.items() if key != "prompt"}
+        prompt = self._tags.renamed(body["prompt"])
         request = self._mistralrs.ChatCompletionRequest(
-            messages=[{"role": "user", "content": body["prompt"]}], model="default", stream=True, **sampling
+            messages=[{"role": "user", "content": prompt}], model="default", stream=True, **sampling
         )
         generation = Generation()
         with self._busy:
@@ -80,7 +83,8 @@ class Engine:
                 if abandoned.is_set():
                     break
                 choice = chunk.choices[0]
-                _add(generation, chunk, (choice.delta.content or "") if index else self._untrimmed(choice))
+                piece = (choice.delta.content or "") if index else self._untrimmed(choice)
+                _add(generation, chunk, piece, self._tags)
                 if on_token:
                     on_token()
         return generation
@@ -101,12 +105,12 @@ class Engine:
         return written.removesuffix(written.lstrip()) + piece.lstrip()
 
 
-def _add(generation: Generation, chunk: Any, piece: str) -> None:
-    choice = chunk.choices[0]
+def _add(generation: Generation, chunk: Any, piece: str, tags: Tags) -> None:
+    choice, piece = chunk.choices[0], tags.restored(piece)
     generation.text += piece
     generation.finish_reason = choice.finish_reason
     if piece and (scored := choice.logprobs):
-        alternatives = tuple((each.bytes or "", each.logprob) for each in scored.top_logprobs)
+        alternatives = tuple((tags.restored(each.bytes or ""), each.logprob) for each in scored.top_logprobs)
         generation.tokens.append(Token(piece, scored.logprob, alternatives))
     if chunk.usage:
         generation.prompt_tokens = chunk.usage.prompt_tokens

@@ -7,6 +7,7 @@ import re
 import signal
 import subprocess
 import sys
+import threading
 from types import SimpleNamespace
 
 import httpx2
@@ -17,6 +18,7 @@ from tokenizers.processors import TemplateProcessing
 
 from cotscope.providers import hub, open_provider
 from cotscope.providers.base import FatalProviderError, Request
+from cotscope.providers.engine import Engine
 from cotscope.tools import answer_call
 from cotscope.trace import Message, Settings
 from tests.support.real_servers import SMALL_MODEL
@@ -52,6 +54,21 @@ async def test_replies_repeat_even_when_asked_for_at_once_and_tokens_are_reporte
     assert "".join(token.text for token in first.message.tokens) == first.message.content
     assert json.loads(first.exchange.response)["text"] == first.message.content
     assert first.exchange.served_model.startswith(f"{SMALL_MODEL}@")
+
+
+def test_a_tag_that_is_one_token_reaches_the_reply(tmp_path):
+    """This model has no `<think>`, so the token that opens a turn is made such a tag."""
+    linked_copy(tmp_path, "tokenizer.json")
+    known = json.loads((hub.model_folder(SMALL_MODEL) / "tokenizer.json").read_bytes())
+    (tag,) = (token for token in known["added_tokens"] if token["content"] == "<|im_start|>")
+    tag["special"] = False
+    (tmp_path / "tokenizer.json").write_text(json.dumps(known))
+    engine, prompt = Engine(tmp_path), "<|im_start|>user\nHi<|im_end|>\n"
+    body = {"prompt": prompt, "max_tokens": 3, "temperature": 0.0, "logprobs": True, "top_logprobs": 1}
+    reply = engine.generate(body, threading.Event(), None)
+    assert reply.text.startswith("<|im_start|>")
+    assert (reply.tokens[0].text, reply.tokens[0].alternatives[0][0]) == ("<|im_start|>", "<|im_start|>")
+    assert reply.prompt_tokens == engine.count_tokens(prompt) == 6
 
 
 async def test_a_prefill_is_really_continued(model):
