@@ -2,6 +2,7 @@ import json
 from pathlib import Path
 
 from cotscope.result import Result
+from cotscope.trace import Intervention
 from tests.support.traces import tool_trace
 
 
@@ -37,3 +38,10 @@ def test_a_report_works_at_once(cli):
     cli("demo")
     assert cli("report", "--demo", "-o", "demo.html").returncode == 0
     assert "4 became 8" in Path("demo.html").read_text(encoding="utf-8")
+
+
+def test_an_intervention_of_ones_own_does_not_hide_the_demo_from_a_report(cli, store):
+    cli("demo")
+    change = Intervention("37fe2cb14369", "repair", "Mended.", "new turn")
+    store.add(Result.of(tool_trace(intervention=change)))
+    assert cli("report", "--chart", "paired", "-o", "paired.svg").returncode == 0

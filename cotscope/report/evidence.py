@@ -51,9 +51,8 @@ class Evidence:
         where = self.asked
         if self.hand_picked:
             return where
-        if where.demo is None and self._any(own := replace(where, demo=False)):
-            where = own
-        return originals if self._any(originals := replace(where, children=False)) else where
+        where = originals if self._any(originals := replace(where, children=False)) else where
+        return own if where.demo is None and self._any(own := replace(where, demo=False)) else where
 
     @cached_property
     def counted(self) -> Filter:
