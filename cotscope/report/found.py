@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from cotscope.render.words import DEMO_CAVEAT, values_followed
-from cotscope.report.charts.causes import cause_name, causes_of, commonest
+from cotscope.report.charts.causes import cause_name, causes_of, commonest, found_among
 from cotscope.report.charts.slips import fits_of, slip_name
 from cotscope.report.charts.subjects import Arm
 from cotscope.report.comparisons import condition_of, difference_text, side_name
@@ -105,7 +105,7 @@ def _causes(total: Measures) -> Iterator[str]:
             if kind and causes[kind] > 1
             else ""
         )
-        found = f"{located:,}" if (located := causes.total() - causes[None]) else "none"
+        found = f"{located:,}" if (located := found_among(causes)) else "none"
         yield f"A cause was found for {found} of {counted(total.failures, 'failure')}.{leads}"
     for fit in fits_of(None, total)[:1]:
         if fit.beats_chance:

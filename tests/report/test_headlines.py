@@ -16,11 +16,15 @@ from cotscope.result import Result
 from cotscope.statistics.places import Places, Profile, profile
 from cotscope.store import Filter
 from cotscope.trace import Message, Problem, Span, Trace
+from tests.support.traces import reply_trace
 
 IDS = count()
+(STEP,) = Result.of(reply_trace("12 + 30 = 42", "12", "30")).diagnosis.steps[:1]
 
 
-def constructed(model="A", size=2, right=0, wrong=0, mode="direct", task="add", kind=None, slip=None):
+def constructed(
+    model="A", size=2, right=0, wrong=0, mode="direct", task="add", kind=None, slip=None, steps=0
+):
     """Constructed attempts at problems that are the same for every model and mode."""
     for index in range(right + wrong):
         problem = Problem(task, f"Problem {size}.{index}", task, (str(size), str(index)), size)
@@ -32,7 +36,12 @@ def constructed(model="A", size=2, right=0, wrong=0, mode="direct", task="add", 
                 "odds": (Odds("carry", slip == "carry", "1/10"),),
             }
             diagnosis = Diagnosis(
-                "wrong", "110", expected="100", findings=(fault,) * bool(kind), **guess or {}
+                "wrong",
+                "110",
+                expected="100",
+                findings=(fault,) * bool(kind),
+                steps=(STEP,) * steps,
+                **guess or {},
             )
         messages = Message("user", problem.question), Message("assistant", diagnosis.answer)
         yield Result(Trace(f"t{next(IDS)}", messages, "100", model, mode, problem), diagnosis)
@@ -50,9 +59,9 @@ CASES = [
     ("accuracy", LEVEL, "B got 70% right, with no clear fall as problems get longer"),
     ("accuracy", [runs(right=3), runs(size=9, wrong=3)],
      "A's accuracy falls from 100% to 0% as problems get longer, but that could be chance"),
-    ("accuracy", FALLING + LEVEL, "Accuracy clearly falls as problems get longer for 1 of 2 models"),
+    ("accuracy", FALLING + LEVEL, "For 1 of 2 models, accuracy clearly falls as problems get longer"),
     ("accuracy", [*FALLING, *LEVEL, runs(model="C", right=10)],
-     "Accuracy clearly falls as problems get longer for 1 of 2 models"),
+     "For 1 of 2 models, accuracy clearly falls as problems get longer"),
     ("accuracy", FALLING + TOOL, "At 9 digits, A got 90% right with a tool, and 10% answering directly"),
     ("accuracy", [runs(right=3), runs(size=9, right=3)], "A got every answer right, whatever the size"),
     ("accuracy", [runs(right=10), runs(model="B", wrong=10), runs(model="C", wrong=10)],
@@ -66,7 +75,11 @@ CASES = [
      "No model here scored over 20% on copying digits"),
     ("paired", FALLING + TOOL, "For A, using a tool did 40 points better than answering directly"),
     ("paired", [runs(right=5), runs(mode="tool", right=4, wrong=1)],
+     "For A, there are too few problems to tell what beats answering directly"),
+    ("paired", [runs(right=10), runs(mode="tool", right=9, wrong=1)],
      "For A, any difference from answering directly could be chance"),
+    ("paired", [runs(right=20), runs(model="B", right=20), runs(model="C", right=9, wrong=11)],
+     "A got all of these right; 1 of 2 other models clearly did worse"),
     ("paired", [runs(right=10, wrong=10), runs(model="B", right=20), runs(model="C", right=9, wrong=11)],
      "Of 2 other models, 1 clearly beat A and none clearly did worse"),
     ("causes", [runs(wrong=6, kind="carry"), runs(wrong=3, kind="sign"), runs(wrong=1)],
@@ -74,6 +87,9 @@ CASES = [
     ("causes", [runs(wrong=3, kind="carry"), runs(wrong=3, kind="sign")],
      "No one mistake leads among 6 wrong answers by A"),
     ("causes", [runs(wrong=2, kind="carry"), runs(wrong=8)],
+     "Only 2 of 10 wrong answers by A show steps to check, and a cause was found in 2"),
+    ("causes", [runs(wrong=8)], "None of 8 wrong answers by A shows a step to check"),
+    ("causes", [runs(wrong=2, kind="carry"), runs(wrong=8, steps=1)],
      "A cause was found for only 2 of 10 wrong answers by A"),
     ("causes", [runs(wrong=2, kind="carry"), runs(model="B", wrong=1, kind="carry"),
                 runs(model="C", wrong=50, kind="sign"), runs(model="D", right=5)],
@@ -81,13 +97,19 @@ CASES = [
     ("causes", [runs(wrong=2, kind="carry"), runs(model="B", wrong=9, kind="sign")],
      "The commonest mistake differs from model to model"),
     ("slips", [runs(wrong=10, slip="carry"), runs(wrong=10, slip="shape")],
-     "Getting a carry wrong would explain 50% of A's wrong answers"),
+     "Getting a carry wrong fits 50% of A's wrong answers; chance would give 10%"),
     ("slips", [runs(wrong=10, slip="carry"), runs(wrong=10, slip="shape"), runs(wrong=5, kind="sign")],
-     "Getting a carry wrong would explain 50% of A's unexplained wrong answers"),
+     "Getting a carry wrong fits 50% of A's unexplained wrong answers; chance would give 10%"),
     ("slips", [runs(wrong=3, slip="carry"), runs(wrong=17, slip="shape")],
      "No single slip clearly fits A's wrong answers better than chance"),
     ("slips", [runs(wrong=10, slip="carry"), runs(model="B", wrong=10, slip="shape")],
      "1 of 2 models shows clear signs of getting a carry wrong"),
+    ("slips", [runs(wrong=10, slip="carry"), runs(model="B", wrong=10, slip="carry"),
+               runs(model="C", task="multiply", wrong=10, slip="shape")],
+     "All 2 models show clear signs of getting a carry wrong"),
+    ("positions", [runs(right=5, wrong=3)],
+     "On problems of 2 digits, A's mistakes peak at the answer's 2nd digit, "
+     "but with so few that could be chance"),
 ]  # fmt: skip
 
 
@@ -103,7 +125,7 @@ def test_a_headline(store, name, attempts, title):
         ((0, 0.1, 0.6, 0.7, 0.2, 0), 40, "are commonest in the answer's middle digits"),
         ((0, 0.1, 0.9), 40, "fall mostly on the answer's 3rd digit"),
         ((0.1, 0.6, 0.5), 400, "are rarest in the answer's first digits"),
-        ((0, 0.1, 0.6, 0.7, 0.2, 0), 4, "are too few to show which digits go wrong most"),
+        ((0, 0.1, 0.7, 0.7, 0.2, 0), 4, "are too few to show which digits go wrong most"),
         ((0.5, 0.6, 0.5), 400, "are spread over the whole answer"),
     ],
 )
@@ -137,6 +159,22 @@ def test_a_line_that_stops_early_is_named_where_it_stops(store):
     figure = next(CHARTS["accuracy"].make(Evidence(store, Filter()))).sheet(Footer([], [])).figure()
     x = {text.get_text(): text.get_position()[0] for text in figure.findobj(Text)}
     assert x["2"] < x["step by step"] < x["2"] + 20 < x["9"] < x["answer only"]
+
+
+def test_a_table_has_no_column_of_one_score_and_marks_the_score_in_its_headline(store):
+    lone = runs(task="letters", wrong=1)
+    tried = [runs(right=10), runs(model="B", right=10), runs(task="copy", right=2, wrong=8)]
+    for each in (*tried, runs(model="B", task="copy", wrong=10), lone):
+        store.add(*each())
+    chart = next(CHARTS["accuracy"].make(Evidence(store, Filter())))
+    assert {cell.task for cell in chart.cells} == {"add", "copy"} and "omits 1 task" in chart.note
+    texts = chart.sheet(Footer([], [])).figure().findobj(Text)
+    assert [text.get_text() for text in texts if text.get_weight() == "bold"] == ["20%"]
+
+
+def test_a_gap_is_given_with_its_baseline(store):
+    store.add(*(result for each in FALLING + TOOL for result in each()))
+    assert "answering directly scored 55%" in next(CHARTS["paired"].make(Evidence(store, Filter()))).note
 
 
 def test_ordinals():

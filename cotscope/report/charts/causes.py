@@ -17,8 +17,11 @@ from cotscope.statistics.measures import Measures
 from cotscope.statistics.summary import Cell, grouped, pooled
 from cotscope.wording import counted
 
+_NO_STEPS = "no steps"
+_UNKNOWN = (None, _NO_STEPS)
 _NAMES = {
     None: "cause not found",
+    _NO_STEPS: "no steps to check",
     "miscopy": "miscopied value",
     "arithmetic": "wrong arithmetic",
     "sign": "wrong plus or minus sign",
@@ -27,7 +30,7 @@ _NAMES = {
     "repetition": "part taken twice",
     "rewrite": "problem restated wrongly",
     "runaway": "endless run of digits",
-    "assembly": "right parts joined wrongly",
+    "assembly": "joining correct parts wrongly",
     "miscount": "miscounting",
     "shift": "misaligned partial product",
     "conversion": "wrong base conversion",
@@ -42,7 +45,7 @@ _MOST_IN_A_PANEL = 4
 _ROW = 13.5
 
 _Causes = Counter[str | None]
-"""Failures by the kind of their root, which is None where it was not located."""
+"""Failures by the kind of their root, or by why it is `_UNKNOWN`."""
 
 
 def cause_name(kind: str | None) -> str:
@@ -70,7 +73,9 @@ def causes_charts(evidence: Evidence) -> Iterator[Chart]:
         subjects.described(f"share of {failure}s that began with each kind of mistake", shown),
         sentences(
             "The cause is the first uncorrected mistake in the written steps that led to the answer.",
-            "It is not found where no step is shown, or none could be proved wrong." * (None in total),
+            "It is not found where no step could be proved to cause the error." * (None in total),
+            "There are no steps to check in a bare answer, or in working that could not be read."
+            * (_NO_STEPS in total),
             "The models were not all given the same tasks." * (len(tasks) > 1),
             "All modes are combined." * any(len(subjects.arms_of(same)) > 1 for same in groups.values()),
             subjects.unscored(shown),
@@ -105,14 +110,22 @@ def _groups(cells: Sequence[Cell], names: Names) -> dict[str, list[Cell]]:
 
 
 def causes_of(measures: Measures) -> _Causes:
-    counts = _Causes()
+    counts = _Causes({None: -measures.without_steps, _NO_STEPS: measures.without_steps})
     for cause in measures.causes:
         counts[cause.kind] += cause.traces
-    return counts
+    return +counts
+
+
+def found_among(causes: _Causes) -> int:
+    return sum(count for _, count in _located(causes))
+
+
+def _unknown(causes: _Causes) -> list[tuple[str | None, int]]:
+    return [(kind, causes[kind]) for kind in _UNKNOWN if kind in causes]
 
 
 def _located(causes: _Causes) -> list[tuple[str | None, int]]:
-    return [(kind, count) for kind, count in causes.most_common() if kind]
+    return [(kind, count) for kind, count in causes.most_common() if kind not in _UNKNOWN]
 
 
 def commonest(causes: _Causes) -> str | None:
@@ -124,14 +137,19 @@ def commonest(causes: _Causes) -> str | None:
 def _standing(causes: _Causes, leading: str | None) -> tuple[bool, bool, float, float]:
     total = causes.total() or 1
     lead = causes[leading] / total if leading else 0
-    return not causes, commonest(causes) != leading, -lead, causes[None] / total
+    return not causes, bool(leading) and commonest(causes) != leading, -lead, -found_among(causes) / total
 
 
 def _title(cells: Sequence[Cell], who: str) -> tuple[str, str | None]:
     """With the kind that it speaks of."""
     total, models = causes_of(pooled(cells)), grouped(cells, lambda cell: cell.model)
-    found = total.total() - total[None]
+    found, worked = found_among(total), total.total() - total[_NO_STEPS]
     failures = counted(total.total(), "failure" if pooled(cells).looped else "wrong answer")
+    if not worked:
+        return f"None of {failures} by {who} shows a step to check", None
+    if 2 * worked < total.total():
+        said = f"Only {worked:,} of {failures} by {who} {'shows' if worked == 1 else 'show'} steps to check"
+        return f"{said}, and a cause was found in {f'{found:,}' if found else 'none'}", None
     if 2 * found < total.total():
         return (
             f"A cause was found for {f'only {found:,}' if found else 'none'} of {failures} by {who}",
@@ -153,10 +171,10 @@ def _title(cells: Sequence[Cell], who: str) -> tuple[str, str | None]:
 
 
 def _draw_one(causes: _Causes, sheet: Sheet) -> None:
-    rows = [*_located(causes), *[(None, causes[None])] * (None in causes)]
+    rows = [*_located(causes), *_unknown(causes)]
     heads = [Heading(capitalised(cause_name(kind))) for kind, _ in rows]
     for cell, (kind, count) in zip(cells_of(sheet, heads, [Heading("")], ()).values(), rows, strict=True):
-        share_bar(sheet, cell, count / causes.total(), VERMILION if kind else GREY)
+        share_bar(sheet, cell, count / causes.total(), GREY if kind in _UNKNOWN else VERMILION)
 
 
 def _rows(causes: _Causes) -> list[tuple[str, str | None, int]]:
@@ -166,7 +184,7 @@ def _rows(causes: _Causes) -> list[tuple[str, str | None, int]]:
     rows = [(cause_name(kind), kind, count) for kind, count in kept]
     if rarer := located[len(kept) :]:
         rows.append((f"{len(rarer)} other kinds", "other", sum(count for _, count in rarer)))
-    return rows + [(cause_name(None), None, causes[None])] * (None in causes)
+    return rows + [(cause_name(kind), kind, count) for kind, count in _unknown(causes)]
 
 
 def _draw_panels(panels: Mapping[str, _Causes], leading: str | None, failure: str, sheet: Sheet) -> None:
@@ -183,10 +201,8 @@ def _draw_panels(panels: Mapping[str, _Causes], leading: str | None, failure: st
                 top, share = frame.top + at * _ROW, count / causes.total()
                 strong = kind is not None and kind == leading == commonest(causes)
                 sheet.box((frame.left, top), frame.width, _ROW - 1.5, RULE, 0.25)
-                opacity = 0.6 if strong else 0.25 if kind else 0.35
-                sheet.box(
-                    (frame.left, top), frame.width * share, _ROW - 1.5, VERMILION if kind else GREY, opacity
-                )
+                ink = (GREY, 0.3) if kind in _UNKNOWN else (VERMILION, 0.6 if strong else 0.25)
+                sheet.box((frame.left, top), frame.width * share, _ROW - 1.5, *ink)
                 weight = "semibold" if strong else "normal"
                 sheet.text(frame.left + 3, top + 6, capitalised(name), SMALL, INK, weight)
                 sheet.text(frame.right - 3, top + 6, percent(share), SMALL, INK, weight, align="right")

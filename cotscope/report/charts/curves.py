@@ -11,7 +11,7 @@ from cotscope.report.charts.subjects import MOST_PANELS, Arm, is_clear_fall
 from cotscope.report.lettering import measure
 from cotscope.report.names import Names, doing, mode_rank, sentences, size_title, sized, task_title
 from cotscope.report.sheet import LABEL, SMALL, Point, Sheet
-from cotscope.report.style import MARKERS, MUTED
+from cotscope.report.style import GROUND, MARKERS, MUTED
 from cotscope.statistics.intervals import Rate, percent
 from cotscope.statistics.summary import Cell, grouped, pooled
 
@@ -135,7 +135,7 @@ def _title(panels: Sequence[_Panel], cells: Sequence[Cell], who: str) -> str:
         if not falling:
             return f"For {who}, any fall in accuracy as problems get longer could be chance"
         if len({panel.task for panel in panels}) == 1:
-            return f"Accuracy clearly falls as problems get longer for {some} {who}"
+            return f"For {some} {who}, accuracy clearly falls as problems get longer"
         where = f": {doing(falling[0].task) or 'other questions'}" if len(falling) == 1 else ""
         return f"{who} clearly gets worse as problems get longer on {some} {len(panels)} tasks{where}"
     (panel,) = panels
@@ -276,6 +276,10 @@ def _label(sheet: Sheet, frame: frames.Frame, places: dict[Arm, list[Point]], ar
 def _label_ends(sheet: Sheet, curve: _Curve, points: Sequence[Point], arm: Arm) -> None:
     for (x, y), rate in {points[0]: _first(curve), points[-1]: _last(curve)}.items():
         colour = mode_colours([arm.mode])[arm.mode]
+        # The top gridline would strike it through.
+        width = measure(percent(rate.share), LABEL, "semibold") + 4
+        if 0.9 < rate.share < 1:
+            sheet.box((x - width / 2, y - 14), width, 9, GROUND)
         sheet.text(x, y - 9, percent(rate.share), LABEL, colour, "semibold", align="center")
 
 

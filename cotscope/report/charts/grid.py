@@ -223,7 +223,7 @@ def _maps(
     height = min(len(rows) * 30, 270 / bands, 260 if across == 1 else 150)
     height = max(height, 24, measure(row_title, LABEL) / bands + 6)
     gutter = measure(f"{max(rows):,}", SMALL) + 6
-    made = frames.frames(sheet, list(panels), across, height, (gutter, 0), inset=16, details=details)
+    made = frames.frames(sheet, list(panels), across, height, (gutter, 0), inset=22, details=details)
     sheet.upright((sheet.margin + 5, (made[0].top + made[-1].bottom) / 2), row_title)
     for frame, shares in zip(made, panels.values(), strict=True):
         width, depth = frame.width / len(columns), frame.height / len(rows)
@@ -237,7 +237,7 @@ def _maps(
                 square = frames.Frame(frame.left + along * width, y, width, depth)
                 scale.fill(sheet, square, share)
                 if width >= 27 and depth >= 12:
-                    ink = GROUND if share / scale.top > 0.7 else INK if share else MUTED
+                    ink = GROUND if share / scale.top > 0.85 else INK if share else MUTED
                     sheet.text(
                         *square.at(0.48, 0.52),
                         percent(share),

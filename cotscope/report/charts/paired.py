@@ -9,7 +9,7 @@ from math import ceil
 from cotscope.report.charts import subjects
 from cotscope.report.charts.chart import NO_MODE, Chart, mode_colours
 from cotscope.report.charts.frames import Frame, x_ticks
-from cotscope.report.charts.subjects import MOST_ROWS
+from cotscope.report.charts.subjects import FEWEST_FOR_A_RATE, MOST_ROWS
 from cotscope.report.charts.table import Heading, cells_of
 from cotscope.report.comparisons import against_baseline, difference_text, side_name
 from cotscope.report.evidence import Evidence
@@ -17,6 +17,7 @@ from cotscope.report.lettering import measure
 from cotscope.report.names import Names, capitalised, manner, mode_name, mode_rank, sentences, task_title
 from cotscope.report.sheet import LABEL, SMALL, Sheet
 from cotscope.report.style import INK, MUTED
+from cotscope.statistics.intervals import percent
 from cotscope.statistics.paired import Comparison
 from cotscope.statistics.rows import comparison_row
 from cotscope.statistics.summary import grouped
@@ -82,6 +83,7 @@ def _chart(evidence: Evidence, factor: str, pairs: Sequence[Comparison]) -> Char
             f"gain or loss in accuracy against {baseline} on the same problems, in percentage points", cells
         ),
         sentences(
+            _baseline_score(pairs, baseline),
             "Lines are the range in which the true gap probably lies (95% confidence).",
             "A hollow dot is a gap that could be chance." * any(not _clear_sign(pair) for pair in pairs),
             f"Each dot stands for {subjects.spanning([pair.problems for pair in pairs], 'problem')}.",
@@ -93,6 +95,12 @@ def _chart(evidence: Evidence, factor: str, pairs: Sequence[Comparison]) -> Char
         [comparison_row(pair) for pair in pairs],
         cells,
     )
+
+
+def _baseline_score(pairs: Sequence[Comparison], baseline: str) -> str:
+    """A gap means little without it: nothing can beat 100%."""
+    low, high = (percent(extreme(pair.first_accuracy for pair in pairs)) for extreme in (min, max))
+    return f"On these problems, {baseline} scored {f'from {low} to ' * (low != high)}{high}."
 
 
 def _side(factor: str, value: str | None, names: Names) -> str:
@@ -138,9 +146,14 @@ def _title(pairs: Sequence[Comparison], baseline: str, who: str, names: Names) -
     factor = pairs[0].factor
     subject = f"For {who}, " * (factor != "model" and not who.endswith(" models"))
     if not any(map(_clear_sign, pairs)):
-        return f"{subject}{'any' if subject else 'Any'} difference from {baseline} could be chance"
+        if max(pair.problems for pair in pairs) < FEWEST_FOR_A_RATE:
+            return capitalised(f"{subject}there are too few problems to tell what beats {baseline}")
+        return capitalised(f"{subject}any difference from {baseline} could be chance")
     sides = grouped(pairs, lambda pair: pair.second)
     if factor == "model" and len(sides) > 1:
+        if all(pair.first_accuracy == 1 for pair in pairs) and len(sides) == len(pairs):
+            some = subjects.some_of(sum(_clear_sign(pair) < 0 for pair in pairs), len(sides))
+            return f"{baseline} got all of these right; {some} {len(sides)} other models clearly did worse"
         better, worse = (sum(sign in map(_clear_sign, same) for same in sides.values()) for sign in (1, -1))
         said = f"{better or 'none'} clearly beat {baseline} and {worse or 'none'} clearly did worse"
         return f"Of {len(sides)} other models, {said}" + ", at least once" * (len(sides) < len(pairs))
@@ -167,7 +180,7 @@ def _draw(
 ) -> None:
     ends = [end for pair, _ in placed.values() for end in pair.interval]
     low, high = (ceil(max(0.05, *(sign * end for end in ends)) * 4) / 4 for sign in (-1, 1))
-    cells = cells_of(sheet, heads, tops, placed, narrowest=90, below=30, align="center")
+    cells = cells_of(sheet, heads, tops, placed, narrowest=90, gap=24, below=30, align="center")
     for (at, column), cell in cells.items():
         scale = _Scale(cell, -low, high)
         sheet.line([(scale.x(0), cell.top), (scale.x(0), cell.bottom)], INK, 0.7)
@@ -199,7 +212,7 @@ class _Scale:
 
     def draw(self, sheet: Sheet, pair: Comparison, colour: str) -> None:
         middle, clear = self.cell.y(0.5), bool(_clear_sign(pair))
-        style = (INK, "semibold") if clear else (MUTED, "normal")
+        style = colour, "semibold" if clear else "normal"
         sheet.text(
             self.cell.left + _VALUE_WIDTH,
             middle,

@@ -7,9 +7,9 @@ from statistics import fmean
 from cotscope.report.charts import frames, subjects
 from cotscope.report.charts.chart import Chart, mode_colours
 from cotscope.report.evidence import Evidence
-from cotscope.report.names import Names, ordinal, sentences
+from cotscope.report.names import Names, ordinal, sentences, size_unit, sized
 from cotscope.report.sheet import LABEL, Sheet
-from cotscope.report.style import VERMILION
+from cotscope.report.style import INK, MUTED, VERMILION
 from cotscope.statistics.intervals import percent
 from cotscope.statistics.places import Profile
 from cotscope.statistics.summary import Cell, grouped, pooled
@@ -70,6 +70,10 @@ def where_errors_lie(profiles: Sequence[Profile], who: str) -> str:
     if most < _FEWEST_ERRORS and not all(map(_are_alike, profiles)):
         return f"{whose}, digit by digit, in answers of many lengths"
     if most < _FEWEST_ERRORS:
+        if sorted([0, *digits.values()])[-2] < digits[worst]:
+            return (
+                f"{whose} peak at the answer's {ordinal(worst)} digit, but with so few that could be chance"
+            )
         return f"{whose} are too few to show which digits go wrong most"
     if most >= 1.5 * second:
         return f"{whose} are commonest in the answer's {_THIRDS[thirds.index(most)]} digits"
@@ -125,7 +129,8 @@ def _chart(cells: Sequence[Cell], names: Names) -> Chart:
     total = sum(profile.answers for profile in profiles.values())
     answers = "answers" if len(profiles) > 1 else counted(total, "answer")
     subtitle = subjects.described(f"share of {answers} in which each digit is wrong", shown, size=True)
-    note = sentences(method(shown), subjects.caveats(shown, cells))
+    wrong = f"{pooled(shown).outcomes['wrong']:,} of these answers were wrong." * (len(profiles) == 1)
+    note = sentences(wrong, method(shown), subjects.caveats(shown, cells))
     rows = [
         subjects.identity(panels[title][0])
         | {
@@ -139,6 +144,8 @@ def _chart(cells: Sequence[Cell], names: Names) -> Chart:
     ]
     reading = "; ".join(_peak(title, digits) for title, digits in shares.items()) + "."
     title = where_errors_lie(list(profiles.values()), subjects.who(shown, names))
+    if len(profiles) == 1 and size_unit(cells[0].task):
+        title = f"On problems of {sized(cells[0].task, cells[0].size or 0)}, {title}"
     return Chart("positions", title, subtitle, note, draw, reading, rows, shown)
 
 
@@ -148,11 +155,11 @@ def _draw_bars(
     step = frame.width / longest
     gap = step * 0.2 if step > 3 else 0
     for digit, share in shares.items():
+        x, y = frame.at((digit - 1) / longest, share / top)
         if share:
-            x, y = frame.at((digit - 1) / longest, share / top)
             sheet.box((x + gap / 2, y), step - gap, frame.bottom - y, colour, 0.85)
-            if step > 30:
-                sheet.text(x + step / 2, y - 7, percent(share), LABEL, align="center")
+        if step > 30:
+            sheet.text(x + step / 2, y - 7, percent(share), LABEL, INK if share else MUTED, align="center")
     digit_ticks(sheet, frame, longest)
 
 

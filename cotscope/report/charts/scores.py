@@ -1,5 +1,6 @@
 """Accuracy over all sizes: bars, or a shaded table where both models and tasks are several."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -44,6 +45,8 @@ def scores_chart(cells: Sequence[Cell], names: Names) -> Chart:
 
     starred = is_table and len({rate.total < FEWEST_FOR_A_RATE for rate in rates.values()}) > 1
 
+    hardest = _hardest([(rates[place], same[0]) for place, same in placed.items()]) if is_table else None
+
     def draw(sheet: Sheet) -> None:
         heads = [head for head, _ in rows], [head for head, _ in columns]
         if is_table:
@@ -55,7 +58,9 @@ def scores_chart(cells: Sequence[Cell], names: Names) -> Chart:
             if place not in placed:
                 sheet.text(cell.x(0.5), cell.y(0.5), "–", SMALL, MUTED, align="center")
             elif is_table:
-                _square(sheet, cell, rates[place], starred)
+                _square(
+                    sheet, cell, rates[place], starred, (placed[place][0].task, rates[place].share) == hardest
+                )
             else:
                 _bar(sheet, cell, rates[place], colours[placed[place][0].mode], counts * (len(columns) == 1))
 
@@ -69,7 +74,7 @@ def scores_chart(cells: Sequence[Cell], names: Names) -> Chart:
         "Short and long problems are combined." * any(len(same) > 1 for same in placed.values()),
         subjects.unscored(cells),
         subjects.caveats(shown, scored),
-        f"Left out: {counted(passed_over, 'task')} that fewer models tried." * bool(passed_over),
+        f"The table omits {counted(passed_over, 'task')} that fewer models tried." * bool(passed_over),
     )
     said = [
         f"{sentences(rows[row][0].text, rows[row][0].detail, columns[column][0].text)}: {percent(rate.share)}"
@@ -99,7 +104,11 @@ def _for_a_table(cells: Sequence[Cell]) -> list[Cell]:
     models = grouped((cell for same in widest for cell in same), lambda cell: cell.model).values()
     ranked = sorted(models, key=lambda own: (-len({cell.task for cell in own}), -pooled(own).traces))
     kept = subjects.by_model((cell for own in ranked[:MOST_PANELS] for cell in own), MOST_PANELS)
-    return [cell for own in kept.values() for cell in own]
+    shown = [cell for own in kept.values() for cell in own]
+    # A column of one score compares nothing.
+    tried = Counter(task for task, _ in {(cell.task, cell.model) for cell in shown})
+    shared = [cell for cell in shown if tried[cell.task] > 1]
+    return shared if len({cell.task for cell in shared}) > 1 else shown
 
 
 def _table_lines(cells: Sequence[Cell], names: Names) -> tuple[list[_Line], list[_Line]]:
@@ -137,15 +146,8 @@ def _title(groups: Sequence[Sequence[Cell]], cells: Sequence[Cell], names: Names
     if uniform := subjects.all_or_nothing(cells, who):
         return uniform
     rated = [(pooled(same).accuracy, same[0]) for same in groups]
-    if is_table:
-        tasks = grouped(rated, lambda each: each[1].task)
-        tops = {
-            task: max(rate.share for rate, _ in same)
-            for task, same in tasks.items()
-            if sum(rate.total >= FEWEST_FOR_A_RATE for rate, _ in same) > 1
-        }
-        if tops and tops[hardest := min(tops, key=tops.__getitem__)] < 0.9 and doing(hardest):
-            return f"No model here scored over {percent(tops[hardest])} on {doing(hardest)}"
+    if is_table and (hardest := _hardest(rated)):
+        return f"No model here scored over {percent(hardest[1])} on {doing(hardest[0])}"
     (least, worst), (most, best) = min(rated, key=_by_share), max(rated, key=_by_share)
     if not (is_clear_fall(most, least) or (is_table and least.share < most.share)):
         compared = ", with no clear gap between them" if len(rated) > 1 and who[0].isdigit() else ""
@@ -161,6 +163,17 @@ def _title(groups: Sequence[Sequence[Cell]], cells: Sequence[Cell], names: Names
     return f"{who} got {percent(most.share)} right {where(best)}, but {percent(least.share)} {where(worst)}"
 
 
+def _hardest(rated: Sequence[tuple[Rate, Cell]]) -> tuple[str | None, float] | None:
+    """The task whose best score is the lowest, with that score, if it is worth a headline."""
+    tops = {
+        task: max(rate.share for rate, _ in same)
+        for task, same in grouped(rated, lambda each: each[1].task).items()
+        if sum(rate.total >= FEWEST_FOR_A_RATE for rate, _ in same) > 1
+    }
+    task, top = min(tops.items(), key=lambda each: each[1], default=(None, 1))
+    return (task, top) if top < 0.9 and doing(task) else None
+
+
 def _holders(rated: Sequence[tuple[Rate, Cell]], rate: Rate, names: Names) -> str:
     """A score, and who reached it."""
     cells = [cell for each, cell in rated if each.share == rate.share]
@@ -172,10 +185,13 @@ def _by_share(rated: tuple[Rate, Cell]) -> tuple[float, float]:
     return rated[0].share, sum(rated[0].interval)
 
 
-def _square(sheet: Sheet, cell: Frame, rate: Rate, starred: bool) -> None:
+def _square(sheet: Sheet, cell: Frame, rate: Rate, starred: bool, in_title: bool) -> None:
     sheet.box((cell.left, cell.top + 0.75), cell.width, cell.height - 1.5, NO_MODE, 0.04 + 0.46 * rate.share)
     text = percent(rate.share) + "*" * (starred and rate.total < FEWEST_FOR_A_RATE)
-    sheet.text(*cell.at(0.5, 0.5), text, LABEL if cell.height > 12 else SMALL, align="center")
+    points, weight = LABEL if cell.height > 12 else SMALL, "bold" if in_title else "normal"
+    sheet.text(*cell.at(0.5, 0.5), text, points, INK, weight, align="center")
+    if in_title:
+        sheet.line([cell.at(*corner) for corner in ((0, 0), (1, 0), (1, 1), (0, 1), (0, 0))], INK, 1.2)
 
 
 def _bar(sheet: Sheet, cell: Frame, rate: Rate, colour: str, counts: float) -> None:

@@ -32,7 +32,7 @@ _SLIPS = {
     "echo": "repeating a number from the question",
     "doubled-letter": "counting a double letter once",
     "neighbour": "counting the wrong letter or digit",
-    "round-number": "rounding the count to the nearest ten",
+    "round-number": "rounding a count to the nearest ten",
 }
 _KEY = (("Wrong answers that fit exactly", LIGHT["hypothesis"]), ("Expected by chance", GREY))
 
@@ -58,7 +58,7 @@ def slip_name(kind: str) -> str:
 
 
 def slips_charts(evidence: Evidence) -> Iterator[Chart]:
-    """Every slip of one model, or else a chart for each slip, those furthest beyond chance first."""
+    """Every slip of one model, or else a chart for each task and slip, those furthest beyond chance first."""
     cells = evidence.summary.cells
     models = grouped(cells, lambda cell: cell.model)
     if len(models) == 1:
@@ -66,10 +66,9 @@ def slips_charts(evidence: Evidence) -> Iterator[Chart]:
             yield _chart(fits, cells, cells, evidence.names)
         return
     found = []
-    for each in pooled(cells).explanations:
-        # Only the tasks on which the slip can happen at all.
-        tasks = {cell.task for cell in cells if cell.measures.odds(each.kind)}
-        open_to = [cell for cell in cells if cell.task in tasks and cell.measures.explanations]
+    # A task at a time: a gap between tasks would otherwise pass for one between models.
+    tasks = grouped((cell for cell in cells if cell.measures.explanations), lambda cell: cell.task).values()
+    for open_to, each in ((same, each) for same in tasks for each in pooled(same).explanations):
         kept = subjects.by_model(open_to, MOST_PANELS)
         fits = [fit for model, own in kept.items() if (fit := _fit(model, pooled(own), each.kind))]
         # A share of a handful of answers would be the loudest mark and the weakest.
@@ -114,7 +113,7 @@ def _chart(fits: Sequence[Fit], shown: Sequence[Cell], cells: Sequence[Cell], na
         title = f"No single slip clearly fits {who}'s {answers} better than chance"
         if clear:
             slip, share = capitalised(slip_name(clear[0].kind)), percent(clear[0].rate.share)
-            title = f"{slip} would explain {share} of {who}'s {answers}"
+            title = f"{slip} fits {share} of {who}'s {answers}; chance would give {percent(clear[0].chance)}"
         heads = [Heading(capitalised(slip_name(fit.kind))) for fit in fits]
     return Chart(
         "slips",
