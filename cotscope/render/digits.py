@@ -14,7 +14,7 @@ from cotscope.wording import counted
 
 GAP = "_"
 """Stands where one value has a digit and the other has none."""
-_OTHER_GAP = "░"
+OTHER_GAP = "░"
 """For an identifier that holds the first."""
 
 _RULED_FROM = 20
@@ -46,18 +46,22 @@ class DigitDiff:
     """Said once, in place of a caption for each mark."""
     hypothetical: bool = False
     """Drawn so that it cannot be taken for a finding."""
+    numbers_its_digit: bool = False
+    """The ruler gives the place of a lone wrong digit, which a tick beside it would seem to contradict."""
+
+    @property
+    def gap(self) -> str:
+        is_text = OTHER_GAP in self.correct + self.written or self.correct.count(GAP) == self.written.count(
+            GAP
+        )
+        return OTHER_GAP if is_text else GAP
 
     def lines(self, width: int) -> list[Line]:
         """Both values in full, wrapped together. The ruler counts the correct value's digits."""
         margin = max(len(self.correct_label), len(self.written_label)) + 2
         room = max(width - margin, _NARROWEST)
         step = room if len(self.written) <= room else room - room % 10
-        gap = (
-            _OTHER_GAP
-            if _OTHER_GAP in self.correct + self.written or self.correct.count(GAP) == self.written.count(GAP)
-            else GAP
-        )
-        counts = str.isdigit if _NUMBER.fullmatch(self.correct.replace(GAP, "").strip()) else gap.__ne__
+        counts = str.isdigit if _NUMBER.fullmatch(self.correct.replace(GAP, "").strip()) else self.gap.__ne__
         positions = list(accumulate(map(counts, self._ruled_value()), initial=0))
         tones = self._tones()
         lines: list[Line] = []
@@ -97,10 +101,13 @@ class DigitDiff:
         """Each tenth position, ending above its digit. A list of numbers has no use for one."""
         if len(self.written) < _RULED_FROM or " " in self.correct.strip():
             return ""
-        ruler = ""
+        is_lone = self.numbers_its_digit and [mark.end - mark.start for mark in self.marks] == [1]
+        ruler, lone = "", self.marks[0].start if is_lone else None
         for column in range(start, min(end, len(self.written))):
             position, label = positions[column + 1], str(positions[column + 1])
-            due = position > positions[column] and (position == 1 or position % 10 == 0)
+            is_clear = lone is None or abs(column - lone) > len(label) + 1
+            is_tick = column == lone or (is_clear and (position == 1 or position % 10 == 0))
+            due = position > positions[column] and is_tick
             if due and column - start + 1 - len(label) >= len(ruler):
                 ruler += label.rjust(column - start + 1 - len(ruler))
         return ruler
@@ -137,7 +144,7 @@ def digit_diff(
     if not edits:
         return result_diff(correct, written, edits, correct_label, written_label)
     above = below = ""
-    gap = _OTHER_GAP if GAP in correct + written else GAP
+    gap = OTHER_GAP if GAP in correct + written else GAP
     marks = []
     at = to = 0
     for edit in edits:

@@ -187,7 +187,7 @@ def _explanation(explanation: Explanation, diagnosis: Diagnosis) -> ExplanationE
         diff = replace(digit_diff(correct, written, explanation.edits, *labels), hypothetical=True)
     chance = explanation.chance and Fraction(explanation.chance)
     remarks = (
-        chance and f"It would fit {_one_in(chance)} such wrong answers by chance.",
+        chance and f"A random error would fit as well {_one_in(chance)} times.",
         explanation.rival and f"It also results if {explanation.rival.rstrip('.')}.",
     )
     label = "shape" if explanation.kind == "shape" else "hypothesis"

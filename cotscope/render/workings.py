@@ -12,7 +12,7 @@ from cotscope.result import Result
 
 _OF_A_COUNT = ("miscount", "omission", "repetition")
 _MOST_CHARACTERS = 900
-_SLIPS = {"missed": "missed", "invented": "counted wrongly"}
+_SLIPS = {"missed": "^ missed", "invented": "^ counted wrongly"}
 _PLACES = ("units", "tens", "hundreds", "thousands")
 
 
@@ -89,8 +89,11 @@ def _count(counting: Counting, width: int) -> list[Line]:
 def _beneath(labels: Sequence[tuple[int, str]], tone: Tone, width: int) -> list[Line]:
     """Each label at its column, in the first row that has room for it."""
     rows: list[str] = []
-    for column, label in labels:
-        start = min(column, width - len(label))
+    for column, text in labels:
+        # At the edge, a caret goes last, so that it still points at its item.
+        is_turned = text.startswith("^ ") and column + len(text) > width
+        label = f"{text[2:]} ^" if is_turned else text
+        start = max(0, column + 1 - len(label)) if is_turned else min(column, width - len(label))
         at = next((at for at, row in enumerate(rows) if len(row) < start), len(rows))
         rows[at : at + 1] = ["".join(rows[at : at + 1]).ljust(start) + label]
     return [(Piece(row, tone),) for row in rows]
@@ -134,14 +137,14 @@ def _columns(
 
     used = [against(each.written_carry_in, each.carry_in, at, "0") for at, each in enumerate(columns)]
     rows = [
-        *[(f"right {carries}", true([str(each.carry_in or " ") for each in columns]))]
+        *[(f"correct {carries}", true([str(each.carry_in or " ") for each in columns]))]
         * (with_carries or any(each.carry_in for each in columns)),
         *[(f"model's {carries}", used)] * with_carries,
         *(
             (work.sign * bool(index), true(operand[::-1].ljust(len(columns))))
             for index, operand in enumerate(work.operands)
         ),
-        (f"right {result}", true([str(each.digit) for each in columns])),
+        (f"correct {result}", true([str(each.digit) for each in columns])),
         (
             f"model's {written}",
             [against(each.written_digit, each.digit, at) for at, each in enumerate(columns)],
@@ -169,10 +172,11 @@ def _columns(
 
 
 def _pointer(column: int, caption: str, width: int) -> list[Line]:
+    """The caption is the true column, so it has the colour of what is right."""
     if column + len(caption) + 2 <= width:
-        return [(Piece(f"{' ' * column}^ {caption}", "fault"),)]
+        return [(Piece(f"{' ' * column}^ {caption}", "source"),)]
     start = max(0, min(column, width - len(caption)))
-    return [(Piece(f"{' ' * column}^", "fault"),), *indent(paragraph(caption, width, "fault"), start)]
+    return [(Piece(f"{' ' * column}^", "source"),), *indent(paragraph(caption, width, "source"), start)]
 
 
 def _true_column(work: ColumnWork, at: int) -> str:

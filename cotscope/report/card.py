@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from cotscope.literal import literal
-from cotscope.render.digits import DigitDiff
+from cotscope.render.digits import OTHER_GAP, DigitDiff
 from cotscope.render.excerpt import Excerpt, FindingExcerpt
 from cotscope.render.lines import Line, Piece, hanging, piece, plain_text, spaced, width_of, wrap
 from cotscope.render.palette import LIGHT, Tone, outcome_label, outcome_tone
@@ -33,7 +33,12 @@ _ONE_LINE_TITLES = (TITLE, 17, 16, 15)
 _LONGEST_QUESTION, _LONGEST_STEP, _LONGEST_QUOTED_FAULT = 520, 120, 600
 _SHORT_ANSWER, _AT_A_GLANCE, _SMALL_NUMBER = 20, 12, 4
 _OTHERS_TOLD = 2
-_STATED_ELSEWHERE = ("The tool call was forced", "Demo data")
+_STATED_ELSEWHERE = (
+    "The tool call was forced",
+    "Demo data",
+    "The right answer was reached",
+    "The limit cut a",
+)
 _LABELS = {
     "correct": "should be",
     "written": "model wrote",
@@ -42,10 +47,13 @@ _LABELS = {
     "earlier": "original",
 }
 _UNWRITTEN = ("right value", "step gives")
+_AS_WORKED = ("its work gives", "its answer")
 _OPERATION = re.compile(r"[\d)] [-+×*/÷] [-(\d]")
 _ADVICE = re.compile(r" --[a-z][^.]*\.")
 """What a flag would change is of no use to a reader."""
 _CALCULATION = re.compile(r"[-+×*/÷^=().%\d ]+ [-+×*/÷] [-+×*/÷^=().%\d ]+(?=$|, )")
+_WORDS = re.compile(r"(?:[^\W\d]{2,} ){3}")
+"""An answer in words has no digits to line up."""
 _NUMBERED_DIGIT = re.compile(r"\bdigits? \d+")
 
 
@@ -90,8 +98,10 @@ class Card:
             self._bare(sheet)
         self._answer(sheet)
         disputes = (f"The author disputes a finding here: {each.reason}" for each in self.disputes)
-        caveats = (each for each in self.excerpt.caveats if not each.startswith(_STATED_ELSEWHERE))
-        notes = _ADVICE.sub("", sentences(*caveats, *self.excerpt.notes))
+        caveats = (*self.excerpt.caveats, *self.excerpt.notes)
+        notes = _ADVICE.sub(
+            "", sentences(*(each for each in caveats if not each.startswith(_STATED_ELSEWHERE)))
+        )
         if small := sentences(self._standing(), notes, *disputes):
             sheet.skip(5)
             sheet.prose(small, SMALL + 0.5, colour=MUTED)
@@ -125,6 +135,7 @@ class Card:
     def _head(self, sheet: Sheet) -> None:
         outcome, middle = self.excerpt.outcome, sheet.depth + 6
         label = outcome_label(outcome) + " answer" * (outcome in ("wrong", "correct"))
+        label += ", despite this" * bool(outcome == "correct" and self.finding)
         label = "" if outcome == "unknown" else "cut off" if outcome == "truncated" else label
         room = sheet.room - measure(label, LABEL, "semibold") - 12
         sheet.text(
@@ -140,7 +151,7 @@ class Card:
         sheet.prose(self.headline, points, "semibold")
         guess = self.excerpt.explanation
         if not self.finding and guess and guess.label == "hypothesis":
-            told = "" if guess.sentence in self.headline else f": that is {guess.sentence}"
+            told = "" if guess.sentence in self.headline else f": the answer is {guess.sentence}"
             sheet.skip(3)
             said = sentences(f"A possible cause, not a proven one{told}.", *guess.remarks)
             sheet.prose(said, BODY, colour=LIGHT["hypothesis"])
@@ -171,8 +182,10 @@ class Card:
         longest = 2 * _QUOTE_COLUMNS if excerpt.copied else _LONGEST_QUOTED_FAULT
         if len(trace.text(finding.span)) <= longest or not excerpt.diff:
             _quote(sheet, *quotation(self.result, finding.span, finding))
-        one_call = 0 < len(self.result.diagnosis.tool_path) <= ONE_CALL
-        strip = wrap(self.excerpt.path, _MOST_COLUMNS) if one_call else []
+        # Beside a step that was not checked, a tick would seem to vouch for the program.
+        links = self.result.diagnosis.tool_path
+        is_plain = 0 < len(links) <= ONE_CALL and all(link.intact is not None for link in links)
+        strip = wrap(self.excerpt.path, _MOST_COLUMNS) if is_plain else []
         label = "The fault" + ", which became the final answer" * self._faults_the_answer
         label += " (digits are counted from the left)" * bool(_NUMBERED_DIGIT.search(self.headline))
         drawing = spaced(self._working or self._values(excerpt), strip)
@@ -180,10 +193,16 @@ class Card:
         if self._tells_the_whole_count:
             return
         repeated = finding.consequence if self._faults_the_answer else ""
-        if said := sentences(*(each for each in excerpt.remarks if each != repeated), self.excerpt.story):
+        if said := sentences(*(each for each in excerpt.remarks if each != repeated), self._story):
             sheet.skip(6)
             sheet.prose(said, BODY)
         self._other_faults(sheet)
+
+    @property
+    def _story(self) -> str:
+        """Only where the answer changed: the one answer is on the card already."""
+        reached = {each.right or each.answer for each in self.result.diagnosis.attempts if each.answer}
+        return self.excerpt.story * (len(reached) > 1 or self.result.diagnosis.answer is None)
 
     @property
     def _tells_the_whole_count(self) -> bool:
@@ -202,9 +221,17 @@ class Card:
         is_told = _OPERATION.search(self.headline) and not self._is_unwritten
         head = Piece("the step  ".rjust(self._margin + 2), "muted")
         lines = hanging(head, (piece(step),), _MOST_COLUMNS) if step and not is_told else []
-        if diff and self._is_unwritten:
-            diff = replace(diff, correct_label=_UNWRITTEN[0], written_label=_UNWRITTEN[1])
+        if diff and (labels := self._own_labels):
+            diff = replace(diff, correct_label=labels[0], written_label=labels[1])
         return [*lines, *(self._lines(diff) if diff else [])]
+
+    @property
+    def _own_labels(self) -> tuple[str, ...]:
+        """Where "should be" would give the card two right answers, or "model wrote" be untrue."""
+        diagnosis, fault = self.result.diagnosis, self.finding and self.finding.finding
+        if fault and self.excerpt.answer and fault.stage == "answer" and fault.correct != diagnosis.expected:
+            return _AS_WORKED
+        return _UNWRITTEN * self._is_unwritten
 
     @property
     def _is_unwritten(self) -> bool:
@@ -221,19 +248,27 @@ class Card:
         diffs = (self.finding.diff if self.finding else None, guess.diff if guess else None)
         pairs = [each for each in (*diffs, self.excerpt.answer) if each]
         labels = [label for each in pairs for label in (each.correct_label, each.written_label)]
-        labels += _UNWRITTEN * self._is_unwritten
+        labels += self._own_labels
         return max((len(_LABELS.get(label, label)) for label in labels), default=len("the step"))
 
     def _lines(self, diff: DigitDiff) -> list[Line]:
         above, below = (_LABELS.get(label, label) for label in (diff.correct_label, diff.written_label))
-        return replace(diff, correct_label=above.rjust(self._margin), written_label=below).lines(
-            _MOST_COLUMNS
+        diff = replace(
+            diff, correct_label=above.rjust(self._margin), written_label=below, numbers_its_digit=True
         )
+        return [
+            tuple(part._replace(text=part.text.replace(diff.gap, OTHER_GAP)) for part in line)
+            if plain_text([line]).strip().startswith((above, below))
+            else line
+            for line in diff.lines(_MOST_COLUMNS)
+        ]
 
     def _other_faults(self, sheet: Sheet) -> None:
-        """Without them, the final answer would look like a misprint."""
+        """Without them, the answer would look like a misprint. "This output" means nothing unless quoted."""
         others = [
-            each for each in self.excerpt.findings if each is not self.finding and not each.finding.corrected
+            each
+            for each in self.excerpt.findings
+            if each is not self.finding and not each.finding.corrected and each.kind != "invented-result"
         ]
         if not others:
             return
@@ -264,6 +299,10 @@ class Card:
         if expected and is_short:
             sheet.skip(7)
             _side_by_side(sheet, answer, expected, diagnosis.outcome == "correct")
+        elif diff and _WORDS.search(answer):
+            for label, value in (("The model's final answer", answer), ("The right answer", expected)):
+                _label(sheet, label)
+                sheet.prose(value, LABEL + 0.5)
         elif diff and not self._faults_the_answer:
             _panel(sheet, "The final answer", self._lines(diff))
         elif expected and not diff and len(expected) <= _MOST_COLUMNS:
@@ -280,7 +319,7 @@ class Card:
             else ""
         )
         described = f"{capitalised(shape)}." * (shape not in self.headline)
-        story = "" if given_up(diagnosis) and len(diagnosis.attempts) == 2 else self.excerpt.story
+        story = "" if given_up(diagnosis) and len(diagnosis.attempts) == 2 else self._story
         if said := sentences(described, story, self.excerpt.answer_confidence):
             sheet.skip(6)
             sheet.prose(said, BODY)

@@ -20,6 +20,8 @@ _KINDS = {
     "assembly": "Parts joined wrongly",
     "shift": "Misplaced row",
     "derailment": "Lost count",
+    "runaway": "Stuck repeating",
+    "conversion": "Conversion slip",
     "planted": "Planted fault",
 }
 """For a reader who does not know the kinds. The rest explain themselves."""
@@ -73,6 +75,8 @@ def given_up(diagnosis: Diagnosis) -> Attempt | None:
 
 
 def _fault(finding: FindingExcerpt) -> str:
+    if finding.kind == "invented-value" and (value := finding.finding.written):
+        return f"Invented value: the model used {literal(value)}, which nothing in the conversation gave it"
     if finding.sentence.startswith(f"the {finding.kind} "):
         return capitalised(finding.sentence)
     return f"{_KINDS.get(finding.kind) or capitalised(finding.kind.replace('-', ' '))}: {finding.sentence}"

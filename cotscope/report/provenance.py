@@ -11,7 +11,7 @@ from cotscope.render.excerpt import was_forced
 from cotscope.render.lines import shorten
 from cotscope.render.words import DEMO_CAVEAT
 from cotscope.report.evidence import Evidence
-from cotscope.report.names import listed
+from cotscope.report.names import listed, sized
 from cotscope.result import Result
 from cotscope.run.rerun import rerun_command
 from cotscope.statistics.summary import Cell, grouped, pooled
@@ -82,8 +82,10 @@ def summary_facts(
 def trace_brief(evidence: Evidence, result: Result) -> tuple[str, ...]:
     """A line or two for the foot of an image. What was not recorded is passed over."""
     trace, frequency = result.trace, evidence.frequency(result).same_outcome
+    task, size = (trace.problem.task, trace.problem.size) if trace.problem else (None, None)
+    alike = f"problems of this size ({sized(task, size)})" if size else "such problems"
     often = (
-        f"In this data, {frequency.count:,} of the model's {frequency.total:,} replies to such problems "
+        f"In this data, {frequency.count:,} of the model's {frequency.total:,} replies to {alike} "
         f"{'was' if frequency.count == 1 else 'were'} {result.diagnosis.outcome}."
     )
     is_of_a_task = trace.problem is not None and trace.problem.task != "question"

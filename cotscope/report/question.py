@@ -8,6 +8,9 @@ from cotscope.result import Result
 from cotscope.trace import Span
 
 _GAP = "[…]"
+_ASKS = re.compile(r"\?|^(?:Task|Question|Problem)\b")
+_DIAGRAM = re.compile(r"\[asy\].*?\[/asy\]", re.S)
+"""A drawing's source, as competition problems hold it."""
 _RULE = re.compile(r"[-=*#_]{3,}")
 
 
@@ -22,6 +25,7 @@ def question_of(result: Result, before: Span | None, longest: int) -> str:
     if calls_in_text and result.diagnosis.expected is not None:
         # The later turns of the user are then the tools' results.
         text = "".join(asked[:1])
+    text = _DIAGRAM.sub("[diagram]", text)
     paragraphs = [" ".join(plain_maths(each).split()) for each in re.split(r"\n\s*\n", text) if each.strip()]
     return literal(_shortened(paragraphs, longest))
 
@@ -31,13 +35,15 @@ def _shortened(paragraphs: list[str], longest: int) -> str:
     text = " ".join(paragraphs)
     if len(text) <= longest:
         return text
+    # Above a rule are the worked examples, unless all that is asked is there too.
+    below = max((at + 1 for at, each in enumerate(paragraphs) if _RULE.fullmatch(each)), default=0)
+    if below and _ASKS.search(" ".join(paragraphs[below:])):
+        return f"{_GAP} {_shortened(paragraphs[below:], longest)}".replace(f"{_GAP} {_GAP}", _GAP)
     last = max((at for at, each in enumerate(paragraphs) if "?" in each), default=None)
     if last is None:
         return _without_middle(text, longest)
     first, kept = last, paragraphs[last]
-    # Above a rule are the worked examples.
-    top = max((at + 1 for at in range(last) if _RULE.fullmatch(paragraphs[at])), default=0)
-    while first > top and len(kept) < longest // 4 and len(paragraphs[first - 1]) + len(kept) < longest:
+    while first and len(kept) < longest // 4 and len(paragraphs[first - 1]) + len(kept) < longest:
         first -= 1
         kept = f"{paragraphs[first]} {kept}"
     more = last + 1 < len(paragraphs)

@@ -17,6 +17,7 @@ _BEFORE, _AFTER = 300, 110
 _LINES_BEFORE = 4
 _IN_DATA = 90
 """Around a value in a call or a result, whose neighbours matter less."""
+_FENCE = re.compile(r"```([a-z]+)")
 _ESCAPED_BREAK = re.compile(r"(?<!\\)\\n")
 _BREAK = re.compile(r'(?<=\s)\S|(?<=[,{\[])"')
 """Where a word starts, or a member of JSON that has no spaces."""
@@ -34,6 +35,7 @@ def quotation(
     marks = _marks(result, finding) if finding else [(span, mark)]
     rows = marked_text(text, Span(span.message, span.field, start, end), marks)
     rows = list(filter(_has_text, rows if prose else (each for row in rows for each in _lines_of_code(row))))
+    rows = list(map(_without_fence, rows))
     plain = plain_lines(rows) if prose else rows
     is_part = bool(text[:start].strip() or text[end:].strip())
     remarks = ["excerpt"] * is_part + ["LaTeX shown as plain text"] * (plain_text(plain) != plain_text(rows))
@@ -91,6 +93,12 @@ def _lines_of_code(row: Line) -> Iterator[Line]:
 def _has_text(line: Line) -> bool:
     """A code fence has none."""
     return plain_text([line]).strip() not in ("", "```")
+
+
+def _without_fence(line: Line) -> Line:
+    """What a fence opens, such as a program's output, is named in its place."""
+    named = _FENCE.fullmatch(plain_text([line]).strip())
+    return (Piece(f"[{named[1]}]", "muted", line[0].span),) if named else line
 
 
 def _start(text: str, at: int, reach: int) -> int:

@@ -5,10 +5,16 @@ from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
+from matplotlib.patches import Rectangle
+from matplotlib.text import Text
 
 from cotscope.render.lines import plain_text
 from cotscope.render.workings import working_lines
+from cotscope.report.evidence import Evidence
+from cotscope.report.exhibit import exhibit_of
+from cotscope.report.footer import Footer
 from cotscope.result import Result
+from cotscope.store import Filter
 from cotscope.trace import Message, ToolCall, Trace
 from tests.support.traces import FIRST, reply_trace, tool_trace
 
@@ -96,7 +102,7 @@ def test_a_miscopy_between_tools_shows_both_ends(cli, store):
             [
                 "r e d   c a r t   b e r r y",
                 "1           2         3 4",
-                "            missed",
+                "            ^ missed",
                 "",
                 '"r" appears 4 times',
             ],
@@ -120,13 +126,13 @@ def test_a_miscopy_between_tools_shows_both_ends(cli, store):
             "Hundreds: 1 + 2 + 1 = 4\nAnswer: 422",
             "432",
             [
-                "  right carries  1 1",
+                "correct carries  1 1",
                 "model's carries  1 0",
                 "",
                 "                 1 4 7",
                 "              +  2 8 5",
                 "                 ─────",
-                "      right sum  4 3 2",
+                "    correct sum  4 3 2",
                 " model's digits  4 2 2",
                 "                   ^ tens: 4 + 8 + 1 carried = 13, so 3",
             ],
@@ -141,10 +147,10 @@ def test_a_count_and_a_sum_in_columns_are_drawn(question, reply, expected, drawn
 def test_a_bare_sum_is_drawn_in_columns_that_are_counted_from_the_right():
     result = Result.of(reply_trace("119253580", "59357709", "59995871"))
     assert plain_text(working_lines(result, None, 76)).split("\n")[-4:] == [
-        "     right sum  1 1 9 3 5 3 5 8 0",
-        "model's answer  1 1 9 2 5 3 5 8 0",
-        "                      ^",
-        "                      column 6 from the right: 3 + 9 + 1 carried = 13, so 3",
+        "    correct sum  1 1 9 3 5 3 5 8 0",
+        " model's answer  1 1 9 2 5 3 5 8 0",
+        "                       ^",
+        "                       column 6 from the right: 3 + 9 + 1 carried = 13, so 3",
     ]
 
 
@@ -196,6 +202,12 @@ def test_a_headline_describes_the_failure_and_never_the_tool(cli, store):
             ["The question […] Task: Ann has", "What is 12 + 30? […]"],
         ),
         (
+            "Follow the rules. " * 60 + "\n\nAnswer: 771890\n\n---\n\nTask: What is 12 + 30?",
+            "12 + 30 = 43\nAnswer: 43",
+            "42",
+            ["The question […] Task: What is 12 + 30?"],
+        ),
+        (
             "What is (3 * 2) + (-2 * -4 - 8 + 2)?",
             "-2 * -4 - 8 + 2 = 8 - 8 = 0\n3 * 2 = 6\n6 + 0 = 6\nAnswer: 6",
             "8",
@@ -213,6 +225,7 @@ def test_a_headline_describes_the_failure_and_never_the_tool(cli, store):
         "misses out of order",
         "LaTeX",
         "a long prompt",
+        "worked examples",
         "a value never written",
         "an answer given up",
     ],
@@ -221,3 +234,54 @@ def test_a_card_explains_itself(cli, store, question, reply, expected, parts):
     store.add(asked(question, reply, expected))
     text, _ = card(cli)
     assert [part for part in parts if part not in text] == [], text
+
+
+def test_the_ruler_numbers_a_lone_wrong_digit_and_not_its_neighbour(cli, store):
+    first = "5" * 18 + "3" + "5" * 21
+    store.add(Result.of(tool_trace("5" * 40, first, "1" * 40)))
+    text, _ = card(cli)
+    assert "digit 19 of" in text and "1 10 19 30 40 question" in text
+
+
+@pytest.mark.parametrize(("copied", "gaps"), [("123456790", 1), ("1234567790", 0)])
+def test_a_lost_digit_is_an_empty_cell(store, copied, gaps):
+    store.add(result := Result.of(tool_trace(copied, "1234567890", "9" * 14)))
+    figure = exhibit_of(Evidence(store, Filter()), result).card.sheet(Footer([], [])).figure()
+    assert sum(each.get_linewidth() > 0 for each in figure.artists if isinstance(each, Rectangle)) == gaps
+    assert not any({"_", "░"} & set(each.get_text()) for each in figure.findobj(Text))
+
+
+def test_one_answer_reached_twice_is_not_told_as_a_story(cli, store):
+    thinking = "12 * 4 = 58. Wait, 12 * 4 = 48. The answer is 168."
+    result = asked("How many eggs?", f"<think>{thinking}</think>Answer: 168", "168")
+    store.add(replace(result, diagnosis=replace(result.diagnosis, story="It reached 168 (right, twice).")))
+    text, _ = card(cli)
+    assert "It reached" not in text
+    assert "correct answer, despite this" in text
+
+
+def test_a_program_that_was_wrong_too_gives_a_card_no_second_right_answer(cli, store):
+    reply = "```python\nprint(1 - 5)\n```\n```output\n-4\n```\nShe finished in $\\boxed{4}$th place."
+    store.add(asked("Finley fell back and moved ahead. What place did she finish in?", reply, "6"))
+    text, _ = card(cli, "--kind", "sign")
+    assert "[output] -4 She finished in 4th place." in text and "its work gives -4 its answer 4" in text
+    assert "should be" not in text and "✓" not in text
+
+
+def test_an_invented_value_leads_its_headline(cli, store):
+    call = ToolCall("a", "pay", '{"payment_method_id": "gift_card_7310482"}')
+    messages = (
+        Message("user", "Please pay for my order."),
+        Message("assistant", tool_calls=(call,)),
+        Message("tool", "Error: Payment method not found", tool_call_id="a"),
+    )
+    store.add(Result.of(Trace("t1", messages)))
+    assert "the model used gift_card_7310482, which nothing in the conversation gave it" in card(cli)[0]
+
+
+def test_a_diagrams_source_is_left_out_and_an_answer_in_words_is_not_ruled(cli, store):
+    words = "there is no simple solution to this problem"
+    result = asked("Find the sixth distance. [asy] draw(A--B); [/asy]", "Answer: 5", "66")
+    store.add(replace(result, diagnosis=replace(result.diagnosis, answer=words, answer_edits=())))
+    text, _ = card(cli)
+    assert "distance. [diagram] The" in text and f"final answer {words} The right answer 66" in text

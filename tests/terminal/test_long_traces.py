@@ -65,8 +65,8 @@ def test_a_hypothesis_is_drawn_like_a_finding_and_never_looks_like_one():
         "  if read as  8888",
         "                ^ 4 became 8",
         "",
-        "  It would fit 1 in 4,300 such wrong answers by chance. It also results if a",
-        "  carry is invented.",
+        "  A random error would fit as well 1 in 4,300 times. It also results if a carry",
+        "  is invented.",
     ]
     assert not {"fault", "digit"} & {part.tone for line in lines[start:] for part in line}
 
