@@ -1,4 +1,6 @@
 import json
+import re
+from importlib import resources
 from pathlib import Path
 
 from cotscope.result import Result
@@ -20,10 +22,24 @@ def test_the_demo_loads_once_and_covers_many_kinds(cli, store):
     assert {"correct", "wrong", "truncated"} <= {result["outcome"] for result in results}
     kinds = {finding["kind"] for result in results for finding in result["findings"]}
     assert {"miscopy", "arithmetic", "miscount", "runaway"} <= kinds
-    assert {"direct", "cot", "tool", "code"} <= {result["mode"] for result in results}
+    assert {"direct", "cot", "tool", "code", "think"} <= {result["mode"] for result in results}
     assert "relay" in {result["task"] for result in results}
     assert {"carry", "digits"} <= {each["kind"] for result in results for each in result["explanations"]}
     assert store.runs() == []
+    assert any(finding["rule"].startswith("column-") for result in results for finding in result["findings"])
+    assert any(store.get(result["id"]).messages[-1].reasoning for result in results)
+
+
+def test_the_demos_repair_is_given_as_its_result(cli):
+    cli("demo")
+    cli("report", "d5d73d98", "-o", "demo.md")
+    for text in (cli("show", "d5d73d98").stdout, Path("demo.md").read_text(encoding="utf-8")):
+        assert "6 of 6" in text and "0 of 6" in text
+
+
+def test_the_demo_names_no_folder_of_the_machine_that_made_it():
+    text = (resources.files("cotscope") / "data" / "demo.jsonl").read_text(encoding="utf-8")
+    assert not re.search(r"/(?:tmp|root|home|work|Users)/|\.db\b", text)
 
 
 def test_demo_traces_stay_out_of_the_users_statistics(cli, store):

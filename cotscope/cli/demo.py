@@ -10,7 +10,7 @@ _NEXT_STEPS = """They came from real runs, and stay out of your own statistics. 
 
 
 def demo_command(db: DbOption = DEFAULT_DB, as_json: JsonOption = False) -> None:
-    """Load real traces of a small model, to try the other commands offline."""
+    """Load real traces of small models, to try the other commands offline."""
     from cotscope.importers.demo import demo_entries
     from cotscope.importers.merge import Merge
 

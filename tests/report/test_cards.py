@@ -27,6 +27,13 @@ def card(cli, *flags):
     return " ".join(image.find(".//{*}description").text.split()), float(image.getroot().get("height")[:-2])
 
 
+def words_with(store, result, **diagnosed):
+    """Of the card, had the analyser said this."""
+    store.add(result)
+    result = replace(result, diagnosis=replace(result.diagnosis, **diagnosed))
+    return " ".join(exhibit_of(Evidence(store, Filter()), result).card.sheet(Footer([], [])).words)
+
+
 def asked(question, reply, expected):
     return Result.of(Trace("t1", (Message("user", question), Message("assistant", reply)), expected))
 
@@ -251,11 +258,10 @@ def test_a_lost_digit_is_an_empty_cell(store, copied, gaps):
     assert not any({"_", "░"} & set(each.get_text()) for each in figure.findobj(Text))
 
 
-def test_one_answer_reached_twice_is_not_told_as_a_story(cli, store):
+def test_one_answer_reached_twice_is_not_told_as_a_story(store):
     thinking = "12 * 4 = 58. Wait, 12 * 4 = 48. The answer is 168."
     result = asked("How many eggs?", f"<think>{thinking}</think>Answer: 168", "168")
-    store.add(replace(result, diagnosis=replace(result.diagnosis, story="It reached 168 (right, twice).")))
-    text, _ = card(cli)
+    text = words_with(store, result, story="It reached 168 (right, twice).")
     assert "It reached" not in text
     assert "correct answer, despite this" in text
 
@@ -279,9 +285,8 @@ def test_an_invented_value_leads_its_headline(cli, store):
     assert "the model used gift_card_7310482, which nothing in the conversation gave it" in card(cli)[0]
 
 
-def test_a_diagrams_source_is_left_out_and_an_answer_in_words_is_not_ruled(cli, store):
+def test_a_diagrams_source_is_left_out_and_an_answer_in_words_is_not_ruled(store):
     words = "there is no simple solution to this problem"
     result = asked("Find the sixth distance. [asy] draw(A--B); [/asy]", "Answer: 5", "66")
-    store.add(replace(result, diagnosis=replace(result.diagnosis, answer=words, answer_edits=())))
-    text, _ = card(cli)
+    text = words_with(store, result, answer=words, answer_edits=())
     assert "distance. [diagram] The" in text and f"final answer {words} The right answer 66" in text

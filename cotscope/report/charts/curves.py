@@ -276,11 +276,14 @@ def _label(sheet: Sheet, frame: frames.Frame, places: dict[Arm, list[Point]], ar
 def _label_ends(sheet: Sheet, curve: _Curve, points: Sequence[Point], arm: Arm) -> None:
     for (x, y), rate in {points[0]: _first(curve), points[-1]: _last(curve)}.items():
         colour = mode_colours([arm.mode])[arm.mode]
-        # The top gridline would strike it through.
+        # A rising line, or the top gridline, would strike it through.
+        rises = (x, y) == points[0] and len(points) > 1 and points[1][1] < y and rate.share > 0.1
         width = measure(percent(rate.share), LABEL, "semibold") + 4
-        if 0.9 < rate.share < 1:
+        if 0.9 < rate.share < 1 and not rises:
             sheet.box((x - width / 2, y - 14), width, 9, GROUND)
-        sheet.text(x, y - 9, percent(rate.share), LABEL, colour, "semibold", align="center")
+        sheet.text(
+            x, y + 10 if rises else y - 9, percent(rate.share), LABEL, colour, "semibold", align="center"
+        )
 
 
 def _reading(panels: Sequence[_Panel]) -> str:
