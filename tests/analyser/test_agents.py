@@ -243,8 +243,8 @@ REACT = "Action: calculator\nAction Input: 19 * 41\nObservation: 779\nThought: d
 @pytest.mark.parametrize(
     ("turns", "settings", "invented"),
     [
-        ([RUN], None, []),
-        ([RUN], Settings(tools=("python",)), ["789"]),
+        ([RUN.replace("19 * 41", "f()")], None, []),
+        ([RUN.replace("19 * 41", "f()")], Settings(tools=("python",)), ["789"]),
         ([REACT], None, []),
         ([REACT, user("Observation: 779"), "Answer: 779"], None, ["779"]),
         (["<execute>print(f())</execute>\n\nObservation:\nOut[1]: [2, 5]\n\nDone."], None, ["[2, 5]"]),

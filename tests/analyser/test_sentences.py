@@ -74,7 +74,7 @@ def test_a_lost_sign_is_not_put_down_to_place_value():
 
 
 CARRIED = "The error is carried into the final answer."
-LOST = "A later step that should build on it is wrong too, so its effect is unknown."
+LOST = "A later step that should build on it is wrong too."
 STACK = "  1234\n×  567\n------\n  8638\n 74140\n617000\n------\n{0}\nAnswer: {0}"
 
 
@@ -100,3 +100,30 @@ STACK = "  1234\n×  567\n------\n  8638\n 74140\n617000\n------\n{0}\nAnswer: {
 )
 def test_a_consequence_claims_only_what_the_steps_show(question, key, reply, consequence):
     assert diagnosed(question, reply, expected=key).findings[0].consequence.startswith(consequence)
+
+
+def test_restating_the_question_with_a_wrong_result_does_not_make_its_mending_right():
+    reply = "910 * 10 = 9100\n9100 * 90 = 81000\nSo 910 * 90 = 81000."
+    (finding,) = diagnosed("What is 910 * 90?", reply).findings
+    assert (finding.mends_answer, finding.consequence.endswith("would give 819000.")) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("program", "printed", "kinds"),
+    [
+        ("print(905 * 897)", "858097", ["invented-result"]),
+        ("print(905 * 897)", "811785", []),
+        ("print(str(905) + str(897))", "905897", []),
+        ("import numpy\nprint(numpy.prod([905, 897]))", "25353", []),
+        ("print(f'{905 * 897:.3g}')", "812000", []),
+    ],
+)
+def test_output_in_the_models_turn_is_its_own_if_the_program_cannot_print_it(program, printed, kinds):
+    findings = diagnosed("Go on.", f"```python\n{program}\n```\n```output\n{printed}\n```").findings
+    assert [each.kind for each in findings] == kinds
+
+
+def test_a_slip_reaches_the_answer_through_output_that_repeats_it():
+    check = "```python\nfor n in [694, 975]:\n    total += n\nprint(total)\n```\n```output\n1699\n```"
+    root = diagnosed("What is 694 + 975?", f"694 + 975 = 1699\n{check}\nAnswer: 1699").root
+    assert root.span.start == len("694 + 975 = ")

@@ -30,7 +30,7 @@ def test_a_right_answer_given_up_in_a_check():
         "Wait, let",
     ]
     assert diagnosis.story == (
-        "It reached 370249 (right, twice), then 370349 (wrong). The right answer was given up in a check."
+        "It reached 370249 (right) twice, then 370349 (wrong). The right answer was given up in a check."
     )
     assert [check.result for check in diagnosis.self_checks][-1] == "broke"
 

@@ -4,6 +4,7 @@
 import pytest
 
 from tests.support.marked import assert_diagnosed
+from tests.support.replies import diagnosed
 
 LAYOUTS = {
     "align": "\\[\n\\begin{align*}\n  &A \\\\\n+ &B \\\\\n\\hline\n  &T\n\\end{align*}\n\\]",
@@ -51,3 +52,17 @@ def test_a_partial_product_is_held_against_its_own_remark():
 def test_a_recap_of_a_long_division_is_no_further_step():
     steps = "98 - 66 = 32. Bring down 7: 327 - 297 = 30. Bring down 3: 303 - 297 = 6. Bring down 6: 66."
     assert_diagnosed("What is 98736 / 33?", f"{steps} To recap: {steps}\nAnswer: 2992", None)
+
+
+@pytest.mark.parametrize(
+    ("totals", "accused"),
+    [
+        (["4", "44", "544", "161444"], []),
+        (["4", "544", "6291544", "16291544"], []),
+        (["4", "544", "6281544", "16281544", "16281544"], ["16281544"]),
+    ],
+)
+def test_a_total_that_is_still_being_built_is_not_judged(totals, accused):
+    drawn = "".join(f"Next column:\n  9239100\n+ 7052444\n---------\n  {total}\n\n" for total in totals)
+    findings = diagnosed("What is 9239100 + 7052444?", drawn).findings
+    assert [each.written for each in findings] == accused

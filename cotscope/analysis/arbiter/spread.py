@@ -7,7 +7,7 @@ from cotscope.analysis.flow.graph import Flow, Value
 from cotscope.analysis.flow.replay import reworked, worth
 from cotscope.analysis.rules.rule import Candidate
 from cotscope.analysis.text.numbers import number_in, significant
-from cotscope.exact import Exact
+from cotscope.exact import Exact, simplest
 from cotscope.trace import Span
 
 _MOST_ORIGINS = 4
@@ -93,6 +93,7 @@ class Spread:
             if fault not in self.inherited and (behind := self._explaining(value, mended)):
                 self.inherited.add(fault)
                 self.origins[fault] = behind
+                mended = self._as_repeated(value)
             mask |= self.mask_of(fault)
         for fault in carried:
             is_alone = not mask & ~self.mask_of(fault) and not held
@@ -128,9 +129,16 @@ class Spread:
         earlier = value.repeats
         if earlier is None or earlier not in self.masks or not earlier.number:
             return 0
-        due = worth(earlier, self.mended)
         # Where nothing can be replayed, a long number still does not recur by chance.
         is_long = len(significant(value.digits)) > _TELLING
         is_restated = bool(value.inputs) and self.flow.is_whole(value.inputs[0]) and bool(value.digits)
-        holds = due is not None and due * Fraction(value.number) / earlier.number == mended
+        holds = mended is not None and self._as_repeated(value) == mended
         return self.masks[earlier] if holds or is_restated or (is_long and earlier.size == value.size) else 0
+
+    def _as_repeated(self, value: Value) -> Exact | None:
+        """What a false result would be, had the value that it repeats been mended."""
+        earlier = value.repeats
+        due = worth(earlier, self.mended) if earlier else None
+        return (
+            simplest(due * Fraction(value.number) / earlier.number) if earlier and due is not None else None
+        )

@@ -78,9 +78,11 @@ class _Builder(Entries):
         value.compute = claim.compute if len(inputs) == len(claim.operands) else None
         value.opaque = isinstance(term.value, str) or not (value.compute or (node and inputs))
         value.is_false = claim.holds is False
-        if not inputs and len(value.digits) > 2:
-            # A procedure's total may only repeat a number that was worked out in prose.
-            value.inputs = [same for same in self.flow.by_size.get(value.size, ())[-1:] if same.suspect]
+        # A procedure's total may only repeat a number from the prose, as may output that the model wrote.
+        may_repeat = not inputs or (claim.role == "tool" and not claim.holds and len(value.digits) > 3)
+        same = self.flow.by_size.get(value.size, ())[-1:] if may_repeat and len(value.digits) > 2 else ()
+        if same and same[0].suspect:
+            value.inputs = same
         for source in inputs:
             self.use(source)
         self.claimed[claim] = self.add(value, findable=not isinstance(term.value, str))

@@ -14,7 +14,7 @@ from cotscope.finding import Attempt, Diagnosis
 
 _MOST_TOLD = 4
 _LONGEST_FORMULA = 24
-_TIMES = {1: "", 2: "twice"}
+_TIMES = {1: "", 2: " twice"}
 
 
 def add_story(facts: Facts, verdict: Verdict, diagnosis: Diagnosis) -> Diagnosis:
@@ -57,6 +57,7 @@ def _identity(attempt: Attempt) -> object:
 def _named(attempt: Attempt, times: int = 1) -> str:
     answer = attempt.answer or ""
     is_long_formula = len(answer) > _LONGEST_FORMULA and not answer.lstrip("-").replace(".", "").isdigit()
-    remarks = [{True: "right", False: "wrong", None: ""}[attempt.right], _TIMES.get(times, f"{times} times")]
-    remark = ", ".join(filter(None, remarks))
-    return ("a formula" if is_long_formula else quoted(answer)) + f" ({remark})" * bool(remark)
+    verdict = {True: " (right)", False: " (wrong)", None: ""}[attempt.right]
+    return (
+        ("a formula" if is_long_formula else quoted(answer)) + verdict + _TIMES.get(times, f" {times} times")
+    )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise, zip_longest
+from itertools import groupby, pairwise, zip_longest
 from math import prod
 
 from cotscope.align import is_near
@@ -173,7 +173,20 @@ def stacks(facts: Facts) -> list[Ruled | LongMultiplication]:
             )
         elif len(top[-2].text + top[-1].text) <= 2 * _LONGEST_MULTIPLIER:
             found.append(LongMultiplication((top[-2], top[-1]), tiers[1], tiers[2][0] if tiers[2:] else None))
-    return [] if found and is_by_other_rules(facts) else found
+    return [] if found and is_by_other_rules(facts) else _finished(found)
+
+
+def _finished(found: list[Ruled | LongMultiplication]) -> list[Ruled | LongMultiplication]:
+    """A sum may be drawn again for each column, with its total a digit longer. Only the last can be whole."""
+    kept: list[Ruled | LongMultiplication] = []
+    for _, same in groupby(found, lambda stack: [row.text for row in stack.rows]):
+        drawings = list(same)
+        totals = [each.total.text for each in drawings if isinstance(each, Ruled)]
+        width = max(len(row.text) for row in drawings[0].rows)
+        is_built_up = len(set(totals)) > 1 and len(totals[0]) < width
+        whole = totals[-1] if is_built_up and len(totals[-1]) >= width else None
+        kept += (each for each in drawings if not is_built_up or (each.total and each.total.text == whole))
+    return kept
 
 
 @reader

@@ -27,7 +27,10 @@ def check(facts: Facts) -> Iterator[Candidate]:
         text, made = joined.text, layout.unscaled(each.written)
         kind, sentence = "assembly", f"the columns' digits make {quoted(to_text(made))}, not {quoted(text)}"
         if joined.value == sum(column.total * 10**at for at, column in each.standing.items()) > each.written:
-            kind, sentence = "carry", "the columns' whole totals were added, so a carry was counted twice"
+            kind, sentence = (
+                "carry",
+                "each column's total already held its carry, so adding them counted it twice",
+            )
         is_nearly_theirs = not each.misfits and is_near(to_text(made), text)
         digits = ", ".join(str(each.standing[position].digit) for position in sorted(each.standing))
         yield Candidate(

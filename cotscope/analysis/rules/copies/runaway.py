@@ -36,5 +36,8 @@ def check(facts: Facts) -> Iterator[Candidate]:
     is_answer = len(passage.tokens) < 3 or "answer" in lead or "boxed" in lead
     returned = next((each for each in sources[-1:] if each.role == "tool" and is_answer), None)
     correct = returned.digits if returned else key if is_answer else None
-    sentence, read_as = f"{edits[-1].description} until the limit", f"one number of {len(digits):,} digits"
+    sentence, read_as = (
+        f"{edits[-1].description}, until a limit cut the reply",
+        f"one number of {len(digits):,} digits",
+    )
     yield Candidate(span, sentence, digits, correct, returned.span if returned else None, read_as)

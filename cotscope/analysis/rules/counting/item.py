@@ -44,7 +44,8 @@ def check(facts: Facts) -> Iterator[Candidate]:
             and (final.is_whole or len(tally.lines) > 3 or not is_right)
         )
         if times and (follows or (_is_stated(line) and not is_right)):
-            yield totalled(facts, fault, times * line.excess)
+            again = f", at {times} places in the count" if times > 1 else ""
+            yield totalled(facts, replace(fault, sentence=fault.sentence + again), times * line.excess)
         elif fault.strength == "firm":
             right = [*recounts.get(line.entry.items, ()), *([answer.span] if answer and is_right else ())]
             later = (span for span in right if reading_order(span) > reading_order(fault.span))

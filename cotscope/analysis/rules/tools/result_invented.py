@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby, islice
@@ -11,10 +12,14 @@ from cotscope.analysis.claims.tools.requests import requests
 from cotscope.analysis.facts import Facts
 from cotscope.analysis.rules.rule import Candidate, Example, rule
 from cotscope.analysis.text.numbers import is_rounding, magnitude, places_of, shown_like
+from cotscope.exact import to_text
 from cotscope.trace import Span
 
 _RUN = "<execute>print(19 * 41)</execute>\n\nObservation:\n789\n\nAnswer: 789"
 _LONGEST_SPAN = 300
+_EXACT = 2**53
+_INEXACT = re.compile(r"\bimport\b|\bstr\(|\{[^}]*:")
+"""A library may overflow or round, text is joined and not added, and a format may round."""
 
 
 @rule(
@@ -29,6 +34,7 @@ def check(facts: Facts) -> Iterator[Candidate]:
     invented = (call for call in calls(facts) if call.invented)
     for _, made in groupby(invented, lambda call: call.span.message):
         yield from _written(facts, list(made))
+    yield from _impossible(facts)
     yield from _reported(facts)
 
 
@@ -43,10 +49,10 @@ def _written(facts: Facts, made: list[Call]) -> Iterator[Candidate]:
     real = rerun(facts, call)
     is_concluded = answer and answer.span.message == span.message and answer.span > span
     reached = [answer.span for each in (first, *later) if answer and is_concluded and _shows(facts, each)]
-    more = f" and {len(later)} more" if later else ""
+    more = f", as it did {len(later)} more in this turn" if later else ""
     yield Candidate(
         span,
-        f"the model wrote this output{more} itself, before the {call.noun} had run",
+        f"the model wrote this output itself, before the {call.noun} had run{more}",
         written,
         None if due is None else shown_like(due, written),
         read_as=f"the output of the {call.noun}, inside the model's own turn",
@@ -54,6 +60,23 @@ def _written(facts: Facts, made: list[Call]) -> Iterator[Candidate]:
         taken_back=real if real and _shows(facts, real) else None,
         recovery="The answer is taken from real output that comes back later.",
     )
+
+
+def _impossible(facts: Facts) -> Iterator[Candidate]:
+    """Output within the model's turn may be a harness's, but not if the program cannot print it."""
+    for call, request in requests(facts).items():
+        formula, returned = request.formula, request.returned
+        if not (call.code and formula and returned) or call.invented or request.holds:
+            continue
+        due = formula.value
+        is_own = returned.span.message == call.span.message and returned.text == call.output.strip()
+        if is_own and isinstance(due, int) and abs(due) < _EXACT and not _INEXACT.search(call.code.text):
+            correct = to_text(due)
+            sentence = (
+                f"the model wrote this output itself: the program prints {correct}, not {returned.text}"
+            )
+            read_as = f"{formula} = {returned.text}"
+            yield Candidate(returned.span, sentence, returned.text, correct, call.span, read_as)
 
 
 def _shows(facts: Facts, output: Span) -> bool:

@@ -30,5 +30,5 @@ def check(facts: Facts) -> Iterator[Candidate]:
         if len(written) >= longest + RUNAWAY and (edits := align("0", written)):
             asked = facts.question.numbers if call is calls(facts)[0] else ()
             correct, source = asked[last.order] if last.order < len(asked) else (None, None)
-            sentence = f"{edits[-1].description} until the limit"
+            sentence = f"{edits[-1].description}, until a limit cut the reply"
             yield Candidate(last.mention.span, sentence, written, correct, source, "one number of the call")

@@ -38,6 +38,6 @@ def _candidates(facts: Facts) -> Iterator[Candidate]:
                 read_as="a reference to something that exists",
                 strength=each.strength,
                 taken_back=retry if retry and retry.message > call.span.message else None,
-                recovery="A later call to that tool works, with a value that was given.",
+                recovery="A later call to that tool uses a value from the conversation, and works.",
             )
             yield onward(facts, each.passing, candidate)
