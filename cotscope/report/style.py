@@ -18,7 +18,7 @@ from cotscope.report.output import refuse_existing, replacing
 
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#8c8c8c")
 """Okabe and Ito's, which readers with any common colour blindness can tell apart."""
-BLUE, VERMILION, *_, BLACK, GREY = COLOURS
+BLUE, VERMILION, *_, GREY = COLOURS
 MARKERS = ("o", "s", "^", "D", "v", "P", "X")
 INK, MUTED, RULE = LIGHT["plain"], LIGHT["muted"], "#d8dee4"
 GROUND, PANEL = "#ffffff", "#f6f8fa"

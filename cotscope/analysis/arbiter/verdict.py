@@ -32,10 +32,6 @@ class Verdict:
     """For the span of each corrected finding, where it was put right."""
     spread: Spread | None = None
 
-    def is_corrupt(self, span: Span) -> bool:
-        """Whether the value written there holds a fault, or inherits one."""
-        return self.spread is not None and self.spread.flow.at(span) in self.spread.masks
-
 
 def judge(facts: Facts, rules: Sequence[Rule]) -> Verdict:
     specificity = {rule.id: rule.specificity for rule in rules}

@@ -36,7 +36,7 @@ SIGNS = (
     | _spelt(Kind.CLOSE, {")": ") ] ）"})
     | _spelt(Kind.NOTE, {"<<": "<<", ">>": ">>"})
     | _spelt(Kind.ELLIPSIS, {"...": r"... … ⋯ \ldots \dots \cdots"})
-    | _spelt(Kind.RULE, {"---": r"\hline \cline \midrule"})
+    | _spelt(Kind.RULE, {"---": r"\hline \midrule"})
     | _spelt(Kind.NEWLINE, {"\n": r"\\ \newline \] $$"})
     | _spelt(Kind.WORD, {"mod": r"\mod \bmod \pmod"})
     | _spelt(Kind.PUNCTUATION, {'"': '" “ ”', "'": "' ‘ ’", ",": ", ，", ".": ". 。", ":": ": ："})
