@@ -38,14 +38,14 @@ def _diagnose(facts: Facts, rules: Sequence[Rule]) -> Diagnosis:
     answer, expected = grade.answer, grade.key.text
     is_unlocated = grade.outcome == "wrong" and not any(finding.root for finding in verdict.findings)
     explained = explain(facts.question, grade) if is_unlocated else Explained()
+    # Against a rounded key, right digits would look wrong or extra.
+    is_comparable = grade.outcome != "correct" and grade.key.given in (None, grade.key.exact)
     diagnosis = Diagnosis(
         outcome=grade.outcome,
         answer=answer.text if answer else None,
         answer_span=answer.span if answer else None,
         expected=expected,
-        answer_edits=align_by_place(expected or "", answer.text)
-        if answer and grade.outcome != "correct"
-        else (),
+        answer_edits=align_by_place(expected or "", answer.text) if answer and is_comparable else (),
         findings=verdict.findings,
         steps=verdict.steps,
         doubts=verdict.doubts,

@@ -317,3 +317,13 @@ def test_a_new_paragraph_may_count_something_else():
 def test_a_stack_may_be_followed_by_its_rewriting():
     reply = "24816357  \n-61273948  \n= -(61273948 - 24816357)  \n= -36457591"
     assert not diagnosed("What is 24816357 - 61273948?", reply).findings
+
+
+def test_a_quotient_that_fits_the_number_just_divided_is_a_doubt():
+    reply = "37 divided by 2 is 18 remainder 1, and 3 divided by 3 is 12 remainder 1."
+    diagnosis = diagnosed("How old is she?", reply)
+    assert (diagnosis.findings, len(diagnosis.doubts)) == ((), 1)
+
+
+def test_a_stack_may_show_its_first_column_with_the_carry():
+    assert not diagnosed("What is 38 + 84?", "  38\n+ 84\n----\n  12\n\nThe tens make it 122.").findings

@@ -74,7 +74,7 @@ def test_a_lost_sign_is_not_put_down_to_place_value():
 
 
 CARRIED = "The error is carried into the final answer."
-LOST = "A later step that should build on it is wrong too."
+LOST = "The model went wrong again in a later step."
 STACK = "  1234\n×  567\n------\n  8638\n 74140\n617000\n------\n{0}\nAnswer: {0}"
 
 
@@ -83,6 +83,7 @@ STACK = "  1234\n×  567\n------\n  8638\n 74140\n617000\n------\n{0}\nAnswer: {
     [
         ("What is 1234 * 567?", None, STACK.format(699778), CARRIED),
         ("What is 1234 * 567?", None, STACK.format(123456), LOST),
+        ("What is 1234 * 567?", None, STACK.format(123456).replace("Answer:", "So 1234 * 567 ="), LOST),
         ("What is 17 * 3 + 48?", None, "17 * 3 = 41\n41 + 48 = 79\nAnswer: 79", LOST),
         (
             "How long does he read?",
@@ -127,3 +128,8 @@ def test_a_slip_reaches_the_answer_through_output_that_repeats_it():
     check = "```python\nfor n in [694, 975]:\n    total += n\nprint(total)\n```\n```output\n1699\n```"
     root = diagnosed("What is 694 + 975?", f"694 + 975 = 1699\n{check}\nAnswer: 1699").root
     assert root.span.start == len("694 + 975 = ")
+
+
+def test_no_digit_is_marked_against_a_rounded_key():
+    diagnosis = diagnosed("What is 1.2342 + 5.1105?", "Answer: 6.34482", expected="6.345")
+    assert (diagnosis.outcome, diagnosis.answer_edits) == ("wrong", ())

@@ -39,8 +39,10 @@ def _unbroken(facts: Facts, spread: Spread) -> set[Candidate]:
             waiting += [value.repeats] if value.is_false else value.inputs
     answer, mask = facts.grade.answer, 0
     for fault in spread.proposed:
-        spans = (fault.span, *fault.carried_to)
-        is_on_path = not seen.isdisjoint((spread.value_of(fault), *map(spread.flow.at, spans)))
+        value, spans = spread.value_of(fault), (fault.span, *fault.carried_to)
+        if value and value.repeats and fault in spread.inherited:
+            continue  # It stands for the value that it repeats, which was followed.
+        is_on_path = not seen.isdisjoint((value, *map(spread.flow.at, spans)))
         if is_on_path or (answer and any(map(answer.span.overlaps, spans))):
             mask |= spread.mask_of(fault)
     return set(spread.among(mask))
@@ -100,7 +102,10 @@ def _route(
     facts: Facts, hearing: Hearing, fault: Candidate, place: int, is_unbroken: bool
 ) -> consequence.Route:
     answer, spread = facts.grade.answer, hearing.spread
-    number = spread.mended.get(spread.flow.answer) if spread.flow.answer else None
+    is_answer = answer is not None and (answer.span.overlaps(fault.span) or fault.written == answer.text)
+    # In an open problem a number may be linked to its namesake, and a wrong replay shows no sign of that.
+    is_sure = facts.question.family or is_answer
+    number = spread.mended.get(spread.flow.answer) if spread.flow.answer and is_sure else None
     route = consequence.Route(
         "sound steps" if is_unbroken else "a false step",
         is_graded=facts.grade.key.text is not None,
@@ -108,7 +113,7 @@ def _route(
         after=fault is not hearing.reaching[-1],
         replayed=None if number is None else quoted(shown_like(number)),
     )
-    if answer and (answer.span.overlaps(fault.span) or fault.written == answer.text):
+    if is_answer:
         return route._replace(by="itself")
     return route._replace(by="its size") if fault is hearing.accounting else route
 

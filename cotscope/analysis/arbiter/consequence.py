@@ -11,7 +11,7 @@ _ROUTES = {
     "itself": "The wrong value is given as the answer.",
     "its size": "It accounts for the error in the answer.",
     "sound steps": CARRIED,
-    "a false step": "A later step that should build on it is wrong too.",
+    "a false step": "The model went wrong again in a later step.",
 }
 _UNGRADED_ROUTES = {
     "itself": "The wrong value is what was read as the answer.",

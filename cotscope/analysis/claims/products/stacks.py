@@ -39,6 +39,8 @@ class Ruled:
             found += (rows[0].value - sum(row.value for row in rows[1:]), product)
         for order in (rows, rows[::-1]) if len(rows) <= _LONGEST_MULTIPLIER else ():
             found.append(sum(row.value * 10**place for place, row in enumerate(order)))
+        # The last columns alone, with their carry.
+        found.append(sum(row.value % 10 ** max(1, len(self.total.text) - 1) for row in rows))
         if all(not row.text.strip("01") for row in rows):
             bits = sum(int(row.text, 2) * (-1 if row.sign == "-" else 1) for row in rows)
             found.append(from_digits(f"{abs(bits):b}"))

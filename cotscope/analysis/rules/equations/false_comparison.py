@@ -17,5 +17,8 @@ def check(facts: Facts) -> Iterator[Candidate]:
     """A false inequality between two numbers is argued from."""
     for equation in false_equations(facts, "comparison"):
         left, right = quoted(shown_like(equation.computed)), quoted(shown_like(equation.written))
-        sentence = f"{left} is not {'greater' if equation.tie.relation == '>' else 'less'} than {right}"
+        claimed = "greater" if equation.tie.relation == ">" else "less"
+        sentence = f"{left} is not {claimed} than {right}"
+        if equation.computed == equation.written:
+            sentence = f"both sides are {left}, so neither is {claimed}"
         yield Candidate(equation.span, sentence, read_as=equation.read_as)

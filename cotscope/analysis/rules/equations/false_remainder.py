@@ -1,4 +1,6 @@
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from cotscope.analysis.claims.equations.statements import false_equations
 from cotscope.analysis.facts import Facts
@@ -6,6 +8,9 @@ from cotscope.analysis.rules.rule import Candidate, Example, rule
 from cotscope.analysis.text.numbers import quoted
 from cotscope.analysis.text.quoting import named
 from cotscope.exact import to_text
+
+_RECENT = 200
+"""In characters."""
 
 
 @rule(
@@ -27,6 +32,11 @@ def check(facts: Facts) -> Iterator[Candidate]:
         what = "remainder" if wrong is equation.remainder else "quotient"
         sentence = f"the {what} of {named(left)} is {quoted(to_text(correct))}, not {quoted(wrong.text)}"
         span, source = passage.span(wrong), equation.span_of(left)
-        yield Candidate(
+        found = Candidate(
             span, sentence, wrong.text, to_text(correct), source, equation.read_as, within=span, due=correct
         )
+        # A quotient that is far out, and right for a number just written, belongs to that number.
+        meant = equation.written * divisor + ((equation.remainder and equation.remainder.value) or 0)
+        is_far = not quotient <= 2 * equation.written <= 4 * quotient + 2
+        recent = re.findall("[0-9]+", passage.text[max(0, span.start - _RECENT) : span.start])
+        yield replace(found, strength="doubt") if is_far and to_text(meant) in recent else found
