@@ -21,9 +21,9 @@ _WARM_UP, _DECAY = 0.02, 0.3
 def working_kept(step: int, steps: int, length: int) -> int:
     """The working goes a token at a time, from the left, at an even pace through the middle of training."""
     removal = removal_steps(steps)
-    if step < removal.start:
-        return length
-    return max(0, length - 1 - (step - removal.start) * (length - 1) // max(1, len(removal)))
+    if step not in removal or not length:
+        return length if step < removal.start else 0
+    return length - 1 - (step - removal.start) * (length - 1) // len(removal)
 
 
 def rate_factor(step: int, steps: int) -> float:

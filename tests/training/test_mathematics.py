@@ -191,3 +191,14 @@ def test_the_additive_fit_is_a_two_way_analysis_of_variance(interaction):
         torch.tensor(outputs.reshape(100, 3)), torch.tensor([*product(range(10), repeat=2)])
     )
     assert fit == pytest.approx(between / outputs.var((0, 1)).sum())
+
+
+@pytest.mark.parametrize("steps", [1, 7, 100, 10_000])
+def test_a_method_without_working_never_sees_any(steps):
+    assert {working_kept(step, steps, 0) for step in range(steps)} == {0}
+
+
+@pytest.mark.parametrize("method", ["sft", "running-sum"])
+def test_only_icot_has_a_loss_that_depends_on_the_step(method):
+    learner = Learner(Recipe(Size(3, 2), steps=100, width=16), method, CPU)
+    assert len({learner.loss(one(123, 45), step).item() for step in range(0, 100, 9)}) == 1
