@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, takewhile
 
 from cotscope.exact import MAX_DIGITS, from_digits, to_text
 from cotscope.finding import DigitEdit
@@ -169,7 +169,8 @@ def result_diff(
 ) -> DigitDiff:
     """Units under units, but for a runaway and a long result that only lost or gained digits."""
     numbers = bool(_NUMBER.fullmatch(correct) and _NUMBER.fullmatch(written))
-    slipped = len(edits) == 1 and edits[0].kind in ("lost", "extra", "run-length") and len(correct) > 4
+    slipped = len(edits) == 1 and edits[0].kind in ("lost", "extra", "run-length")
+    slipped &= len(correct) > 4 or (len(written) > 1 and correct.startswith(written))
     if edits and (slipped or not numbers or any(edit.kind == "runaway" for edit in edits)):
         return digit_diff(correct, written, edits, correct_label, written_label)
     above, below = _by_place(literal(correct), literal(written))
@@ -187,6 +188,33 @@ def result_diff(
     if marks and marks[-1].end - marks[0].start == len(marks) <= _PINPOINTED:
         return replace(diff, marks=(Mark(marks[0].start, marks[-1].end, summary),))
     return replace(diff, marks=marks, summary=summary)
+
+
+def binary_diff(
+    correct: str, written: str, edits: Sequence[DigitEdit], correct_label: str, written_label: str
+) -> DigitDiff:
+    """Bits are never subtracted as if decimal, and of unequal lengths only the unlike stretch is marked."""
+    if (correct + written).strip("01"):
+        return result_diff(correct, written, edits, correct_label, written_label)
+    if len(correct) == len(written):
+        marks = tuple(Mark(at, at + 1, "") for at in range(len(correct)) if correct[at] != written[at])
+        summary = (
+            f"{len(marks):,} of {counted(len(correct), 'digit')} {'is' if len(marks) == 1 else 'are'} wrong"
+        )
+        return DigitDiff(correct_label, written_label, correct, written, marks, summary)
+    start = _shared_start(correct, written)
+    kept = _shared_start(correct[start:][::-1], written[start:][::-1])
+    above, below = _levelled(correct[: len(correct) - kept], written[: len(written) - kept], GAP)
+    summary = f"{counted(len(written), 'digit')}, not {len(correct):,}"
+    summary = f"goes wrong from digit {start + 1:,}; " * bool(start) + summary
+    end = correct[len(correct) - kept :]
+    return DigitDiff(
+        correct_label, written_label, above + end, below + end, (Mark(start, len(above), ""),), summary
+    )
+
+
+def _shared_start(first: str, second: str) -> int:
+    return sum(takewhile(bool, map(str.__eq__, first, second)))
 
 
 def _how_far(correct: str, written: str, marks: Sequence[Mark], above: str) -> str:

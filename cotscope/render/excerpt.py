@@ -7,7 +7,7 @@ from fractions import Fraction
 from cotscope.finding import Diagnosis, Explanation, Finding, Outcome
 from cotscope.literal import literal
 from cotscope.render.confidence import confidence, finding_confidence
-from cotscope.render.digits import DigitDiff, digit_diff, result_diff
+from cotscope.render.digits import DigitDiff, binary_diff, digit_diff, result_diff
 from cotscope.render.lines import Line
 from cotscope.render.strip import call_strip
 from cotscope.render.transcript import quote, wrong_digits
@@ -144,6 +144,7 @@ def finding_excerpt(result: Result, finding: Finding) -> FindingExcerpt:
         source = _place(trace, copied) if copied else "correct"
         written = "written" if finding.stage in ("reasoning", source) else finding.stage
         compare = digit_diff if _is_copy(finding) else result_diff
+        compare = binary_diff if finding.kind == "conversion" else compare
         diff = compare(finding.correct, finding.written, finding.edits, source, written)
     planted = _is_planted(trace, finding)
     blame = _PLANTED if planted else _BLAME.get(finding.blame)
@@ -187,7 +188,7 @@ def _explanation(explanation: Explanation, diagnosis: Diagnosis) -> ExplanationE
         diff = replace(digit_diff(correct, written, explanation.edits, *labels), hypothetical=True)
     chance = explanation.chance and Fraction(explanation.chance)
     remarks = (
-        chance and f"A random error would fit as well {_one_in(chance)} times.",
+        chance and f"A random error would match this {_one_in(chance)}.",
         explanation.rival and f"It also results if {explanation.rival.rstrip('.')}.",
     )
     label = "shape" if explanation.kind == "shape" else "hypothesis"
@@ -198,7 +199,7 @@ def _explanation(explanation: Explanation, diagnosis: Diagnosis) -> ExplanationE
 def _one_in(chance: Fraction) -> str:
     """To two significant figures."""
     odds = round(1 / chance)
-    return f"{'fewer than ' * (odds >= _LONGEST_ODDS)}1 in {round(odds, 2 - len(str(odds))):,}"
+    return f"{'less than ' * (odds >= _LONGEST_ODDS)}1 time in {round(odds, 2 - len(str(odds))):,}"
 
 
 def _is_planted(trace: Trace, finding: Finding) -> bool:

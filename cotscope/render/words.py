@@ -7,7 +7,7 @@ from cotscope.wording import counted
 if TYPE_CHECKING:
     from cotscope.store import Row
 
-DEMO_CAVEAT = "Demo traces were chosen to show kinds of fault, so their rates measure no model."
+DEMO_CAVEAT = "Demo traces were picked to show kinds of fault, and are not a test of any model."
 
 _EXPLANATIONS = {
     "shape": "",

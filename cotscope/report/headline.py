@@ -87,7 +87,8 @@ def _misses(result: Result, finding: FindingExcerpt) -> str:
     counting = counting_behind(result, finding.finding)
     items = counting.items if counting and finding.kind != "planted" else ()
     missed, total = sum(item.slip == "missed" for item in items), sum(item.counts for item in items)
-    if not counting or missed < 2:
+    # Beside items counted wrongly, the misses may not even point the way that the answer errs.
+    if not counting or missed < 2 or any(item.slip and item.slip != "missed" for item in items):
         return ""
     told = f'the {total:,} times that "{literal(counting.target)}" appears'
     if result.diagnosis.answer == str(total - missed):

@@ -23,7 +23,7 @@ _DOING = {
     "recall": "recalling a digit",
     "relay": "passing an id between tools",
     "subtract": "subtracting two numbers",
-    "count-bits": "counting the 1s in a binary number",
+    "count-bits": "converting to binary and counting the 1s",
     "length": "counting the letters in a string",
     "word-count": "counting the words in a list",
     "question": "",

@@ -21,7 +21,7 @@ from cotscope.wording import counted, short_id, short_model
 
 UNKNOWN = "not recorded"
 
-_REQUIRED = "The model was required to call the tool, and chose the digits itself."
+_REQUIRED = "The model had to use the tool, and typed the numbers in itself."
 _MOST_NAMED = 8
 _LONGEST_EXAMPLE, _LONGEST_ORIGIN = 300, 50
 _THE_AUTHORS_OWN = re.compile(r" --db[ =](?:'[^']*'|[^ '])+| --json\b")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 
 from cotscope.analysis.workings import counting_of
 from cotscope.finding import Finding
@@ -17,6 +18,11 @@ _BEFORE, _AFTER = 300, 110
 _LINES_BEFORE = 4
 _IN_DATA = 90
 """Around a value in a call or a result, whose neighbours matter less."""
+_OPERANDS_BEFORE = 400
+_OPERAND = re.compile(r"\d[\d.]{2,}\d")
+"""Long enough not to be met by chance."""
+_BOLD = re.compile(r"(?<![^\s(\"])\*\*(?![\s*])(?:(?!\*\*).)+(?<!\s)\*\*(?![\w(*]|[-+.]\d)")
+"""Never a power, as in `2**3`."""
 _FENCE = re.compile(r"```([a-z]+)")
 _ESCAPED_BREAK = re.compile(r"(?<!\\)\\n")
 _BREAK = re.compile(r'(?<=\s)\S|(?<=[,{\[])"')
@@ -31,11 +37,13 @@ def quotation(
     text = message.text(span.field)
     prose = message.role != "tool" and not span.field.startswith("tool_calls")
     start = _start(text, span.start, _BEFORE if prose else _IN_DATA)
+    start = _with_operands(text, start, finding) if finding and prose and span == finding.span else start
     end = _end(text, span.end, _AFTER if prose else _IN_DATA)
     marks = _marks(result, finding) if finding else [(span, mark)]
     rows = marked_text(text, Span(span.message, span.field, start, end), marks)
     rows = list(filter(_has_text, rows if prose else (each for row in rows for each in _lines_of_code(row))))
     rows = list(map(_without_fence, rows))
+    rows = list(map(_without_bold, rows)) if prose else rows
     plain = plain_lines(rows) if prose else rows
     is_part = bool(text[:start].strip() or text[end:].strip())
     remarks = ["excerpt"] * is_part + ["LaTeX shown as plain text"] * (plain_text(plain) != plain_text(rows))
@@ -99,6 +107,27 @@ def _without_fence(line: Line) -> Line:
     """What a fence opens, such as a program's output, is named in its place."""
     named = _FENCE.fullmatch(plain_text([line]).strip())
     return (Piece(f"[{named[1]}]", "muted", line[0].span),) if named else line
+
+
+def _without_bold(line: Line) -> Line:
+    found = _BOLD.finditer("".join(part.text for part in line))
+    stars = {at for each in found for at in (each.start(), each.start() + 1, each.end() - 2, each.end() - 1)}
+    starts = accumulate((len(part.text) for part in line), initial=0)
+    pieces = (
+        part._replace(text="".join(each for at, each in enumerate(part.text, start) if at not in stars))
+        for part, start in zip(line, starts, strict=False)
+    )
+    return tuple(part for part in pieces if part.text)
+
+
+def _with_operands(text: str, start: int, finding: Finding) -> int:
+    """Back to the line of a sum's first number, if that is near."""
+    operands = _OPERAND.findall(finding.read_as.partition("=")[0]) if finding.kind == "arithmetic" else []
+    floor = max(0, start - _OPERANDS_BEFORE)
+    places = (text.rfind(each, floor, finding.span.end) for each in operands)
+    first = min((at for at in places if 0 <= at < start), default=None)
+    line = None if first is None else text.rfind("\n", 0, first) + 1
+    return line if line is not None and line >= floor else start
 
 
 def _start(text: str, at: int, reach: int) -> int:

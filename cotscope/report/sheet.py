@@ -150,22 +150,12 @@ class Sheet:
     def _piece(self, part: Piece, left: float, points: float, tinted: bool) -> None:
         if not part.text.strip():
             return
-        if OTHER_GAP in part.text and part.tone != "plain":
-            self._with_gaps(part, left, points, tinted)
-            return
+        if part.tone == "digit" and not part.text.strip(OTHER_GAP):
+            part = part._replace(tone="fault")
         if part.tone == "digit" or (tinted and part.tone in _TINTS and part.text.strip("^·✗- ")):
             self.box((left, self.depth), cells(part.text) * points * ADVANCE, points * 1.3, _TINTS[part.tone])
         colour = GROUND if part.tone == "digit" else LIGHT.get(part.tone, MUTED)
         weight = "normal" if part.tone in ("plain", "muted") else "bold"
-        self.text(left, self.depth + points * 0.67, part.text, points, colour, weight, mono=True)
-
-    def _with_gaps(self, part: Piece, left: float, points: float, tinted: bool) -> None:
-        """A missing character is an empty cell. A shaded one looks like a broken glyph."""
-        step, size = points * ADVANCE, (points * ADVANCE - 1, points * 1.3 - 1)
-        for text in part.text.split(OTHER_GAP)[:-1]:
-            self._piece(part._replace(text=text), left, points, tinted)
-            left += cells(text) * step
-            edge = LIGHT.get(part.tone, MUTED)
-            self._marks.append(Rectangle((left + 0.5, self.depth + 0.5), *size, fc=GROUND, ec=edge, lw=0.8))
-            left += step
-        self._piece(part._replace(text=part.text.rpartition(OTHER_GAP)[2]), left, points, tinted)
+        # A shaded or outlined cell looks like a broken glyph, and a dot or a dash like part of a number.
+        text = part.text if part.tone == "plain" else part.text.replace(OTHER_GAP, " ")
+        self.text(left, self.depth + points * 0.67, text, points, colour, weight, mono=True)

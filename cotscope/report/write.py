@@ -99,9 +99,11 @@ class Report:
             footer = self._footer(
                 summary_brief(evidence, chart.cells), summary_facts(evidence, chart.is_about)
             )
-            chart = replace(
-                chart, subtitle=sentences(DEMO_CAVEAT * bool(evidence.counted.demo), chart.subtitle)
-            )
+            if evidence.counted.demo:
+                title = f"Illustration only. {chart.title}"
+                chart = replace(
+                    chart, title=self.request.title or title, subtitle=sentences(DEMO_CAVEAT, chart.subtitle)
+                )
         self.files[path], self.alts[path] = [chart.image(footer, path.suffix)], chart.alt
 
     def add_data(self, path: Path, chart: Chart) -> None:

@@ -41,6 +41,8 @@ class Places:
     runs: Counter[tuple[int, int, int]] = field(default_factory=Counter)
     """Slips inside a run have no single place: the answer's length, and the half-open range of the run."""
     unplaced: int = 0
+    wrong: int = 0
+    """The wrong answers among `lengths`."""
 
     def add_right(self, expected: str) -> None:
         if expected.isdigit():
@@ -56,6 +58,7 @@ class Places:
         else:
             self.unplaced += 1
             return
+        self.wrong += 1
         self.lengths[len(expected)] += 1
 
     def _add_edits(self, length: int, edits_json: str) -> None:

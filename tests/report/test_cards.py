@@ -8,14 +8,16 @@ import pytest
 from matplotlib.patches import Rectangle
 from matplotlib.text import Text
 
+from cotscope.finding import Finding
 from cotscope.render.lines import plain_text
 from cotscope.render.workings import working_lines
 from cotscope.report.evidence import Evidence
 from cotscope.report.exhibit import exhibit_of
 from cotscope.report.footer import Footer
+from cotscope.report.quotation import quotation
 from cotscope.result import Result
 from cotscope.store import Filter
-from cotscope.trace import Message, ToolCall, Trace
+from cotscope.trace import Message, Span, ToolCall, Trace
 from tests.support.traces import FIRST, reply_trace, tool_trace
 
 
@@ -254,7 +256,8 @@ def test_the_ruler_numbers_a_lone_wrong_digit_and_not_its_neighbour(cli, store):
 def test_a_lost_digit_is_an_empty_cell(store, copied, gaps):
     store.add(result := Result.of(tool_trace(copied, "1234567890", "9" * 14)))
     figure = exhibit_of(Evidence(store, Filter()), result).card.sheet(Footer([], [])).figure()
-    assert sum(each.get_linewidth() > 0 for each in figure.artists if isinstance(each, Rectangle)) == gaps
+    assert [each.get_text() for each in figure.findobj(Text)].count(" ") == gaps
+    assert not any(each.get_linewidth() for each in figure.artists if isinstance(each, Rectangle))
     assert not any({"_", "░"} & set(each.get_text()) for each in figure.findobj(Text))
 
 
@@ -290,3 +293,33 @@ def test_a_diagrams_source_is_left_out_and_an_answer_in_words_is_not_ruled(store
     result = asked("Find the sixth distance. [asy] draw(A--B); [/asy]", "Answer: 5", "66")
     text = words_with(store, result, answer=words, answer_edits=())
     assert "distance. [diagram] The" in text and f"final answer {words} The right answer 66" in text
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ("**Step 1:** so **12 * 4 = 58**.", "Step 1: so 12 * 4 = 58."),
+        ("2**3 is 8 and 3**2 is 9. 12 * 4 = 58", "2**3 is 8 and 3**2 is 9. 12 * 4 = 58"),
+        ("x ** 2 and y ** 2. 12 * 4 = 58", "x ** 2 and y ** 2. 12 * 4 = 58"),
+        ("x **2 and y**-1. 12 * 4 = 58", "x **2 and y**-1. 12 * 4 = 58"),
+    ],
+)
+def test_a_quotation_loses_the_stars_of_bold_text_and_keeps_those_of_powers(store, written, shown):
+    assert shown in words_with(store, asked("How many?", f"{written}\nAnswer: 58", "48"))
+
+
+def test_a_quotation_goes_back_to_the_first_number_of_its_sum():
+    listed = "Prices:\n" + "".join(f"- Item: ${each}.25\n" for each in range(101, 108)) + "Total: $729.85"
+    result = asked("How much?", listed, "729.75")
+    start = listed.index("729.85")
+    span = Span(1, "content", start, start + 6)
+    fault = Finding("arithmetic", "reasoning", span, "wrong", read_as="101.25 + 107.25 = 729.85")
+    assert plain_text(quotation(result, span, fault)[1]).startswith("- Item: $101.25")
+
+
+def test_a_count_that_is_too_high_is_not_headed_by_its_misses(cli, store):
+    question = 'How many times does the letter "r" appear in "red berry cart dog far more"?'
+    reply = "red: 1\nberry: 2\ncart: 0\ndog: 3\nfar: 0\nmore: 1\nTotal: 1 + 2 + 0 + 3 + 0 + 1 = 7\nAnswer: 7"
+    store.add(asked(question, reply, "6"))
+    text, _ = card(cli)
+    assert "counted wrongly" in text and "the model missed" not in text

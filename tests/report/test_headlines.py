@@ -47,6 +47,14 @@ def constructed(
         yield Result(Trace(f"t{next(IDS)}", messages, "100", model, mode, problem), diagnosis)
 
 
+def chart_of(store, name):
+    return next(CHARTS[name].make(Evidence(store, Filter())))
+
+
+def texts_of(chart):
+    return [text.get_text() for text in chart.sheet(Footer([], [])).figure().findobj(Text)]
+
+
 def runs(**how):
     return partial(constructed, **how)
 
@@ -72,7 +80,7 @@ CASES = [
      "A got 100% right on adding two numbers, but 0% on multiplying two numbers"),
     ("accuracy", [runs(right=10), runs(task="copy", right=2, wrong=8),
                   runs(model="B", task="copy", wrong=10)],
-     "No model here scored over 20% on copying digits"),
+     "None of the 2 models tested scored over 20% on copying digits"),
     ("paired", FALLING + TOOL, "For A, using a tool did 40 points better than answering directly"),
     ("paired", [runs(right=5), runs(mode="tool", right=4, wrong=1)],
      "For A, there are too few problems to tell what beats answering directly"),
@@ -93,23 +101,23 @@ CASES = [
      "A cause was found for only 2 of 10 wrong answers by A"),
     ("causes", [runs(wrong=2, kind="carry"), runs(model="B", wrong=1, kind="carry"),
                 runs(model="C", wrong=50, kind="sign"), runs(model="D", right=5)],
-     "Wrong carry is the commonest mistake found for 2 of 4 models"),
+     "Wrong carry is the commonest mistake found for 2 of 3 models whose failures show steps to check"),
     ("causes", [runs(wrong=2, kind="carry"), runs(model="B", wrong=9, kind="sign")],
      "The commonest mistake differs from model to model"),
     ("slips", [runs(wrong=10, slip="carry"), runs(wrong=10, slip="shape")],
-     "Getting a carry wrong fits 50% of A's wrong answers; chance would give 10%"),
+     "50% of A's wrong answers look like getting a carry wrong; by chance, 10% would"),
     ("slips", [runs(wrong=10, slip="carry"), runs(wrong=10, slip="shape"), runs(wrong=5, kind="sign")],
-     "Getting a carry wrong fits 50% of A's unexplained wrong answers; chance would give 10%"),
+     "50% of A's unexplained wrong answers look like getting a carry wrong; by chance, 10% would"),
     ("slips", [runs(wrong=3, slip="carry"), runs(wrong=17, slip="shape")],
-     "No single slip clearly fits A's wrong answers better than chance"),
+     "No single mistake clearly matches A's wrong answers better than chance"),
     ("slips", [runs(wrong=10, slip="carry"), runs(model="B", wrong=10, slip="shape")],
-     "1 of 2 models shows clear signs of getting a carry wrong"),
+     "For 1 of 2 models, wrong answers look like getting a carry wrong clearly more often than by chance"),
     ("slips", [runs(wrong=10, slip="carry"), runs(model="B", wrong=10, slip="carry"),
                runs(model="C", task="multiply", wrong=10, slip="shape")],
-     "All 2 models show clear signs of getting a carry wrong"),
+     "For all 2 models, wrong answers look like getting a carry wrong clearly more often than by chance"),
     ("positions", [runs(right=5, wrong=3)],
      "On problems of 2 digits, A's mistakes peak at the answer's 2nd digit, "
-     "but with so few that could be chance"),
+     "but that could be chance"),
 ]  # fmt: skip
 
 
@@ -150,7 +158,7 @@ def test_answers_of_many_lengths_have_no_last_digits_to_speak_of():
         places.add_wrong(expected, answer, None, by_place_value=True)
     found = profile([places], from_left=True)
     assert (found.shares, found.reach) == ((1, 1, 0, 0), (31, 31, 11, 11))
-    assert where_errors_lie([found], "A") == "A's mistakes, digit by digit, in answers of many lengths"
+    assert where_errors_lie([found], "A") == ""
 
 
 def test_a_line_that_stops_early_is_named_where_it_stops(store):
@@ -174,7 +182,25 @@ def test_a_table_has_no_column_of_one_score_and_marks_the_score_in_its_headline(
 
 def test_a_gap_is_given_with_its_baseline(store):
     store.add(*(result for each in FALLING + TOOL for result in each()))
-    assert "answering directly scored 55%" in next(CHARTS["paired"].make(Evidence(store, Filter()))).note
+    assert {"95% vs 55%", "20 problems"} <= set(texts_of(chart_of(store, "paired")))
+
+
+@pytest.mark.parametrize(("tried", "warned"), [(20, False), (8, True)])
+def test_rows_on_different_problems_are_said_not_to_be_a_ranking(store, tried, warned):
+    store.add(*constructed(right=20), *constructed("B", right=20), *constructed("C", wrong=tried))
+    assert ("do not rank" in chart_of(store, "paired").subtitle) == warned
+
+
+def test_causes_are_counts_and_a_model_with_no_steps_has_a_line_and_no_panel(store):
+    store.add(*constructed(wrong=7, kind="carry"), *constructed("B", wrong=2), *constructed("C", right=2))
+    texts = texts_of(chart_of(store, "causes"))
+    assert {"7", "B (2 wrong answers)", "No wrong answers", "C"} <= set(texts)
+    assert "B" not in texts
+
+
+def test_a_level_line_says_how_high_it_is(store):
+    store.add(*(result for each in FALLING + LEVEL for result in each()))
+    assert "70% right, no clear fall" in texts_of(chart_of(store, "accuracy"))
 
 
 def test_ordinals():

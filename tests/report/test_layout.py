@@ -143,7 +143,9 @@ def test_a_chart_is_legible_and_not_much_taller_than_wide(grid, name, where):
 @pytest.mark.parametrize("name", ["accuracy", "positions", "grid", "causes"])
 def test_a_model_with_no_errors_still_appears(grid, name):
     chart = next(CHARTS[name].make(Evidence(grid, Filter(tasks=("add",), modes=("cot",)))))
-    assert "0b-instruct" in [text.get_text() for text in chart.sheet(FOOTER).figure().findobj(Text)]
+    assert any(
+        text.get_text().startswith("0b-instruct") for text in chart.sheet(FOOTER).figure().findobj(Text)
+    )
 
 
 def test_a_mode_keeps_its_colour_and_is_named_in_it(grid):

@@ -218,7 +218,7 @@ def test_a_call_that_was_required_and_never_made_is_not_called_forced(cli, store
 
 def test_no_rate_of_demo_traces_stands_without_its_caveat(cli, store):
     store.add(Result.of(tool_trace(demo=True)))
-    assert "measure no model" in cli("stats", "--demo").stderr
-    assert "measure no model" in facts(store, "t1")["How often"]
+    assert "not a test of any model" in cli("stats", "--demo").stderr
+    assert "not a test of any model" in facts(store, "t1")["How often"]
     assert cli("report", "--chart", "accuracy", "-o", "out.svg").returncode == 0
-    assert "measure no model" in words("out.svg")
+    assert "not a test of any model" in words("out.svg") and "Illustration only" in words("out.svg")

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from cotscope.align import align
-from cotscope.render.digits import GAP, digit_diff, result_diff
+from cotscope.render.digits import GAP, binary_diff, digit_diff, result_diff
 from cotscope.render.lines import plain_text
 
 MARGIN = len("right  ")
@@ -44,12 +44,30 @@ def test_each_edit_is_marked_without_colour(correct, written, rows):
         ("3", "2", ["3", "2", "^ too low by 1"]),
         ("1381076", "1380076", ["1381076", "1380076", "   ^ too low by 1,000"]),
         ("178377", "17837", ["178377", "17837_", "    ^^ a run of 2 sevens became 1"]),
+        ("3885", "38", ["3885", "38__", "  ^^ the 85 lost"]),
         ("12.5", "12.75", ["12.5", "12.75", "   ^ too high by 0.25"]),
         ("99120", "101987", [" 99120", "101987", "^^^^^^", "too high by 2,867"]),
     ],
 )
 def test_two_results_line_up_by_place_value(correct, written, rows):
     lines = result_diff(correct, written, align(correct, written), "right", "wrote").lines(80)
+    assert [row[MARGIN:] for row in plain_text(lines).split("\n")] == rows
+
+
+@pytest.mark.parametrize(
+    ("correct", "written", "rows"),
+    [
+        ("101101", "101001", ["101101", "101001", "   ^", "1 of 6 digits is wrong"]),
+        (
+            "1010011",
+            "10111011",
+            ["1010_011", "10111011", "   ^^", "goes wrong from digit 4; 8 digits, not 7"],
+        ),
+        ("1011", "101", ["1011", "101_", "   ^", "goes wrong from digit 4; 3 digits, not 4"]),
+    ],
+)
+def test_a_wrong_conversion_is_marked_where_it_differs(correct, written, rows):
+    lines = binary_diff(correct, written, align(correct, written), "right", "wrote").lines(80)
     assert [row[MARGIN:] for row in plain_text(lines).split("\n")] == rows
 
 

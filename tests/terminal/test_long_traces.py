@@ -65,8 +65,8 @@ def test_a_hypothesis_is_drawn_like_a_finding_and_never_looks_like_one():
         "  if read as  8888",
         "                ^ 4 became 8",
         "",
-        "  A random error would fit as well 1 in 4,300 times. It also results if a carry",
-        "  is invented.",
+        "  A random error would match this 1 time in 4,300. It also results if a carry is",
+        "  invented.",
     ]
     assert not {"fault", "digit"} & {part.tone for line in lines[start:] for part in line}
 

@@ -97,7 +97,16 @@ def _draw(
         final = stop.role == "final"
         sheet.dot((x, y), _MARKS[stop.right][1], 8 if final else 5.5, "s" if final else "o")
         if final:
-            sheet.text(max(x + 4, left + 48), y + 11, "final answer", SMALL, INK, align="right")
+            # A line that comes up from below would strike it through.
+            is_crossed = any(level > y and after > x - 52 for (_, level), (after, _) in pairwise(places))
+            sheet.text(
+                max(x + 4, left + 48),
+                y + (-11 if is_crossed else 11),
+                "final answer",
+                SMALL,
+                INK,
+                align="right",
+            )
     for answer in rows.keys() - {stop.answer for stop in stops}:
         sheet.text(left, heights[answer] - 7, "the right answer, never reached", SMALL, LIGHT["right"])
     sheet.line([frame.at(0, 0), (sheet.right, frame.bottom)], MUTED, 0.5)

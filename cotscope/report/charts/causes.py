@@ -62,7 +62,7 @@ def causes_charts(evidence: Evidence) -> Iterator[Chart]:
     groups = _groups(shown, names)
     panels = {title: causes_of(pooled(same)) for title, same in groups.items()}
     title, leading = _title(shown, subjects.who(shown, names))
-    # Those that bear the title out come first, and those with nothing to show come last.
+    # Those that bear the title out come first.
     panels = dict(sorted(panels.items(), key=lambda each: _standing(each[1], leading)))
     failure = "failed attempt" if pooled(shown).looped else "wrong answer"
     tasks = {frozenset(cell.task for cell in own) for own in grouped(shown, lambda cell: cell.model).values()}
@@ -70,10 +70,13 @@ def causes_charts(evidence: Evidence) -> Iterator[Chart]:
     yield Chart(
         "causes",
         title,
-        subjects.described(f"share of {failure}s that began with each kind of mistake", shown),
+        subjects.described(
+            f"{'number' if len(panels) > 1 else 'share'} of {failure}s that began with each kind of mistake",
+            shown,
+        ),
         sentences(
             "The cause is the first uncorrected mistake in the written steps that led to the answer.",
-            "It is not found where no step could be proved to cause the error." * (None in total),
+            '"Cause not found": no step could be proved to blame.' * (None in total),
             "There are no steps to check in a bare answer, or in working that could not be read."
             * (_NO_STEPS in total),
             "The models were not all given the same tasks." * (len(tasks) > 1),
@@ -120,6 +123,10 @@ def found_among(causes: _Causes) -> int:
     return sum(count for _, count in _located(causes))
 
 
+def _has_steps(causes: _Causes) -> bool:
+    return causes.total() > causes[_NO_STEPS]
+
+
 def _unknown(causes: _Causes) -> list[tuple[str | None, int]]:
     return [(kind, causes[kind]) for kind in _UNKNOWN if kind in causes]
 
@@ -134,10 +141,10 @@ def commonest(causes: _Causes) -> str | None:
     return kind if most > next_most else None
 
 
-def _standing(causes: _Causes, leading: str | None) -> tuple[bool, bool, float, float]:
+def _standing(causes: _Causes, leading: str | None) -> tuple[bool, float, float]:
     total = causes.total() or 1
     lead = causes[leading] / total if leading else 0
-    return not causes, bool(leading) and commonest(causes) != leading, -lead, -found_among(causes) / total
+    return bool(leading) and commonest(causes) != leading, -lead, -found_among(causes) / total
 
 
 def _title(cells: Sequence[Cell], who: str) -> tuple[str, str | None]:
@@ -161,10 +168,13 @@ def _title(cells: Sequence[Cell], who: str) -> tuple[str, str | None]:
             f"{capitalised(cause_name(kind))} caused {share} of {who}'s {failures}",
             kind,
         )
-    leaders = _Causes(commonest(causes_of(pooled(own))) for own in models.values())
+    checked = [*filter(_has_steps, (causes_of(pooled(own)) for own in models.values()))]
+    leaders = _Causes(map(commonest, checked))
     if len(models) > 1 and (kind := commonest(leaders)):
-        some = subjects.some_of(leaders[kind], len(models))
-        return f"{capitalised(cause_name(kind))} is the commonest mistake found for {some} {who}", kind
+        whom = f"{subjects.some_of(leaders[kind], len(checked))} {len(checked)} models"
+        whom = "the one model" if len(checked) == 1 else whom
+        whom += " whose failures show steps to check" * (len(checked) < len(models))
+        return f"{capitalised(cause_name(kind))} is the commonest mistake found for {whom}", kind
     if len(_located(leaders)) > 1:
         return "The commonest mistake differs from model to model", None
     return f"No one mistake leads among {failures} by {who}", None
@@ -188,10 +198,11 @@ def _rows(causes: _Causes) -> list[tuple[str, str | None, int]]:
 
 
 def _draw_panels(panels: Mapping[str, _Causes], leading: str | None, failure: str, sheet: Sheet) -> None:
-    columns, titles = frames.columns_for(sheet, len(panels), 130), list(panels)
+    titles = [title for title, causes in panels.items() if _has_steps(causes)]
+    columns = frames.columns_for(sheet, len(titles), 130)
     for start in range(0, len(titles), columns):
         band = [panels[title] for title in titles[start : start + columns]]
-        details = [counted(causes.total(), failure) if causes else f"no {failure}s" for causes in band]
+        details = [counted(causes.total(), failure) for causes in band]
         height = _ROW * max(len(_rows(causes)) for causes in band)
         made = frames.frames(
             sheet, titles[start : start + columns], columns, height, (0, 0), 10, details=details
@@ -205,4 +216,11 @@ def _draw_panels(panels: Mapping[str, _Causes], leading: str | None, failure: st
                 sheet.box((frame.left, top), frame.width * share, _ROW - 1.5, *ink)
                 weight = "semibold" if strong else "normal"
                 sheet.text(frame.left + 3, top + 6, capitalised(name), SMALL, INK, weight)
-                sheet.text(frame.right - 3, top + 6, percent(share), SMALL, INK, weight, align="right")
+                sheet.text(frame.right - 3, top + 6, f"{count:,}", SMALL, INK, weight, align="right")
+    bare = [
+        f"{title} ({counted(causes.total(), failure)})"
+        for title, causes in panels.items()
+        if causes and title not in titles
+    ]
+    clean = [title for title, causes in panels.items() if not causes]
+    frames.without_panels(sheet, {"No steps to check": bare, f"No {failure}s": clean})

@@ -68,10 +68,10 @@ class _Panel:
             return f"falls {_from_to(*self.curves.values())}"
         if self.falling:
             return f"falls in {len(self.falling)} of {len(self.curves)} modes"
-        perfect = all(rate.share == 1 for curve in self.curves.values() for rate in curve.values())
-        return (
-            "always right" if perfect else "a fall that could be chance" if self.sinking else "no clear fall"
-        )
+        share = together([rate for curve in self.curves.values() for rate in curve.values()]).share
+        if self.sinking:
+            return "a fall that could be chance"
+        return "always right" if share == 1 else f"{percent(share)} right, no clear fall"
 
 
 def falls(curve: _Curve) -> bool:

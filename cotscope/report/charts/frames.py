@@ -83,13 +83,14 @@ def frames(
     for start in range(0, len(titles), columns):
         heads = [folded(title, width, LABEL, "semibold") for title in titles[start : start + columns]]
         sheet.skip(8 * bool(start) + LINE_HEIGHT * max(map(len, heads)))
-        above = (7 if gutters[0] == PERCENT_GUTTER else 3) + 11 * bool(details)
+        told = [detail.split("\n") for detail in details[start : start + columns]]
+        above = (7 if gutters[0] == PERCENT_GUTTER else 3) + 11 * max(map(len, told), default=0)
         for column, lines in enumerate(heads):
             left = sheet.margin + inset + column * (width + _GAP)
             for up, line in enumerate(reversed(lines)):
                 sheet.text(left, sheet.depth - (up + 0.5) * LINE_HEIGHT, line, weight="semibold")
-            if details:
-                sheet.text(left, sheet.depth + 5, details[start + column], SMALL, MUTED)
+            for down, line in enumerate(told[column] if told else ()):
+                sheet.text(left, sheet.depth + 5 + 11 * down, line, SMALL, MUTED)
             made.append(Frame(left + gutters[0], sheet.depth + above, width - sum(gutters), height))
         sheet.skip(above + height + below)
     return made
@@ -130,9 +131,20 @@ def axis_title(sheet: Sheet, text: str) -> None:
     sheet.skip(3)
 
 
-def remark(sheet: Sheet, frame: Frame, text: str, up: float = 0.27) -> None:
-    """In place of a drawing, between the grid's lines."""
-    sheet.text(*frame.at(0.5, up), clipped(text, frame.width, SMALL), SMALL, MUTED, align="center")
+def hatch(sheet: Sheet, frame: Frame) -> None:
+    """Where there is nothing to draw, which must not look like a zero."""
+    for reach in range(3, int(frame.width + frame.height), 6):
+        low, high = max(0, reach - frame.width), min(frame.height, reach)
+        sheet.line([(frame.left + reach - down, frame.top + down) for down in (low, high)], MUTED, 0.3)
+
+
+def without_panels(sheet: Sheet, groups: Mapping[str, Sequence[str]]) -> None:
+    """Those whose panels would be empty, under the reason why."""
+    for reason, members in groups.items():
+        if members:
+            sheet.skip(6)
+            sheet.prose(reason, LABEL, "semibold")
+            sheet.prose(", ".join(members), LABEL)
 
 
 def spread_out(heights: Sequence[float], top: float, bottom: float, gap: float = LINE_HEIGHT) -> list[float]:

@@ -1,6 +1,6 @@
 """Heat maps: errors by length and digit, and the accuracy of products by the lengths of their operands."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import partial
 from math import ceil
 from typing import NamedTuple
@@ -8,6 +8,7 @@ from typing import NamedTuple
 from cotscope.report.charts import frames, positions, subjects
 from cotscope.report.charts.chart import Chart
 from cotscope.report.charts.curves import falls, together
+from cotscope.report.charts.digit_panels import DigitPanels, has_errors, sized_cells
 from cotscope.report.evidence import Evidence
 from cotscope.report.lettering import measure
 from cotscope.report.names import Names, sentences, size_title
@@ -51,9 +52,9 @@ def grid_charts(evidence: Evidence) -> Iterator[Chart]:
         lengths = _rates(products, same)
         if 3 * sum(first != second for first, second in lengths) >= len(lengths):
             yield _products(same, products, names)
-    groups = filter(positions.has_errors, subjects.comparable(positions.with_digits(cells)))
+    groups = filter(has_errors, subjects.comparable(sized_cells(cells)))
     for same in sorted(groups, key=lambda same: -pooled(same).outcomes["wrong"]):
-        if positions.has_errors(lined := subjects.swept(same)) and (chart := _errors(lined, same, names)):
+        if has_errors(lined := subjects.swept(same)) and (chart := _errors(lined, same, names)):
             yield chart
 
 
@@ -119,72 +120,64 @@ def _corner(shares: _Shares, extreme: Callable[..., tuple[int, int]]) -> str:
 
 
 def _errors(cells: Sequence[Cell], every_cell: Sequence[Cell], names: Names) -> Chart | None:
-    panels = subjects.panels_of(cells, names)
+    panels = DigitPanels.of(cells, names)
     profiles = {
         title: {cell.size or 0: found for cell in same if (found := cell.measures.errors_from_left)}
-        for title, same in panels.items()
+        for title, same in panels.every.items()
     }
     shares = {
-        title: {(size, at): share for size, each in found.items() for at, share in enumerate(each.shares, 1)}
-        for title, found in profiles.items()
+        title: {
+            (size, at): share
+            for size, each in profiles[title].items()
+            for at, share in enumerate(each.shares, 1)
+        }
+        for title in panels.drawn
     }
-    if sum(map(len, shares.values())) > _MOST_DRAWN:
+    if not 0 < sum(map(len, shares.values())) <= _MOST_DRAWN:
         return None
-    shown, task = [cell for same in panels.values() for cell in same], cells[0].task
-    sizes = sorted({size for found in shares.values() for size, _ in found})
+    shown, tried = (
+        panels.cells,
+        {title: {cell.size or 0 for cell in same} for title, same in panels.drawn.items()},
+    )
+    left_out = {(title, size) for title in tried for size in tried[title] if size not in profiles[title]}
+    sizes = sorted(set().union(*tried.values()))
     longest = max(digit for found in shares.values() for _, digit in found)
     top = next(
         top for top in (0.1, 0.2, 0.5, 1) if top >= max(max(each.values()) for each in shares.values())
     )
 
     def draw(sheet: Sheet) -> None:
-        # An empty map would look like one with no data.
-        perfect = ["always right" * (pooled(same).accuracy.share == 1) for same in panels.values()]
         scale, ticks = _Scale(VERMILION, top, "wrong"), partial(positions.digit_ticks, sheet, longest=longest)
-        _maps(
-            sheet,
-            shares,
-            sizes,
-            range(1, longest + 1),
-            scale,
-            size_title(task),
-            ticks,
-            perfect * any(perfect),
-        )
-        frames.axis_title(sheet, positions.DIGIT_AXIS)
+        digits = range(1, longest + 1)
+        _maps(sheet, shares, sizes, digits, scale, size_title(cells[0].task), ticks, panels.details, left_out)
+        panels.finish(sheet)
 
     def worst(found: _Shares) -> str:
         size, digit = at = max(found, key=found.__getitem__)
-        return (
-            f"worst at size {size}, digit {digit} ({percent(found[at])})" if found[at] else "no wrong digit"
-        )
+        return f"worst at size {size}, digit {digit} ({percent(found[at])})"
 
-    every = [profile for found in profiles.values() for profile in found.values()]
+    drawn = [profile for title in shares for profile in profiles[title].values()]
     lone = {cell.model for cell in every_cell} - {cell.model for cell in cells}
     rows = [
-        subjects.identity(panels[title][0])
-        | {
-            "size": size,
-            "digit": digit,
-            "share": round(share, 6),
-        }
-        | {"answers": profiles[title][size].reach[digit - 1]}
-        for title, found in shares.items()
-        for (size, digit), share in found.items()
+        subjects.identity(panels.every[title][0])
+        | {"size": size, "digit": digit, "share": round(share, 6), "answers": answers}
+        for title, found in profiles.items()
+        for size, profile in found.items()
+        for digit, (share, answers) in enumerate(zip(profile.shares, profile.reach, strict=True), 1)
     ]
     return Chart(
         "grid",
-        positions.where_errors_lie(every, subjects.who(shown, names)),
+        positions.title_of(panels, drawn, names),
         subjects.described("share of answers in which each digit is wrong", shown)
         + " Each row is one size of problem.",
         sentences(
-            f"Each row stands for {subjects.spanning([profile.answers for profile in every], 'answer')}.",
-            "A missing row was not tried." * any(len(found) < len(sizes) for found in profiles.values()),
-            positions.method(shown),
+            f"Each row stands for {subjects.spanning([profile.answers for profile in drawn], 'answer')}.",
+            "A missing row has no scored attempt." * any(len(each) < len(sizes) for each in tried.values()),
+            panels.method,
             subjects.caveats(shown, cells, lone=len(lone)),
         ),
         draw,
-        _reading(shares, worst),
+        sentences(_reading(shares, worst), panels.undrawn_reading),
         rows,
         shown,
     )
@@ -194,7 +187,7 @@ def _reading(shares: Mapping[str, _Shares], read: Callable[[_Shares], str]) -> s
     return "; ".join(f"{title or 'Overall'}: {read(found)}" for title, found in shares.items()) + "."
 
 
-def _key(sheet: Sheet, scale: _Scale) -> None:
+def _key(sheet: Sheet, scale: _Scale, hatched: bool) -> None:
     steps, step, middle = 5, 16, sheet.depth + 6
     left = sheet.margin + sheet.text(sheet.margin, middle, f"Never {scale.meaning}", SMALL) + 5
     for index in range(steps + 1):
@@ -202,7 +195,11 @@ def _key(sheet: Sheet, scale: _Scale) -> None:
             sheet, frames.Frame(left + index * step, middle - 4.5, step, 11), scale.top * index / steps
         )
     end = f"Always {scale.meaning}" if scale.top == 1 else f"{scale.top:.0%} {scale.meaning}"
-    sheet.text(left + (steps + 1) * step + 3, middle, end, SMALL)
+    left += (steps + 1) * step + 3
+    left += sheet.text(left, middle, end, SMALL) + 12
+    if hatched:
+        frames.hatch(sheet, frames.Frame(left, middle - 4.5, step, 9.5))
+        sheet.text(left + step + 4, middle, "Left out", SMALL)
     sheet.skip(23)
 
 
@@ -215,22 +212,25 @@ def _maps(
     row_title: str,
     ticks: Callable[[frames.Frame], None],
     details: Sequence[str] = (),
+    left_out: Collection[tuple[str, int]] = (),
 ) -> None:
-    _key(sheet, scale)
+    _key(sheet, scale, bool(left_out))
     across = frames.columns_for(sheet, len(panels), 105)
     across = 1 if len(columns) > 20 and len(panels) <= 3 else across
     bands = ceil(len(panels) / across)
-    height = min(len(rows) * 30, 270 / bands, 260 if across == 1 else 150)
+    height = min(len(rows) * 30, 240 / bands, 240 if across == 1 else 150)
     height = max(height, 24, measure(row_title, LABEL) / bands + 6)
     gutter = measure(f"{max(rows):,}", SMALL) + 6
     made = frames.frames(sheet, list(panels), across, height, (gutter, 0), inset=22, details=details)
     sheet.upright((sheet.margin + 5, (made[0].top + made[-1].bottom) / 2), row_title)
-    for frame, shares in zip(made, panels.values(), strict=True):
+    for frame, (title, shares) in zip(made, panels.items(), strict=True):
         width, depth = frame.width / len(columns), frame.height / len(rows)
         for down, row in enumerate(rows):
             y = frame.top + down * depth
             if down % ceil(10.5 / depth) == 0:
                 sheet.text(frame.left - 4, y + depth / 2, f"{row:,}", SMALL, MUTED, align="right")
+            if (title, row) in left_out:
+                frames.hatch(sheet, frames.Frame(frame.left, y, frame.width, depth * 0.85))
             for along, column in enumerate(columns):
                 if (share := shares.get((row, column))) is None:
                     continue

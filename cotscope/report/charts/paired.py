@@ -23,7 +23,7 @@ from cotscope.statistics.rows import comparison_row
 from cotscope.statistics.summary import grouped
 from cotscope.wording import counted
 
-_VALUE_WIDTH = 24
+_VALUE_WIDTH, _ROW_HEIGHT = 62, 25
 _MOST_READ = 6
 
 
@@ -76,17 +76,22 @@ def _chart(evidence: Evidence, factor: str, pairs: Sequence[Comparison]) -> Char
         heads, tops, placed = tops, [Heading("")], {(at, 0): pair for (_, at), pair in placed.items()}
     inked = {place: (pair, colours[_place(pair)[1]]) for place, pair in placed.items()}
     who = subjects.who(cells, names)
+    unequal = factor == "model" and any(
+        len({(pair.problems, pair.first_accuracy) for pair in same}) > 1
+        for same in grouped(pairs, lambda pair: (pair.task, pair.held)).values()
+    )
     return Chart(
         "paired",
         _title(pairs, baseline, who, names),
-        subjects.described(
-            f"gain or loss in accuracy against {baseline} on the same problems, in percentage points", cells
+        sentences(
+            subjects.described(
+                f"each score vs that of {baseline} on the same problems, and the gap in percentage points",
+                cells,
+            ),
+            "Each row has only the problems that both tried, so rows do not rank the models." * unequal,
         ),
         sentences(
-            _baseline_score(pairs, baseline),
             "Lines are the range in which the true gap probably lies (95% confidence).",
-            "A hollow dot is a gap that could be chance." * any(not _clear_sign(pair) for pair in pairs),
-            f"Each dot stands for {subjects.spanning([pair.problems for pair in pairs], 'problem')}.",
             f"Not shown: {counted(len(every_row) - len(rows), 'row')} with less data."
             * (len(rows) < len(every_row)),
         ),
@@ -95,12 +100,6 @@ def _chart(evidence: Evidence, factor: str, pairs: Sequence[Comparison]) -> Char
         [comparison_row(pair) for pair in pairs],
         cells,
     )
-
-
-def _baseline_score(pairs: Sequence[Comparison], baseline: str) -> str:
-    """A gap means little without it: nothing can beat 100%."""
-    low, high = (percent(extreme(pair.first_accuracy for pair in pairs)) for extreme in (min, max))
-    return f"On these problems, {baseline} scored {f'from {low} to ' * (low != high)}{high}."
 
 
 def _side(factor: str, value: str | None, names: Names) -> str:
@@ -180,10 +179,15 @@ def _draw(
 ) -> None:
     ends = [end for pair, _ in placed.values() for end in pair.interval]
     low, high = (ceil(max(0.05, *(sign * end for end in ends)) * 4) / 4 for sign in (-1, 1))
-    cells = cells_of(sheet, heads, tops, placed, narrowest=90, gap=24, below=30, align="center")
+    x = sheet.margin
+    for text, hollow in (("A clear gap", False), ("A gap that could be chance", True)):
+        sheet.dot((x + 4, sheet.depth + 6), MUTED, 6.5, hollow=hollow)
+        x += sheet.text(x + 12, sheet.depth + 6, text) + 28
+    sheet.skip(18)
+    cells = cells_of(sheet, heads, tops, placed, narrowest=95, below=30, height=_ROW_HEIGHT, align="center")
     for (at, column), cell in cells.items():
         scale = _Scale(cell, -low, high)
-        sheet.line([(scale.x(0), cell.top), (scale.x(0), cell.bottom)], INK, 0.7)
+        sheet.line([(scale.x(0), scale.track.top), (scale.x(0), cell.bottom)], INK, 0.7)
         if (at, column) in placed:
             scale.draw(sheet, *placed[at, column])
         if at == max(row for row, other in cells if other == column):
@@ -192,14 +196,21 @@ def _draw(
 
 @dataclass(frozen=True, slots=True)
 class _Scale:
-    """One cell: the gap as a number, and as a dot with its interval."""
+    """One cell: both scores, and the gap as a dot with its interval."""
 
     cell: Frame
     low: float
     high: float
 
     @property
+    def is_narrow(self) -> bool:
+        """The scores then go above the track."""
+        return self.cell.width < 3.5 * _VALUE_WIDTH
+
+    @property
     def track(self) -> Frame:
+        if self.is_narrow:
+            return Frame(self.cell.left + 4, self.cell.top + 13, self.cell.width - 8, self.cell.height - 13)
         return replace(
             self.cell, left=self.cell.left + _VALUE_WIDTH + 8, width=self.cell.width - _VALUE_WIDTH - 12
         )
@@ -211,16 +222,16 @@ class _Scale:
         return self.track.x(self.across(difference))
 
     def draw(self, sheet: Sheet, pair: Comparison, colour: str) -> None:
-        middle, clear = self.cell.y(0.5), bool(_clear_sign(pair))
-        style = colour, "semibold" if clear else "normal"
-        sheet.text(
-            self.cell.left + _VALUE_WIDTH,
-            middle,
-            difference_text(pair.difference),
-            LABEL,
-            *style,
-            align="right",
-        )
+        middle, clear = self.track.y(0.5), bool(_clear_sign(pair))
+        scores = f"{percent(pair.second_accuracy)} vs {percent(pair.first_accuracy)}"
+        problems, weight = counted(pair.problems, "problem"), "semibold" if clear else "normal"
+        if self.is_narrow:
+            fits = measure(f"100% vs 100% of {problems}", SMALL, "semibold") <= self.cell.width
+            said = f"{scores} of {problems if fits else f'{pair.problems:,}'}"
+            sheet.text(self.cell.x(0.5), self.cell.top + 7, said, SMALL, INK, weight, align="center")
+        else:
+            sheet.text(self.cell.left, middle - 5, scores, LABEL, INK, weight)
+            sheet.text(self.cell.left, middle + 6, problems, SMALL, MUTED)
         sheet.line([(self.x(end), middle) for end in pair.interval], colour, 1.6, alpha=0.5)
         sheet.dot((self.x(pair.difference), middle), colour, 6.5, hollow=not clear)
 

@@ -34,7 +34,7 @@ _SLIPS = {
     "neighbour": "counting the wrong letter or digit",
     "round-number": "rounding a count to the nearest ten",
 }
-_KEY = (("Wrong answers that fit exactly", LIGHT["hypothesis"]), ("Expected by chance", GREY))
+_KEY = (("Wrong answers that match exactly", LIGHT["hypothesis"]), ("Expected by chance", GREY))
 
 
 class Fit(NamedTuple):
@@ -105,27 +105,29 @@ def _chart(fits: Sequence[Fit], shown: Sequence[Cell], cells: Sequence[Cell], na
     answers = "unexplained wrong answers" if explained < total.outcomes["wrong"] else "wrong answers"
     if several:
         some, slip = subjects.some_of(len(clear), len(fits)), slip_name(fits[0].kind)
-        title = capitalised(f"{some} {who} {'shows' if len(clear) == 1 else 'show'} clear signs of {slip}")
+        title = f"For {some} {who}, wrong answers look like {slip} clearly more often than by chance"
         heads = [
             Heading(names.model(fit.model), MUTED, counted(fit.rate.total, "wrong answer")) for fit in fits
         ]
     else:
-        title = f"No single slip clearly fits {who}'s {answers} better than chance"
+        title = f"No single mistake clearly matches {who}'s {answers} better than chance"
         if clear:
-            slip, share = capitalised(slip_name(clear[0].kind)), percent(clear[0].rate.share)
-            title = f"{slip} fits {share} of {who}'s {answers}; chance would give {percent(clear[0].chance)}"
+            slip, share = slip_name(clear[0].kind), percent(clear[0].rate.share)
+            title = (
+                f"{share} of {who}'s {answers} look like {slip}; by chance, {percent(clear[0].chance)} would"
+            )
         heads = [Heading(capitalised(slip_name(fit.kind))) for fit in fits]
     return Chart(
         "slips",
         title,
         subjects.described(
             f"share of {answers if several else f'its {explained:,} {answers}'} that are exactly what "
-            f"{'this' if several else 'one'} slip would give",
+            f"{'this' if several or len(fits) == 1 else 'each'} mistake would give",
             shown,
         ),
         sentences(
-            "No written step shows the slip, so a fit is a hypothesis.",
-            "Chance is how often a random answer that is about as wrong would fit.",
+            "No written step shows the mistake, so a match does not prove it.",
+            "Chance is how often a random error of similar size would match.",
             subjects.caveats(shown, cells, paired=False),
         ),
         partial(_draw, heads, fits),
