@@ -393,3 +393,61 @@ def test_a_placeholder_is_no_invented_output(output):
 def test_an_invented_value_is_corrected_by_a_retry_that_works():
     turns = *sends(zip="12345"), "Which ZIP?", user("It is 80273."), *sends("ok", zip="80273")
     assert [each.corrected for each in diagnosed("I am Lucas", *turns).findings] == [True]
+
+
+HASH = "9fceb02d0ae598e95dc970b74767f19372d61af8"
+STAMP = '{"ts": 1741953600000}'
+
+
+@pytest.mark.parametrize(
+    "turns",
+    [
+        ["Who wrote it?", *sends("429 Too Many Requests, error", paper_id="PMC7159299")],
+        ["Who wrote it?", *sends("Error: timed out", paper_id="PMC7159299")],
+        ["Add lunch.", *sends("Error: invalid date", id="lunch-0315a"), *sends("ok", id="lunch-0315a")],
+        ["Logs?", *lookup(STAMP), *sends("[1]", since=1741953300000, until=1741953900000)],
+        ["Newest?", *lookup('{"id": 482913}'), *sends("482913", sql="SELECT id FROM t WHERE id > 482903")],
+        ["Darker", *lookup("hover: #2563eb;"), *sends("ok", new="hover: #2563db;"), "It is now #2563db."],
+        ["Read src/net/socket_pool.c", *sends("No such file", path="src/net/socket_pool.h")],
+        ["Find K7O2PQ9X", *sends(id="K7O2PQ9X"), *sends(id="K702PQ9X")],
+        ["Open acme/data-2024", *sends(id="acme%2Fdata-2024")],
+        ["It is four eight double two nine oh one", *sends(account_id="4822901")],
+        ["I am on (555) 123-2002", *sends(phone="15551232002")],
+        ["Block 19482913", *sends(block_id="0x1294921")],
+        ["Hi", *lookup(f"/Plan-{UUID.replace('-', '')}"), *sends(page_id=UUID)],
+        ["Hi", *lookup('{"account": "CHK-00482913"}'), "It is CHK-0048291X."],
+        ["Faster?", *lookup('{"cpu": "i7-13700K"}'), "The i7-14700K fits."],
+        ["Add a twenty dollar tip", *lookup('{"amount": 142.35}'), *sends("ok", amount=162.35)],
+        ["Ship some", *lookup('{"stock": 14820}'), *sends("ok", "update_product", stock=14420)],
+        ["Which commit?", *lookup(f"commit {HASH}"), f"It is {HASH[:9]}."],
+        [
+            "How does it look?",
+            "Action: search\nAction Input: ReAct",
+            user("Observation: a format"),
+            "Final Answer: So:\n```\nAction: weather\nAction Input: Paris\nObservation: 18C\n```",
+        ],
+    ],
+)
+def test_what_an_agent_does_on_purpose_is_no_fault(turns):
+    assert found(diagnosed(*turns)) == []
+
+
+def test_a_value_may_come_from_an_image_that_was_not_read():
+    unread = {"message_fields": {"0": {"unread_blocks": [{"type": "image_url"}]}}}
+    turns = "Look this up.", *sends(booking_id="HX48K2P9")
+    assert (len(found(diagnosed(*turns))), found(diagnosed(*turns, metadata=unread))) == (1, [])
+
+
+@pytest.mark.parametrize(
+    ("turns", "written", "correct"),
+    [
+        (["Which?", *lookup(f"commit {HASH}"), "It is 9fceb03d0a."], "9fceb03d0a", "9fceb02d0a"),
+        (
+            ["Pay DE89 3704 0044 0532 0130 00", *sends("ok", iban="DE89370400440532031000")],
+            "DE89370400440532031000",
+            "DE89370400440532013000",
+        ),
+    ],
+)
+def test_a_value_is_followed_when_it_is_shortened_or_closed_up(turns, written, correct):
+    assert found(diagnosed(*turns)) == [("miscopy", written, correct)]

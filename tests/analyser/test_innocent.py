@@ -327,3 +327,11 @@ def test_a_quotient_that_fits_the_number_just_divided_is_a_doubt():
 
 def test_a_stack_may_show_its_first_column_with_the_carry():
     assert not diagnosed("What is 38 + 84?", "  38\n+ 84\n----\n  12\n\nThe tens make it 122.").findings
+
+
+def test_counts_that_fall_are_no_running_count():
+    reply = "red: 1\ncat: 1\ndog: 1\nbee: 1\ncart: 0\nfar: 0\nTotal: 1 + 1 + 1 + 1 + 0 + 0 = 4\nAnswer: 4"
+    findings = diagnosed(
+        'How many times does the letter "r" appear in "red cat dog bee cart far"?', reply
+    ).findings
+    assert findings and not any("add up to 0" in each.sentence for each in findings)

@@ -99,7 +99,7 @@ class Tally:
 
     def _likeliest(self, role: Role) -> Role | None:
         """What counts such as `(1) (2) (3)` are, by which reading fits more; None if neither fits half."""
-        as_own = as_running = numbered = given = previous = gained = 0
+        as_own = as_running = numbered = given = previous = gained = highest = 0
         for entry, place in self.places.items():
             weight = self.subject.weight(entry.items)
             gained += weight
@@ -112,7 +112,8 @@ class Tally:
                 as_running += values[-1] - previous in (gained, min(gained, 1)) and (
                     gained > 0 or role == "bare"
                 )
-                previous, gained = values[-1], 0
+                previous, gained, highest = values[-1], 0, max(highest, values[-1])
+        as_running *= previous == highest  # A running count does not end below its peak.
         if 2 * max(as_own, as_running) < given or numbered == given > max(as_own, 3):
             return None
         return "running" if as_running > max(as_own, role == "own") else "own"

@@ -48,6 +48,11 @@ class Call:
         return self.is_error or self.not_found or bool(cues.ERROR.match(self.output))
 
     @property
+    def rejected(self) -> bool:
+        """Refused for what was sent, and not for the server's own trouble."""
+        return self.refused and not cues.OUTAGE.search(self.output, 0, _REFUSAL_LENGTH)
+
+    @property
     def not_found(self) -> bool:
         is_brief = self.is_error or len(self.output) <= _REFUSAL_LENGTH
         return self.is_empty or (is_brief and bool(cues.NOT_FOUND.search(self.output, 0, _REFUSAL_LENGTH)))

@@ -24,6 +24,12 @@ NOT_FOUND = _words(
     r"|no (?:match\w*|results?)|(?:unknown|invalid|unrecogni[sz]ed) \w+|(?:http|status|code|error)\W{1,4}404"
 )
 
+OUTAGE = _words(
+    r"time(?:d? ?out)\w*|rate.?limit\w*|too many requests|unavailable|overloaded|unauthori[sz]ed"
+    r"|forbidden|quota|connection|internal (?:server )?error|bad gateway|try again"
+)
+"""An error that says nothing about what was sent."""
+
 PLACEHOLDER = re.compile(
     r"\W*\Z|\?|[(\[<]?(?:[a-z']+ )*(?:please|a?wait\w*|provide|no output|here)\b", re.IGNORECASE
 )
@@ -54,6 +60,9 @@ QUANTITY = _in_name(
 
 CREATES = _in_name("create|register|insert|write|save|generate|new|mkdir|rename|upload|edit|replace")
 """The name of a tool that may be given a new name."""
+
+UPDATES = _in_name("update|set|adjust|patch")
+"""The name of a tool whose purpose is to give a field another value."""
 
 CALCULATOR = re.compile(
     r"(?:(?:calc(?:ulat(?:e|or))?|math|eval(?:uate)?|expression|arithmetic|tool)[_.-]?)+", re.I
@@ -100,7 +109,7 @@ RECKONED = _words(
 """An amount after this may have been worked out."""
 
 EXTRAS = _words(
-    r"tax\w*|vat|fees?|shipping|delivery|discount\w*|coupon|tip|insurance|interest|surcharge|baggage"
+    r"tax\w*|vat|fees?|shipping|delivery|discount\w*|coupon|tip|insurance|interest|surcharge|baggage|top"
 )
 """A total may hold more than the amounts that are listed."""
 

@@ -14,7 +14,7 @@ _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct",
 _MONTH = rf"(?:{'|'.join(month.title() for month in _MONTHS)})[a-z]{{0,6}}\.?"
 _SEPARATOR = r"(?:,(?:\\!)?|\{,\}|\\,)"
 _TOKEN = re.compile(
-    rf"""\\(?:u[0-9a-fA-F]{{4}}|[nrt])
+    rf"""\\(?:u[0-9a-fA-F]{{4}}|[nrt]) | %[2-7][0-9A-F]
     | (?P<date>\d{{4}}-\d\d-\d\d)(?:T[\d:.+Z-]++|(?![\w-]))
     | (?P<worded>(?:\d\d?(?:st|nd|rd|th)?[ ]{_MONTH}|{_MONTH}[ ]\d\d?(?:st|nd|rd|th)?),?[ ]\d{{4}}\b)
     | (?P<number>(?:[1-9]\d{{0,2}}(?:{_SEPARATOR}\d{{3}})++|[1-9]\d*+|0|(?<![\w.])(?=\.\d))

@@ -1,5 +1,6 @@
 """Each value that the model put into a call or a reply, with where it came from."""
 
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
@@ -18,6 +19,7 @@ from cotscope.analysis.text.passage import reading_order
 from cotscope.trace import Span
 
 _MOST_REPEATS = 50
+_WHOLE_BY_ITSELF = 16
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -70,6 +72,11 @@ class Passings:
         tool, turn = passing.call and passing.call.name, passing.place.message
         others = (each for each in self.by_key.get(source.key, ())[:_MOST_REPEATS] if each is not passing)
         return any(each.call and each.call.name == tool and each.place.message <= turn for each in others)
+
+    def was_tried(self, passing: Passing, source: Mention) -> bool:
+        """Whether the source itself was rejected in an earlier turn, so that a variant may be tried."""
+        calls = (each.call for each in self.by_key.get(source.key, ())[:_MOST_REPEATS] if each.call)
+        return any(call.not_found and call.span.message < passing.place.message for call in calls)
 
     def stands_beside(self, passing: Passing, source: Mention, reach: int | None = None) -> bool:
         """Whether the same call or stretch of prose has the source too, so that this is another value."""
@@ -127,7 +134,9 @@ def _follow(facts: Facts, supply: Supply, passing: Passing) -> Passing:
     is_cut_short = any(mention.key in near.key for near in alike)
     if is_cut_short and call is None and may_be_cut(facts, mention.span):
         return passing
-    if (alike or argument) and (supply.joins(mention) or (not is_cut_short and supply.spells(mention))):
+    is_segment = any(mention.key in re.split(r"[\W_]", near.text.lower()) for near in alike if is_cut_short)
+    may_be_spelt = not is_cut_short or (is_segment and len(mention.key) >= _WHOLE_BY_ITSELF)
+    if (alike or argument) and (supply.joins(mention) or (may_be_spelt and supply.spells(mention))):
         return replace(passing, reworded=True)
     return replace(passing, alike=alike)
 

@@ -12,7 +12,7 @@ from cotscope.analysis.claims.tools.mentions import Mention, digit_count
 from cotscope.analysis.claims.tools.passings import Passing, passings
 from cotscope.analysis.claims.tools.records import after, before, is_label
 from cotscope.analysis.claims.tools.requests import requests
-from cotscope.analysis.claims.tools.resemblance import is_illustration, is_tied
+from cotscope.analysis.claims.tools.resemblance import is_bound, is_illustration, is_tied
 from cotscope.analysis.claims.tools.supply import arbitrary_length
 from cotscope.analysis.facts import Facts, fact
 
@@ -26,7 +26,9 @@ _UNMISTAKABLE = 6
 _RANDOM = 16
 """Nobody counts on from an identifier this long."""
 _NEXT_IN_LINE = 2
+_MOST_TRIES = 50
 _DATE = re.compile(r"[a-z]*(?:19|20)\d\d(?:q\d|(?:0[1-9]|1[0-2])(?:[0-3]\d(?:t?\d{4,6}z?)?)?)?")
+_ROUND = re.compile(r"[1-9]00[A-Za-z]*\Z")
 _HEX = re.compile(r"[a-f]{4,}")
 _DOTTED = re.compile(r"v?\d+(?:\.\d+){2,}")
 _ELISION = re.compile(r"\.\.|…|[*xX•]{3}")
@@ -42,17 +44,28 @@ class Reference:
 
 @fact
 def references(facts: Facts) -> tuple[Reference, ...]:
-    # A log that lacks the user's turns lacks what they gave.
-    is_whole = any(message.role == "user" for message in facts.trace.messages)
-    found = []
+    is_whole, found, sent = _shows_all_that_was_given(facts), [], set()
     for passing in (each for each in passings(facts).all if not each.is_given and may_refer(each)):
+        if passing.call is None and passing.mention.key in sent:
+            continue  # To report its own call is no new fault.
+        sent |= {passing.mention.key} if passing.call else set()
         original = _original(facts, passing)
-        copied, invented = original and as_copy(facts, passing, original), is_whole and _invented(passing)
+        copied, invented = (
+            original and as_copy(facts, passing, original),
+            is_whole and _invented(facts, passing),
+        )
         if copied and (copied == "firm" or invented != "firm"):
             found.append(Reference(passing, copied, original))
         elif invented:
             found.append(Reference(passing, invented))
     return tuple(found)
+
+
+def _shows_all_that_was_given(facts: Facts) -> bool:
+    """Not where the log lacks the user's turns, or holds an image or a file that was not read."""
+    fields = facts.trace.metadata.get("message_fields")
+    has_unread = isinstance(fields, dict) and any("unread_blocks" in each for each in fields.values())
+    return not has_unread and any(message.role == "user" for message in facts.trace.messages)
 
 
 def may_refer(passing: Passing) -> bool:
@@ -81,7 +94,12 @@ def as_copy(facts: Facts, passing: Passing, original: Mention) -> Strength | Non
         return None
     around = before(facts, mention.span, 3) + after(facts, mention.span, 3)
     is_elided = mention.key in original.key and _ELISION.search(around)
-    if is_prose and (is_elided or is_illustration(facts, passing)):
+    is_masked = "X" in mention.text and re.fullmatch(
+        re.escape(mention.text).replace("X", "[0-9]"), original.text
+    )
+    if is_prose and (is_elided or is_masked or is_illustration(facts, passing)):
+        return None
+    if argument and is_bound(facts, passing, original):
         return None
     if call is None and size < _RANDOM and _only_reckons(facts):
         return None  # What looks like an identifier is algebra.
@@ -91,7 +109,9 @@ def as_copy(facts: Facts, passing: Passing, original: Mention) -> Strength | Non
     creates = call is not None and cues.CREATES.search(call.name)
     # Having sent the right one to this tool, it may be trying the next on purpose.
     was_sent = call is not None and passings(facts).was_sent(passing, original)
-    output, is_refused = (call.output, call.refused) if call else ("", False)
+    output, is_refused = (call.output, call.rejected) if call else ("", False)
+    if call and _may_differ_on_purpose(facts, passing, original):
+        return "doubt"
     if original.text in output and mention.text not in output and not (is_refused or creates):
         return "firm"
     is_missing = call and call.not_found and (not is_prose or mention.text in output)
@@ -103,8 +123,19 @@ def as_copy(facts: Facts, passing: Passing, original: Mention) -> Strength | Non
         return None if is_next else "doubt"
     # A long prefix, as in `mei_brown_7075`, singles one out as more digits would. So does its record.
     is_long = size >= _UNMISTAKABLE or (size >= _SHORTEST and len(original.key) >= size + _SHORTEST_BARE)
+    if call is None and size < _RANDOM and all(map(_ROUND.search, (original.text, mention.text))):
+        is_long = False  # Round numbers are chosen, as for a line of products.
     is_telling = is_long or (call and not is_prose and original.form == "number")
     return "firm" if not is_next and (is_telling or is_tied(facts, passing, original, shared=2)) else "doubt"
+
+
+def _may_differ_on_purpose(facts: Facts, passing: Passing, original: Mention) -> bool:
+    """It is tried after the original failed, or a call that worked has it cut short or within a command."""
+    call, argument = passing.call, passing.argument
+    is_in_text = argument is not None and argument.name and " " in argument.text
+    has_worked = call is not None and call.result is not None and not call.refused
+    is_cut_short = original.key[:-1] == passing.mention.key
+    return passings(facts).was_tried(passing, original) or (has_worked and bool(is_in_text or is_cut_short))
 
 
 def _counted_on(original: Mention, copy: Mention) -> float:
@@ -136,12 +167,17 @@ def _only_reckons(facts: Facts) -> bool:
     return all(request.formula or (call.code and call.code not in request.texts) for call, request in asked)
 
 
-def _invented(passing: Passing) -> Strength | None:
+def _invented(facts: Facts, passing: Passing) -> Strength | None:
     """A call that worked leaves a doubt: the model may know the value, or a tool's description gave it."""
     mention, argument, call = passing.mention, passing.argument, passing.call
     if not (call and argument) or call.code or call.invented or argument.text.strip("#<> ") != mention.text:
         return None
-    creates, failed = cues.CREATES.search(call.name), call.refused and not call.is_empty
+    # Where the same value works in another call, the call failed for another reason.
+    again = (each.call for each in passings(facts).by_key[mention.key][:_MOST_TRIES] if each.call)
+    has_worked = any(each.result and not each.refused for each in again)
+    is_variant = any(passings(facts).was_tried(passing, each) for each in passing.alike)
+    creates = cues.CREATES.search(call.name)
+    failed = call.rejected and not (call.is_empty or has_worked or is_variant)
     if cues.REFERENCE.search(argument.name):
         return None if creates and not call.not_found else "firm" if failed else "doubt"
     is_quantity = cues.QUANTITY.search(argument.name) or argument.bare or len(mention.text) < _SHORTEST_BARE

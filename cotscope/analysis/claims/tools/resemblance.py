@@ -11,6 +11,7 @@ from cotscope.analysis.claims.tools.mentions import Mention
 from cotscope.analysis.claims.tools.passings import Passing, passings
 from cotscope.analysis.facts import Facts, fact
 from cotscope.analysis.text import numbers
+from cotscope.analysis.text.spellings import NUMBER_WORDS
 from cotscope.exact import Exact, simplest, to_text
 
 TELLING = 7
@@ -21,6 +22,10 @@ _YEAR = re.compile(r"(?:19|20)\d\d")
 _WORD = re.compile(r"[A-Z]?[a-z]+")
 _MOST_NEIGHBOURS = 40
 _MOST_MULTIPLE = 9
+_IN_WORDS = {str(value): word for word, value in NUMBER_WORDS.items() if value > 2} | {
+    "100": "hundred",
+    "1000": "thousand",
+}
 
 
 def quotes(facts: Facts, passing: Passing, original: Mention) -> bool:
@@ -33,6 +38,8 @@ def quotes(facts: Facts, passing: Passing, original: Mention) -> bool:
         return False
     if passing.is_free or not (passing.call or _is_stated(facts, passing)):
         return False
+    if passing.argument and (is_bound(facts, passing, original) or _is_update(facts, passing, original)):
+        return False
     is_moved = len(copy.key) != len(original.key) or (
         copy.key != original.key and sorted(copy.key) == sorted(original.key)
     )
@@ -40,6 +47,29 @@ def quotes(facts: Facts, passing: Passing, original: Mention) -> bool:
     if passings(facts).stands_beside(passing, original, reach=None if is_long else 100):
         return False
     return is_long or _is_left_behind(facts, passing, original) or is_tied(facts, passing, original)
+
+
+def is_bound(facts: Facts, passing: Passing, original: Mention) -> bool:
+    """One end of a range: it follows `<` or `>`, or a fellow lies as near on the original's other side."""
+    if re.search(r"\s[<>]=? ?['\"]?\Z", records.before(facts, passing.mention.span, 6)):
+        return True
+    centre, ours = _on_a_line(original), _on_a_line(passing.mention)
+    if centre is None or ours is None or ours == centre:
+        return False
+    fellows = (each for each in passings(facts).by_place[passing.place][:_MOST_NEIGHBOURS] if not each.source)
+    theirs = (_on_a_line(each.mention) for each in fellows if each.mention.form == original.form)
+    return any(each is not None and 0 < Fraction(centre - each) / (ours - centre) <= 10 for each in theirs)
+
+
+def _on_a_line(mention: Mention) -> Exact | None:
+    return int(mention.key) if mention.form == "date" else mention.value
+
+
+def _is_update(facts: Facts, passing: Passing, original: Mention) -> bool:
+    """The call is there to change the very field that the original stood in."""
+    call, argument = passing.call, passing.argument
+    is_same_field = argument is not None and argument.name == records.name_of(facts, original.span) != ""
+    return call is not None and is_same_field and bool(cues.UPDATES.search(call.name))
 
 
 def _is_stated(facts: Facts, passing: Passing) -> bool:
@@ -133,6 +163,8 @@ def is_at_hand(facts: Facts, passing: Passing, number: Exact) -> bool:
     """Whether the conversation holds it. A count of 1 or 10 stands in any, and is not added to money."""
     found, key, mention = passings(facts), to_text(numbers.magnitude(simplest(number))), passing.mention
     said = [each.mention for each in found.by_key.get(key, ())[:_MOST_NEIGHBOURS]]
+    if key in _IN_WORDS and found.supply.was_said(_IN_WORDS[key]):
+        return True
     return key != mention.key and any(
         not records.is_amount(facts, mention)
         or records.is_amount(facts, each)

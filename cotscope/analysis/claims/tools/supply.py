@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import deque
+from dataclasses import replace
 from functools import lru_cache
 
 from rapidfuzz import process
@@ -25,7 +26,11 @@ _PREFIXED = 9
 _SHORTEST_ALIKE = 3
 _SHORTEST_SPELT = 5
 _DIGIT_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
-_SPOKEN_DIGIT = re.compile(rf"\b(?:{'|'.join(_DIGIT_WORDS)})\b")
+_SPOKEN_DIGIT = re.compile(rf"\b(?:(double|triple) )?(oh|{'|'.join(_DIGIT_WORDS)})\b")
+_IN_FOURS = re.compile(r"(?<![\w.,])(?=\w{0,3}\d)[A-Z0-9]{4}(?: [A-Z0-9]{4}){2,}+(?: \d{1,3})?(?![\w,]|\.\d)")
+_HEX = re.compile("[0-9a-f]+")
+_SHORT_HASH = range(7, 20)
+_FULL_HASH = 32
 _LETTERS_BEFORE_SERIAL = re.compile(r"(?<![^\W_])[A-Za-z]+(?=\d{3,}(?![^\W_]))")
 _DIGITS = re.compile(r"\d+")
 _SEGMENT = re.compile(r"[^\W_]+")
@@ -41,7 +46,12 @@ def arbitrary_length(text: str) -> int:
 
 @lru_cache(maxsize=8 * _RECENT_TEXTS)
 def _spelt(text: str) -> str:
-    return squashed(_SPOKEN_DIGIT.sub(lambda word: str(_DIGIT_WORDS.index(word[0])), text))
+    return squashed(_SPOKEN_DIGIT.sub(_in_digits, text))
+
+
+def _in_digits(spoken: re.Match[str]) -> str:
+    times = {"double": 2, "triple": 3}.get(spoken[1], 1)
+    return str(_DIGIT_WORDS.index(spoken[2].replace("oh", "zero"))) * times
 
 
 class Supply:
@@ -53,6 +63,7 @@ class Supply:
         self.inner: set[str] = set()
         """The numbers inside given identifiers, as in `the card ending in 7334`."""
         self._keys: list[str] = []
+        self._hashes: list[Mention] = []
         self._prompt = [str(trace.metadata.get("tools", "")).lower()]
         self._recent: deque[str] = deque(maxlen=_RECENT_TEXTS)
         self._spoken: deque[str] = deque(maxlen=4 * _RECENT_TEXTS)
@@ -73,10 +84,16 @@ class Supply:
                 for number in mention.terms():
                     self._keep(number.key, number)
             self._keep(key, mention)
+        for groups in () if echoed else _IN_FOURS.finditer(text, span.start, span.end):
+            whole = Mention(
+                Span(span.message, span.field, *groups.span()), groups[0].replace(" ", ""), "identifier"
+            )
+            self._keep(whole.key, whole)
 
     def _keep(self, key: str, mention: Mention) -> None:
         if key not in self._given and len(key) >= _SHORTEST_ALIKE:
             self._keys.append(key)
+            self._hashes += [mention] * (len(key) >= _FULL_HASH and bool(_HEX.fullmatch(mention.text)))
         self._given.setdefault(key, []).append(mention)
 
     def find(self, key: str) -> Mention | None:
@@ -92,13 +109,20 @@ class Supply:
         """Whether the words stand in the prompt or in a recent turn."""
         return any(text.lower() in given for given in (*self._prompt, *self._spoken, *self._recent))
 
+    def was_said(self, word: str) -> bool:
+        """Whether the user has used the word."""
+        return any(re.search(rf"\b{word}\b", given) for given in (*self._prompt[-1:], *self._spoken))
+
     def spells(self, mention: Mention) -> bool:
         """Whether it was given with other spacing or in words, as phone and card numbers are."""
         key, texts = squashed(mention.text), (*self._prompt, *self._spoken, *self._recent)
         if len(key) < _SHORTEST_SPELT or (mention.form == "number" and not mention.text.isdigit()):
             return False
-        is_dialled = key.isdigit() and len(key) > 10 and before(self._facts, mention.span, 1) == "+"
-        endings = {key, key[1:], key[2:], key[3:]} if is_dialled else {key}  # Without its country code.
+        if re.fullmatch("0x[0-9a-f]{1,64}", key) and self.find(str(int(key, 16))):
+            return True
+        has_code = before(self._facts, mention.span, 1) == "+" or re.fullmatch(r"00\d+|1\d{10}", key)
+        is_dialled = key.isdigit() and len(key) > 10 and has_code
+        endings = {key[code:] for code in range(5 if is_dialled else 1)}  # Without its country code.
         return any(ending in _spelt(given) for given in texts for ending in endings)
 
     def joins(self, mention: Mention) -> bool:
@@ -114,8 +138,23 @@ class Supply:
 
     def alike(self, mention: Mention, loosely: bool) -> tuple[Mention, ...]:
         """The given values that it is nearest to, if it is near enough to be a copy of them."""
-        is_comparable = _SHORTEST_ALIKE <= len(mention.key) <= MAX_DIGITS
-        return tuple(self._given[key][0] for key in self._nearest(mention, loosely)) if is_comparable else ()
+        if not _SHORTEST_ALIKE <= len(mention.key) <= MAX_DIGITS:
+            return ()
+        return tuple(self._given[key][0] for key in self._nearest(mention, loosely)) or self._shortened(
+            mention
+        )
+
+    def _shortened(self, mention: Mention) -> tuple[Mention, ...]:
+        """The starts of long hashes that it is one edit from."""
+        size = len(key := mention.key)
+        if size not in _SHORT_HASH or mention.form != "identifier" or not _HEX.fullmatch(mention.text):
+            return ()
+        starts = {
+            whole.text[:size]: replace(whole.span, end=whole.span.start + size)
+            for whole in self._hashes[-_LOOK_BACK // 10 :]
+        }
+        near = () if key in starts else (each for each in starts if OSA.distance(each, key) == 1)
+        return tuple(Mention(starts[each], each, "identifier") for each in near)
 
     def _nearest(self, mention: Mention, loosely: bool) -> list[str]:
         key, size = mention.key, arbitrary_length(mention.text)

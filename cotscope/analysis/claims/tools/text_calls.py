@@ -58,8 +58,14 @@ class TextCall(NamedTuple):
 
 
 def read_text_calls(text: str) -> Iterator[TextCall]:
-    at = 0
+    at, final = 0, text.find("Final Answer:")
     while opening := _OPENING.search(text, at):
+        if (
+            opening["action"]
+            and 0 <= final < opening.start()
+            and text.count("```", final, opening.start()) % 2
+        ):
+            return  # The answer shows an example.
         start, tag = opening.end(), opening["tag"]
         if opening["json"] or (opening["action"] and text.startswith("{", start)):
             start = opening.start() if opening["json"] else start

@@ -11,7 +11,7 @@ from cotscope.analysis.rules.tools.changes import misquoted
 from cotscope.analysis.rules.tools.examples import one_call
 
 _SENT = {"date": "2026-12-18"}
-_WEEK, _DECADE = 7, 3660
+_WEEK, _MONTH, _DECADE = 7, 31, 3660
 
 
 @rule(
@@ -33,7 +33,8 @@ def _may_be_chosen(facts: Facts, passing: Passing, original: Mention) -> bool:
     supply, days = passings(facts).supply, abs((ours - theirs).days)
     if ours.year != theirs.year:
         return days < _DECADE and may_move(facts, passing, cues.YEARS)
-    if may_move(facts, passing, cues.MONTHS) or supply.says(f"{days} day"):
+    is_monthly = ours.day == theirs.day and days <= _MONTH and supply.says("month")
+    if is_monthly or may_move(facts, passing, cues.MONTHS) or supply.says(f"{days} day"):
         return True
     # The next day may be another time zone's, and an agent that has tried one day may try others.
     reach = _WEEK if passings(facts).was_sent(passing, original) or may_move(facts, passing, cues.DAYS) else 1

@@ -23,6 +23,7 @@ _SEQUENCES = ("count-ones", "recall", "copy")
 _TEXT_AT = {"letters": 1, "count-words": 1, "length": 0, "word-count": 0} | dict.fromkeys(_SEQUENCES, 0)
 """Which of the question's operands is the text. Any other says what to look for in it."""
 _WORD = r"[\w/][\w/.'-]*(?<![.'])"
+_SHORTEST_WORD = 4
 _SHORTEST, _LONGEST, _RECENT_TURNS = 10, 2000, 8
 _ASKED = 'How many times does the letter "r" appear in "strawberry"?'
 
@@ -94,7 +95,10 @@ def _is_misspelling(original: str, copy: str) -> bool:
     """Punctuation is free, and so is case outside a key. Other rules judge digits."""
     if squashed(original) == squashed(copy):
         return original.lower() == copy.lower() and bool(re.fullmatch(r"\S*[a-z][A-Z]\S*", original))
-    return re.findall(r"\d", original) == re.findall(r"\d", copy)
+    # Short words, such as `.c` and `.h` or `en` and `es`, name siblings.
+    changed = set(re.findall(r"[^\W_]+", original)) - set(re.findall(r"[^\W_]+", copy))
+    is_long = any(len(word) >= _SHORTEST_WORD for word in changed)
+    return is_long and re.findall(r"\d", original) == re.findall(r"\d", copy)
 
 
 def _candidate(
