@@ -65,11 +65,10 @@ def measures(model: Path):
     for digit, share in enumerate(last["digit_accuracy"]):
         yield f"digit {digit} right, %", 100 * share
 
-    rows = matching(running_sums.measure(subject, 0, PROBLEMS, 0).rows, chosen=True)
-    for key in ("r2", "baseline_r2"):
-        yield f"running-sums: mean {key}", fmean(row[key] for row in rows)
-    for row in rows:
-        yield f"running-sums: mean_error at digit {row['digit']}", row["mean_error"]
+    rows = running_sums.measure(subject, 0, PROBLEMS, 0).rows
+    yield "running-sums: mean baseline_r2", fmean(row["baseline_r2"] for row in rows)
+    for site in ({"chosen": True}, {"site": "attention"}, {"site": "heads"}):
+        yield f"running-sums: mean r2, {site}", fmean(row["r2"] for row in matching(rows, **site))
 
     rows = attribution.measure(subject, PROBLEMS, 0).rows
     for matters in (True, False):
@@ -85,6 +84,7 @@ def measures(model: Path):
     needed = grids.pop("needed")
     for key, grid in grids.items():
         yield f"attention-tree: {key}, % needed", 100 * attention_tree.share_needed(grid, needed)
+        yield f"attention-tree: {key}, % below", 100 * attention_tree.share_needed(grid, needed.roll(1, 1))
 
     for row in fourier.measure(subject, PROBLEMS, 0).rows:
         for key in ("r2", "shuffled_r2", "untrained_r2"):

@@ -63,6 +63,12 @@ class Grid:
     rows: tuple[str, ...]
     values: tuple[tuple[float, ...], ...]
 
+    def __post_init__(self) -> None:
+        if not (self.rows and self.columns) or [*map(len, self.values)] != [len(self.columns)] * len(
+            self.rows
+        ):
+            raise ValueError(f"the grid '{self.title}' needs a value for each of its rows and columns")
+
 
 @dataclass(frozen=True, slots=True)
 class Mark:

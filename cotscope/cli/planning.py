@@ -196,6 +196,10 @@ def _with_problems(plan: Plan, options: Options) -> Plan:
     trained = {trained_size(model) for model in plan.models}
     if not given and tasks == ("multiply",) and None not in trained and "--find-limit" not in plan.given:
         given = tuple(sorted(f"{size.first}x{size.second}" for size in trained if size))
+    for model, size in zip(plan.models, map(trained_size, plan.models), strict=True):
+        if size and tasks == ("multiply",) and set(_shapes(given)) != {size}:
+            # Padding would be the harness's doing, and its failures would be counted as the model's.
+            raise UsageError(f"{model} was trained on {size} digits alone. Run it with --size {size}.")
     if any(map(_LENGTHS.fullmatch, given)):
         return _with_products(plan, tasks, given, choices)
     asked = sizes(given)
@@ -213,12 +217,17 @@ def _with_products(
         raise UsageError(
             "A size such as 3x2 is for --task multiply alone, with no --pattern or --find-limit."
         )
+    sets = (each for shape in _shapes(given) for each in product_sets(shape, choices, plan.seed or 0))
+    return replace(plan, sets=tuple(sets))
+
+
+def _shapes(given: tuple[str, ...]) -> list[tuple[int, int]]:
+    """The two operands' lengths, for each size of a product."""
     shapes: list[tuple[int, int]] = []
     for text in given:
         both = _LENGTHS.fullmatch(text)
         shapes += [(int(both[1]), int(both[2]))] if both else [(size, size) for size in sizes(text)]
-    sets = (each for shape in dict.fromkeys(shapes) for each in product_sets(shape, choices, plan.seed or 0))
-    return replace(plan, sets=tuple(sets))
+    return list(dict.fromkeys(shapes))
 
 
 def _with_search(

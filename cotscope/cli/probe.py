@@ -97,7 +97,10 @@ def softmax(options: Softmax) -> None:
 @dataclass(frozen=True, kw_only=True)
 class RunningSums(TorchOptions):
     size: Annotated[int, _number("--size", "Digits in each operand. A trained model has its own.", 2, 8)] = 4
-    count: Annotated[int, _number("-n", "Problems. A quarter are held out.", 20, 2000)] = 200
+    count: Annotated[
+        int | None,
+        _number("-n", "Problems; a quarter are held out. Default: 200, or 1,000 if trained.", 20, 2000),
+    ] = None
     seed: SeedOption = 0
     precision: PrecisionOption = "float32"
 
@@ -111,7 +114,8 @@ def running_sums(options: RunningSums) -> None:
         from cotscope.probes.running_sums import measure
 
         subject = load(folder, options.precision, options)
-        return measure(subject, options.size, options.count, options.seed, progress)
+        count = options.count or (1000 if subject.trained_size else 200)
+        return measure(subject, options.size, count, options.seed, progress)
 
     carry_out(options, measure, admits="either")
 

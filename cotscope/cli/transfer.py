@@ -109,9 +109,11 @@ def export_command(
         where = filters.resolve(store, ids)
         total = store.count(where)
         whole = total == store.count()
-        probes = len(stored_probes(store)) if whole else 0
+        probes = sum(whole or probe["model"] in where.models for probe in stored_probes(store))
         runs = [run.id for run in store.runs()] if whole else where.runs
-        lines = export_lines(store, store.traces(where), every_probe=whole, whole_runs=runs)
+        lines = export_lines(
+            store, store.traces(where), every_probe=whole, probed_models=where.models, whole_runs=runs
+        )
         if output is None or output == Path("-"):
             sys.stdout.writelines(lines)
             if not (total or probes):

@@ -1,7 +1,7 @@
 """Traces as trace JSONL: OpenAI chat form, with all else that is known under `cotscope`."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from cotscope.codec import dumps, plain
@@ -34,13 +34,14 @@ def export_lines(
     *,
     annotated: bool = True,
     every_probe: bool = False,
+    probed_models: Collection[str] = (),
     whole_runs: Iterable[str] = (),
 ) -> Iterator[str]:
     """Stored traces, each with its line break.
 
     So that every line is a trace, a run's record goes with the first of its traces, and a probe with its own.
-    With `every_probe`, those of no trace go with the first. So do any of `whole_runs` that are imports
-    which found all their traces already stored.
+    Those of no trace go with the first: all with `every_probe`, or else those of `probed_models`. So do any
+    of `whole_runs` that are imports which found all their traces already stored.
     """
     from cotscope.store.measurements import stored_measurements
     from cotscope.store.probe_rows import stored_probes
@@ -49,7 +50,7 @@ def export_lines(
     probes = defaultdict(list)
     for probe in stored_probes(store):
         probes[probe["trace_id"] if probe["trace_id"] in store else None].append(probe)
-    loose = probes[None] if every_probe else []
+    loose = [probe for probe in probes[None] if every_probe or probe["model"] in probed_models]
     others = [
         runs[run]
         for run in whole_runs

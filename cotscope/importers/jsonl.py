@@ -119,14 +119,18 @@ def _with_rounding(message: Message) -> Message:
 
 def read_export(line: dict[str, Any]) -> Iterator[Entry | Probe]:
     """A database with probes and no traces exports a line with no messages."""
+    from cotscope.store.probe_results import as_measurement
+
     own = an_object(line["cotscope"], "`cotscope`")
     if "messages" in line or "probes" not in own:
         yield read_trace(line)
     for probe in a_list(own.get("probes", []), "`probes`"):
         try:
-            yield build(Probe, ordinary(probe))
+            read = build(Probe, ordinary(probe))
+            as_measurement(read.name, read.parameters, read.rows, read.presentation or {})
         except ValueError as error:
             raise BadTraceError(f"In `probes`, {error}.") from None
+        yield read
 
 
 def _exported(trace: Trace, own: dict[str, Any]) -> Entry:

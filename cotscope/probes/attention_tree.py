@@ -16,8 +16,7 @@ SHOWS = (
     "both digits, or at one while standing on the other. Column k needs the pairs whose places sum to k."
 )
 DOES_NOT_SHOW = (
-    "What is done with a pair. Attention is not influence, and an average hides what varies by problem. "
-    "A lower column's pairs count as not needed, though the carry depends on them."
+    "What is done with a pair. Attention is not influence, and an average hides what varies by problem."
 )
 
 
@@ -44,10 +43,13 @@ def measure(subject: Subject, count: int, seed: int) -> Measurement:
         for digit in range(size.product)
     )
     share = {name: f"{share_needed(grid, needed):.0%}" for name, grid in grids.items()}
+    lower = needed.roll(1, 1)
+    carried, chance = (share_needed(grids[name], lower) for name in ("fetched", "untrained_fetched"))
     summary = (
         f"{share['fetched']} of what a column fetches is the pairs that it needs, against "
         f"{share['untrained_fetched']} untrained. From earlier positions alone, as a cache would serve "
-        f"them: {share['fetched_earlier']}, against {share['untrained_fetched_earlier']}."
+        f"them: {share['fetched_earlier']}, against {share['untrained_fetched_earlier']}. "
+        f"The column below's pairs, which the carry needs, are {carried:.0%}, against {chance:.0%}."
     )
     names, digits = position_names(size), answer_names(size)
     strongest = attention.amax(1)
@@ -100,5 +102,5 @@ def pairs_fetched(attention: Tensor, size: Size, *, earlier: bool = False) -> Te
 
 
 def share_needed(fetched: Tensor, needed: Tensor) -> float:
-    """The mean over the columns that need a pair; the last holds only a carry."""
-    return ((fetched * needed).sum(0) / fetched.sum(0).clamp_min(1e-12))[:-1].mean().item()
+    """The mean over the columns that need a pair."""
+    return ((fetched * needed).sum(0) / fetched.sum(0).clamp_min(1e-12))[needed.bool().any(0)].mean().item()

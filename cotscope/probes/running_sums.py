@@ -13,6 +13,7 @@ from cotscope.probes.ridge import Ridge, r_squared
 from cotscope.probes.subject import Subject
 from cotscope.tasks import TASKS, problem_set
 from cotscope.tasks.multiply import running_sums
+from cotscope.training.network import head_outputs
 
 HELD_OUT = 0.25
 _BATCH = 32
@@ -32,13 +33,19 @@ Pair = tuple[str, str]
 
 def measure(subject: Subject, size: int, count: int, seed: int, track: Track = iter) -> Measurement:
     """A trained model is asked its own held-out problems, in its own size and order."""
+    sites: dict[str, Tensor] = {}
     if trained := subject.trained_size:
-        pairs, states, guesses = read_trained(subject, count, seed)
+        pairs, states, sites, guesses = read_trained(subject, count, seed)
     else:
         pairs = draw_pairs(size, count, seed)
         states, guesses = read_states(subject, pairs, track)
     rows = score(pairs, states, guesses, seed, track)
     chosen = matching(rows, chosen=True)
+    inner = [
+        {**row, "layer": 2, "site": site, "chosen": False}
+        for site, state in sites.items()
+        for row in score(pairs, state[None], guesses, seed)
+    ]
     return Measurement(
         "running-sums",
         {
@@ -48,9 +55,9 @@ def measure(subject: Subject, size: int, count: int, seed: int, track: Track = i
             "seed": seed,
             **subject.setting,
         },
-        tuple(rows),
+        (*rows, *inner),
         _panels(rows, chosen),
-        _summary(chosen, "lower" if trained else "higher"),
+        (*_summary(chosen, "lower" if trained else "higher"), *_at_sites(inner)),
         SHOWS,
         DOES_NOT_SHOW.format("lower" if trained else "higher"),
     )
@@ -88,13 +95,23 @@ def read_states(subject: Subject, pairs: Sequence[Pair], track: Track = iter) ->
     return torch.cat(states, dim=1), torch.cat(guesses)
 
 
-def read_trained(subject: Subject, count: int, seed: int) -> tuple[list[Pair], Tensor, Tensor]:
-    problems = unseen_problems(subject, count, seed)
-    output = subject.network(problems.solved, output_hidden_states=True, use_cache=False)
+def read_trained(
+    subject: Subject, count: int, seed: int
+) -> tuple[list[Pair], Tensor, dict[str, Tensor], Tensor]:
+    """Also the two sites inside the second layer: where the paper reads, and where `running-sum` trains."""
+    problems, network = unseen_problems(subject, count, seed), subject.network
+    attended: list[Tensor] = []
+    with (
+        head_outputs(network, 1) as heads,
+        network.transformer.h[1].ln_2.register_forward_pre_hook(lambda _, inputs: attended.append(inputs[0])),
+    ):
+        output = network(problems.solved, output_hidden_states=True, use_cache=False)
     pairs = [(str(a), str(b)) for a, b in zip(problems.first.tolist(), problems.second.tolist(), strict=True)]
     last = slice(-problems.size.product, None)
     states = torch.stack(output.hidden_states)[:, :, last].float().cpu()
-    return pairs, states, output.logits[:, last, :10].argmax(-1).cpu()
+    inner = {"attention": attended[0], "heads": heads[0].flatten(2)}
+    sites = {site: state[:, last].float().cpu() for site, state in inner.items()}
+    return pairs, states, sites, output.logits[:, last, :10].argmax(-1).cpu()
 
 
 def score(
@@ -122,6 +139,7 @@ def score(
             {
                 "digit": digit,
                 "layer": layer,
+                "site": "output",
                 "chosen": layer == best,
                 "r2": r_squared(fit.predictions, truth),
                 "mean_error": (fit.predictions - truth).abs().mean().item(),
@@ -178,4 +196,13 @@ def _summary(chosen: Sequence[Row], given: str) -> tuple[str, ...]:
         f"Mean held-out R² is {_mean(chosen, 'r2'):z.2f}, against {_mean(chosen, 'baseline_r2'):z.2f} "
         f"from the operands' digits alone and {_mean(chosen, 'shuffled_r2'):z.2f} with shuffled labels.",
         f"Given the {given} digits, the model gets each digit right, units first: {accuracies}.",
+    )
+
+
+def _at_sites(rows: Sequence[Row]) -> tuple[str, ...]:
+    if not rows:
+        return ()
+    attention, heads = (_mean(matching(rows, site=site), "r2") for site in ("attention", "heads"))
+    return (
+        f"In layer 2 it is {attention:z.2f} after attention, and {heads:z.2f} from the heads' own outputs.",
     )

@@ -1,8 +1,8 @@
 """Probes and trainings into the `probes` table, and out again for a report."""
 
 import json
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 from cotscope.clock import now
 from cotscope.codec import build, dumps, plain
@@ -41,13 +41,15 @@ def probe_results(store: Store, models: Sequence[str] = ()) -> list[ProbeResult]
         GROUP BY name, model, trace_id, parameters ORDER BY name != 'train', name, model"""
     )
     return [
-        ProbeResult(number, model, trace_id, _measurement(*stored))
-        for number, model, trace_id, *stored in rows
+        ProbeResult(
+            number, model, trace_id, as_measurement(name, *(json.loads(each or "{}") for each in stored))
+        )
+        for number, model, trace_id, name, *stored in rows
         if not models or model in models
     ]
 
 
-def _measurement(name: str, parameters: str, rows: str, presentation: str | None) -> Measurement:
+def as_measurement(name: str, parameters: Any, rows: Any, presentation: Mapping[str, Any]) -> Measurement:
+    """From the parts that a database or an export holds. Raises ValueError where they are malformed."""
     bare = {"panels": (), "summary": (), "shows": "", "does_not_show": ""}
-    values = {"probe": name, "parameters": json.loads(parameters), "rows": json.loads(rows)}
-    return build(Measurement, bare | json.loads(presentation or "{}") | values)
+    return build(Measurement, {**bare, **presentation, "probe": name, "parameters": parameters, "rows": rows})

@@ -158,5 +158,20 @@ def test_a_trained_model_is_traced_like_any_other(cli, store, trained):
         (written,) = generate(f"{first[::-1]}*{second}=", return_full_text=False)
         assert result["answer"] == str(int(written["generated_text"][::-1]))
         assert result["expected"] == str(int(first) * int(second))
-    too_long = cli("trace", "--task", "multiply", "--size", "4", "--model", f"local/{trained}", "--json")
-    assert json.loads(too_long.stdout)["outcome"] == "error"
+    for size in ("4", "1", "1..3"):
+        refused = cli("sweep", "--task", "multiply", "--size", size, "--model", f"local/{trained}")
+        assert refused.returncode == 2 and "--size 3x1" in refused.stderr
+
+
+def test_an_export_of_one_model_holds_its_probes(cli, trained):
+    Path("twin").symlink_to(trained)
+    for model in (f"local/{trained}", "local/twin"):
+        rows(cli("trace", "--task", "multiply", "--model", model, "--json"))
+        rows(cli("probe", "attention-tree", "--model", model, "-n", "20", "--json"))
+    (line,) = rows(cli("export", "--model", "local/twin"))
+    (probe,) = line["cotscope"]["probes"]
+    assert probe["model"] == "local/twin"
+    probe["presentation"]["panels"][0]["values"] = []
+    Path("bad.jsonl").write_text(json.dumps(line))
+    ran = cli("import", "bad.jsonl", "--db", "other.db")
+    assert ran.returncode == 1 and "probe" in ran.stderr

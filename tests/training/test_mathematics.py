@@ -202,3 +202,16 @@ def test_a_method_without_working_never_sees_any(steps):
 def test_only_icot_has_a_loss_that_depends_on_the_step(method):
     learner = Learner(Recipe(Size(3, 2), steps=100, width=16), method, CPU)
     assert len({learner.loss(one(123, 45), step).item() for step in range(0, 100, 9)}) == 1
+
+
+def test_the_sites_inside_the_second_layer_lead_to_its_output(trained):
+    from cotscope.probes.running_sums import read_trained
+    from cotscope.probes.subject import Subject
+
+    subject = Subject.load(trained, device="cpu")
+    _, states, sites, _ = read_trained(subject, 20, 0)
+    body, block = subject.network.transformer, subject.network.transformer.h[1]
+    attended = states[1] + block.attn.c_proj(sites["heads"].contiguous())
+    assert attended.numpy() == pytest.approx(sites["attention"].numpy(), abs=1e-5)
+    output = body.ln_f(attended + block.mlp(block.ln_2(attended)))
+    assert output.numpy() == pytest.approx(states[2].numpy(), abs=1e-4)

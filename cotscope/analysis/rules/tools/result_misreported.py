@@ -43,7 +43,7 @@ def check(facts: Facts) -> Iterator[Candidate]:
             continue
         correct = returned.text.removesuffix(".0")
         gave = f"the {call.noun} {'printed' if call.code else 'returned'} {quoted(correct)}"
-        sentence, kind = f"{gave}, and the answer is {quoted(answer.text)}", "miscopy"
+        sentence, kind = f"{gave}, but the model answered {quoted(answer.text)}", "miscopy"
         if is_rounding(-value, places, returned.value):
             sentence, kind = (
                 f"{gave}, and the answer {'drops its' if value > 0 else 'adds a'} minus sign",
