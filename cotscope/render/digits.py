@@ -190,6 +190,11 @@ def result_diff(
     return replace(diff, marks=marks, summary=summary)
 
 
+def plain_diff(correct: str, written: str, correct_label: str, written_label: str) -> DigitDiff:
+    """For values whose digits cannot be paired: nothing is lined up or marked."""
+    return DigitDiff(correct_label, written_label, *_levelled(literal(correct), literal(written), " "), ())
+
+
 def binary_diff(
     correct: str, written: str, edits: Sequence[DigitEdit], correct_label: str, written_label: str
 ) -> DigitDiff:
@@ -224,7 +229,9 @@ def _how_far(correct: str, written: str, marks: Sequence[Mark], above: str) -> s
         difference = from_digits(written) - from_digits(correct)
         size = to_text(difference).lstrip("-")
         if len(size) <= _LONGEST_DIFFERENCE and _SAID_DIFFERENCE.fullmatch(size):
-            return f"too {'high' if difference > 0 else 'low'} by {size if '.' in size else f'{int(size):,}'}"
+            # Between negative numbers, the higher has the smaller digits.
+            way = "off" if correct[0] == written[0] == "-" else "too high" if difference > 0 else "too low"
+            return f"{way} by {size if '.' in size else f'{int(size):,}'}"
     due, given = _whole(correct.lstrip("-")), _whole(written.lstrip("-"))
     if due != given:
         return f"{counted(given, 'digit')}{' before the point' * ('.' in correct + written)}, not {due:,}"

@@ -1,5 +1,6 @@
 """What there is to say about a result, in no particular format. Every string here is already literal."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -7,7 +8,7 @@ from fractions import Fraction
 from cotscope.finding import Diagnosis, Explanation, Finding, Outcome
 from cotscope.literal import literal
 from cotscope.render.confidence import confidence, finding_confidence
-from cotscope.render.digits import DigitDiff, binary_diff, digit_diff, result_diff
+from cotscope.render.digits import DigitDiff, binary_diff, digit_diff, plain_diff, result_diff
 from cotscope.render.lines import Line
 from cotscope.render.strip import call_strip
 from cotscope.render.transcript import quote, wrong_digits
@@ -36,6 +37,7 @@ _VERDICTS: dict[Outcome, str] = {
     "unknown": "There is no ground truth to judge the answer by.",
 }
 _LOOPED = "The reply was cut off while it repeated itself."
+_FRACTION = re.compile(r"(-?[0-9]{1,30})/([1-9][0-9]{0,29})")
 _COPIES = ("miscopy", "invented-value", "runaway")
 """Kinds whose two values are a source and its copy. Those of any other are two results."""
 
@@ -115,6 +117,8 @@ def excerpt_of(result: Result) -> Excerpt:
         copied = any(_is_copy(finding) and finding.correct == expected for finding in diagnosis.findings)
         compare = digit_diff if copied else result_diff
         diff = compare(expected, answer, diagnosis.answer_edits, "expected", "answer")
+        if _is_compound(diagnosis) and len(answer) != len(expected):
+            diff = plain_diff(expected, answer, "expected", "answer")
         sureness = confidence(trace, span, answer, expected) if span else ""
     task = trace.problem.task if trace.problem else None
     subject = filter(None, (task if task != "question" else None, trace.mode and f"{trace.mode} mode"))
@@ -146,6 +150,10 @@ def finding_excerpt(result: Result, finding: Finding) -> FindingExcerpt:
         compare = digit_diff if _is_copy(finding) else result_diff
         compare = binary_diff if finding.kind == "conversion" else compare
         diff = compare(finding.correct, finding.written, finding.edits, source, written)
+        if finding.kind == "arithmetic" and (due := _over_denominator(finding.correct, finding.written)):
+            diff = plain_diff(due, finding.written, source, written)
+        elif is_unlike_copy(finding):
+            diff = plain_diff(finding.correct, finding.written, source, written)
     planted = _is_planted(trace, finding)
     blame = _PLANTED if planted else _BLAME.get(finding.blame)
     remarks = (finding.consequence, blame, finding_confidence(trace, finding))
@@ -167,6 +175,30 @@ def was_forced(trace: Trace) -> bool:
     turns = (turn for turn in trace.messages if turn.role == "assistant" and not turn.example)
     first = next(turns, None)
     return bool(trace.settings and trace.settings.require_tool and first and first.tool_calls)
+
+
+def is_unlike_copy(finding: Finding) -> bool:
+    """The value stands where a copy was due, and does not resemble one."""
+    lengths = len(finding.written or ""), len(finding.correct or "")
+    is_apart = finding.rule == "tool-result-misreported" or 0 < 2 * min(lengths) < max(lengths)
+    return finding.kind == "miscopy" and not finding.edits and is_apart
+
+
+def _is_compound(diagnosis: Diagnosis) -> bool:
+    """Several faults made the answer. Lined up with the right one, it would show a slip that never was."""
+    standing = [each for each in diagnosis.findings if not each.corrected]
+    is_one_slip = any(
+        (each.written, each.correct) == (diagnosis.answer, diagnosis.expected) for each in standing
+    )
+    return len(standing) > 1 and bool(diagnosis.answer_edits) and not is_one_slip
+
+
+def _over_denominator(correct: str, written: str) -> str:
+    """The right fraction over the model's denominator, where that is a multiple of its own."""
+    due, given = _FRACTION.fullmatch(correct), _FRACTION.fullmatch(written)
+    if not (due and given) or due[2] == given[2] or int(given[2]) % int(due[2]):
+        return ""
+    return f"{int(due[1]) * (int(given[2]) // int(due[2]))}/{given[2]}"
 
 
 def _is_copy(finding: Finding) -> bool:

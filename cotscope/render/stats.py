@@ -23,6 +23,7 @@ from cotscope.render.stats_errors import (
     position_lines,
     recovery_lines,
     run_length_lines,
+    size_text,
     value_lines,
     wrong_answer_lines,
 )
@@ -88,7 +89,7 @@ def task_lines(summary: Summary, width: int) -> list[Line]:
     inner = width - 2
     parts = {
         "Paired differences": _paired_with_caveat(summary, inner),
-        "Errors by digit position, first digit to last": position_lines(summary, inner),
+        "Errors by digit position, with answers lined up at the units": position_lines(summary, inner),
         "Failures by the longest run of equal digits in the problem": run_length_lines(summary, inner),
         "Commonest wrong answers": wrong_answer_lines(summary.total, inner),
         f"Majority vote, on problems tried at least {LEAST_VOTES} times": _vote_lines(summary, inner),
@@ -127,7 +128,7 @@ def _accuracy_row(cell: Cell, by: Sequence[str]) -> dict[str, str]:
     (low, high), values = accuracy.interval, cell.measures.values_intact
     return {
         "mode": cell.mode or "-",
-        "size": "" if cell.size is None or by else str(cell.size),
+        "size": "" if by else size_text(cell),
         # The space keeps a field apart from a column of the same name.
         **{f"{name} ": shorten(cell.options.get(name, "(none)"), _FIELD) for name in by if name != "mode"},
         "right": f"{accuracy.count}/{accuracy.total}",
@@ -165,7 +166,9 @@ def _caveats(cells: Sequence[Cell], width: int) -> list[Line]:
     for cell in cells:
         least, most = cell.measures.accuracy_range or (Fraction(0), Fraction(0))
         if most - least >= _MANY_CUTS:
-            row = " ".join(filter(None, (cell.mode, f"size {cell.size}" * bool(cell.size), cell.variant)))
+            row = " ".join(
+                filter(None, (cell.mode, f"size {size_text(cell)}" * bool(cell.size), cell.variant))
+            )
             sentences.append(
                 f"{row or 'All'}: with {cell.measures.cut:,} cut by a limit, accuracy could lie from "
                 f"{percent(float(least))} to {percent(float(most))}."

@@ -1,17 +1,24 @@
 """Where and how a summary's attempts went wrong, as lines for the terminal."""
 
+from cotscope.literal import literal
 from cotscope.render.lines import Line, Piece, hanging, indent, paragraph, piece, spaced, table
 from cotscope.render.plots import bar, sparkline
 from cotscope.render.tables import wrapping_table
 from cotscope.statistics.intervals import percent
 from cotscope.statistics.measures import Measures
-from cotscope.statistics.summary import Summary
+from cotscope.statistics.summary import Cell, Summary
+from cotscope.tasks.multiply import LENGTHS
 from cotscope.wording import counted, short_model
 
 _BAR = 20
 _TOOLS = 8
 _UNEXPLAINED = {"shape": "no mechanism"}
 _SPARKLINE = 30
+
+
+def size_text(cell: Cell) -> str:
+    """As `--size` takes it, such as `3x2`."""
+    return "" if cell.size is None else literal(cell.options.get(LENGTHS, str(cell.size)))
 
 
 def curve_names(summary: Summary) -> list[str]:
@@ -142,7 +149,7 @@ def position_lines(summary: Summary, width: int) -> list[Line]:
             profile = cell.measures.errors_by_position
             unplaced += profile.unplaced if profile else 0
             if profile and any(profile.shares):
-                counts = (str(cell.size), str(profile.answers), percent(max(profile.shares)))
+                counts = (size_text(cell), str(profile.answers), percent(max(profile.shares)))
                 rows.append(
                     [
                         piece(name),

@@ -62,14 +62,17 @@ def _answer_in_columns(result: Result, work: ColumnWork | None, width: int) -> l
 
 
 def _count(counting: Counting, width: int) -> list[Line]:
-    """Each item that counts has its number beneath it."""
+    """Each item that counts has its number."""
     items = counting.items
     numbered = list(zip(items, accumulate(int(item.counts) for item in items), strict=True))
     total = numbered[-1][1] if numbered else 0
     is_one_word = all(item.text != " " for item in items)
     gap = counting.separator or " " * (len(str(total)) if is_one_word else 2 * len(items) <= width)
     lines: list[Line] = []
-    for row in _rows(numbered, len(gap), width - 2):
+    rows = list(_rows(numbered, len(gap), width - 2))
+    # Under a row of numbers, a slip's label would seem to belong to the next line.
+    is_crowded = len(rows) > 1 and any(item.slip for item in items)
+    for row in rows:
         text: list[Piece] = []
         counted: list[tuple[int, str]] = []
         slipped: list[tuple[int, str]] = []
@@ -81,7 +84,11 @@ def _count(counting: Counting, width: int) -> list[Line]:
             if item.slip and not item.slip == previous == "invented":
                 slipped.append((column, _SLIPS[item.slip]))
             previous = item.slip
-        lines += [_joined(text), *_beneath(counted, "source", width), *_beneath(slipped, "fault", width)]
+        numbers, slips = _beneath(counted, "source", width), _beneath(slipped, "fault", width)
+        if is_crowded:
+            lines = spaced(lines, [*reversed(numbers), _joined(text), *slips])
+        else:
+            lines += [_joined(text), *numbers, *slips]
     said = f'"{counting.target}" appears {total:,} times'
     return spaced(lines, paragraph(said.replace(" 1 times", " once"), width, "source"))
 

@@ -4,10 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import groupby
 
+from cotscope.analysis.workings import Counting
 from cotscope.literal import literal
 from cotscope.render.digits import OTHER_GAP, DigitDiff
-from cotscope.render.excerpt import Excerpt, FindingExcerpt
+from cotscope.render.excerpt import Excerpt, FindingExcerpt, is_unlike_copy
 from cotscope.render.lines import Line, Piece, hanging, piece, plain_text, spaced, width_of, wrap
 from cotscope.render.palette import LIGHT, Tone, outcome_label, outcome_tone
 from cotscope.render.strip import ONE_CALL
@@ -32,7 +34,9 @@ _ONE_LINE_TITLES = (TITLE, 17, 16, 15)
 """A smaller size is better than a second line of one word."""
 _LONGEST_QUESTION, _LONGEST_STEP, _LONGEST_QUOTED_FAULT = 520, 120, 600
 _SHORT_ANSWER, _AT_A_GLANCE, _SMALL_NUMBER = 20, 12, 4
-_OTHERS_TOLD = 2
+_OTHERS_TOLD = 3
+_SUMMARY = "The thinking shown is"
+_ANOTHER_FAULT = re.compile(r" The working has an? \w+ fault too\.")
 _STATED_ELSEWHERE = (
     "The tool call was forced",
     "Demo data",
@@ -48,6 +52,7 @@ _LABELS = {
 }
 _UNWRITTEN = ("right value", "step gives")
 _AS_WORKED = ("its work gives", "its answer")
+_NEITHER = "Neither value is the right answer."
 _OPERATION = re.compile(r"[\d)] [-+×*/÷] [-(\d]")
 _ADVICE = re.compile(r" --[a-z][^.]*\.")
 """What a flag would change is of no use to a reader."""
@@ -99,9 +104,9 @@ class Card:
         self._answer(sheet)
         disputes = (f"The author disputes a finding here: {each.reason}" for each in self.disputes)
         caveats = (*self.excerpt.caveats, *self.excerpt.notes)
-        notes = _ADVICE.sub(
-            "", sentences(*(each for each in caveats if not each.startswith(_STATED_ELSEWHERE)))
-        )
+        # A quotation's own label says that it is a summary. The story of the thinking has no label.
+        stated = _STATED_ELSEWHERE + (_SUMMARY,) * (not self._story)
+        notes = _ADVICE.sub("", sentences(*(each for each in caveats if not each.startswith(stated))))
         if small := sentences(self._standing(), notes, *disputes):
             sheet.skip(5)
             sheet.prose(small, SMALL + 0.5, colour=MUTED)
@@ -118,7 +123,7 @@ class Card:
 
     @property
     def _working_label(self) -> str:
-        if not (counting := counting_behind(self.result, self.finding.finding if self.finding else None)):
+        if not (counting := self._counting):
             return "Column by column"
         problem = self.result.trace.problem
         among = " in the number's true binary form" * bool(problem and problem.task == "count-bits")
@@ -161,7 +166,7 @@ class Card:
         if not question:
             return
         asks_once = diagnosis.expected is not None or not diagnosis.transfers
-        _label(sheet, "The question" if asks_once else "The user had last said")
+        _label(sheet, "The question" if asks_once else "The user's last message")
         # In the text face, `5 - -6` looks like `5 --6`.
         if re.search(r"[-+*] -[\d(]", question):
             sheet.fixed(wrap((Piece(question),), _QUOTE_COLUMNS), _QUOTE_COLUMNS)
@@ -188,15 +193,40 @@ class Card:
         strip = wrap(self.excerpt.path, _MOST_COLUMNS) if is_plain else []
         label = "The fault" + ", which became the final answer" * self._faults_the_answer
         label += " (digits are counted from the left)" * bool(_NUMBERED_DIGIT.search(self.headline))
-        drawing = spaced(self._working or self._values(excerpt), strip)
+        is_told = is_unlike_copy(finding) and f"{finding.correct}" in self.headline
+        drawing = spaced(self._working or ([] if is_told else self._values(excerpt)), strip)
         _panel(sheet, self._working_label if self._working else label, drawing)
         if self._tells_the_whole_count:
             return
         repeated = finding.consequence if self._faults_the_answer else ""
-        if said := sentences(*(each for each in excerpt.remarks if each != repeated), self._story):
+        remarks = [each for each in excerpt.remarks if each != repeated]
+        if self._own_labels == _AS_WORKED and finding.mends_answer is False:
+            # To speak of mending would vouch for the other value.
+            remarks = [_NEITHER if each == finding.consequence else each for each in remarks]
+        said = _ANOTHER_FAULT.sub("", sentences(*remarks)) if self._others else sentences(*remarks)
+        if said := sentences(said, self._unmarked, self._story):
             sheet.skip(6)
             sheet.prose(said, BODY)
         self._other_faults(sheet)
+
+    @cached_property
+    def _counting(self) -> Counting | None:
+        return counting_behind(self.result, self.finding.finding if self.finding else None)
+
+    @property
+    def _marked_total(self) -> int | None:
+        """What the slips marked in a count would make of it. None where it has no mark."""
+        items = self._counting.items if self._counting else ()
+        if not any(item.slip for item in items):
+            return None
+        invented = sum(slip == "invented" for slip, _ in groupby(item.slip for item in items))
+        return sum(item.counts and not item.slip for item in items) + invented
+
+    @property
+    def _unmarked(self) -> str:
+        total, diagnosis = self._marked_total, self.result.diagnosis
+        is_short = total is not None and diagnosis.outcome == "wrong" and str(total) != diagnosis.answer
+        return "The marks alone do not add up to the model's answer." * is_short
 
     @property
     def _story(self) -> str:
@@ -207,7 +237,7 @@ class Card:
     @property
     def _tells_the_whole_count(self) -> bool:
         """The misses that are marked make up all of the error, so no sentence need list them."""
-        counting = counting_behind(self.result, self.finding.finding) if self.finding else None
+        counting = self._counting
         if not counting or self.result.trace.intervention:
             return False
         kept = sum(item.counts and not item.slip for item in counting.items)
@@ -246,7 +276,7 @@ class Card:
         """Every pair on a card has the same, so that digits line up from one to the next."""
         guess = self.excerpt.explanation
         diffs = (self.finding.diff if self.finding else None, guess.diff if guess else None)
-        pairs = [each for each in (*diffs, self.excerpt.answer) if each]
+        pairs = [each for each in (*diffs, self._second_copy, self.excerpt.answer) if each]
         labels = [label for each in pairs for label in (each.correct_label, each.written_label)]
         labels += self._own_labels
         return max((len(_LABELS.get(label, label)) for label in labels), default=len("the step"))
@@ -263,19 +293,40 @@ class Card:
             for line in diff.lines(_MOST_COLUMNS)
         ]
 
-    def _other_faults(self, sheet: Sheet) -> None:
-        """Without them, the answer would look like a misprint. "This output" means nothing unless quoted."""
-        others = [
+    @property
+    def _others(self) -> list[FindingExcerpt]:
+        """Uncorrected faults. "This output" means nothing unless quoted."""
+        return [
             each
             for each in self.excerpt.findings
             if each is not self.finding and not each.finding.corrected and each.kind != "invented-result"
         ]
+
+    def _other_faults(self, sheet: Sheet) -> None:
+        """Without them, the answer would look like a misprint. A count's slips are in its drawing."""
+        others = self._others if self._marked_total is None else []
         if not others:
             return
         some = f"{_OTHERS_TOLD} of its {len(others):,} other faults"
         _label(sheet, some if len(others) > _OTHERS_TOLD else "Its other fault" + "s" * (len(others) > 1))
         for each in others[:_OTHERS_TOLD]:
             sheet.prose(f"{capitalised(each.sentence)}.", LABEL + 0.5)
+        if copy := self._second_copy:
+            sheet.skip(3)
+            lines = self._lines(copy)
+            sheet.panel(lines, max(_FEWEST_COLUMNS, *map(width_of, lines)))
+
+    @property
+    def _second_copy(self) -> DigitDiff | None:
+        """The only other fault, where it miscopied a long value into the answer."""
+        other = self._others[0] if self.finding and len(self._others) == 1 else None
+        if not (other and other.kind == "miscopy" and other.finding.stage == "answer" and other.diff):
+            return None
+        return (
+            other.diff
+            if other.diff.marks and _AT_A_GLANCE < len(other.diff.written) <= _MOST_COLUMNS
+            else None
+        )
 
     def _bare(self, sheet: Sheet) -> None:
         guess, right = self.excerpt.explanation, given_up(self.result.diagnosis)

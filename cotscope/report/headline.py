@@ -1,16 +1,19 @@
 """What a failure is called: the fault, or else what the model answered."""
 
+import re
 from collections.abc import Collection
 
 from cotscope.finding import Attempt, Diagnosis
 from cotscope.literal import literal
-from cotscope.render.excerpt import Excerpt, FindingExcerpt
+from cotscope.render.excerpt import Excerpt, FindingExcerpt, is_unlike_copy
 from cotscope.render.workings import counting_behind
 from cotscope.report.latex import plain_maths
 from cotscope.report.names import capitalised
 from cotscope.result import Result
 
 _LONGEST_QUOTED = 24
+_PLACES = re.compile(r", at \d+ places in the count$")
+"""A card quotes and marks the first of them alone."""
 _KINDS = {
     "arithmetic": "Arithmetic slip",
     "sign": "Sign slip",
@@ -77,9 +80,10 @@ def given_up(diagnosis: Diagnosis) -> Attempt | None:
 def _fault(finding: FindingExcerpt) -> str:
     if finding.kind == "invented-value" and (value := finding.finding.written):
         return f"Invented value: the model used {literal(value)}, which nothing in the conversation gave it"
-    if finding.sentence.startswith(f"the {finding.kind} "):
+    if finding.sentence.startswith(f"the {finding.kind} ") or is_unlike_copy(finding.finding):
         return capitalised(finding.sentence)
-    return f"{_KINDS.get(finding.kind) or capitalised(finding.kind.replace('-', ' '))}: {finding.sentence}"
+    kind = _KINDS.get(finding.kind) or capitalised(finding.kind.replace("-", " "))
+    return f"{kind}: {_PLACES.sub('', finding.sentence)}"
 
 
 def _misses(result: Result, finding: FindingExcerpt) -> str:

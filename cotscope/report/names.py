@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from cotscope.errors import UsageError, unknown_name
 from cotscope.literal import literal
 from cotscope.tasks import PRESETS, TASKS
+from cotscope.tasks.multiply import LENGTHS
 from cotscope.wording import counted, short_model
 
 _DOING = {
@@ -78,8 +79,12 @@ class Names:
         return cls(names | renamed, renamed)
 
     def among(self, models: Iterable[str | None]) -> "Names":
-        """For a figure of these models alone, which need not be told from those that it leaves out."""
-        return Names({**Names.of([*filter(None, set(models))]).models, **self.renamed}, self.renamed)
+        """For a figure of these models alone, which need not be told from those that it leaves out.
+
+        Two local models of one name are different weights, so theirs stay apart.
+        """
+        local = {model: name for model, name in self.models.items() if model.startswith("local/")}
+        return Names({**Names.of([*filter(None, set(models))]).models, **local, **self.renamed}, self.renamed)
 
     def model(self, model: str | None) -> str:
         return self.models.get(model or "") or short_model(model)
@@ -112,8 +117,10 @@ def size_title(task: str | None) -> str:
     return f"{capitalised(unit)} {where}" if unit else "Size of the problem"
 
 
-def sized(task: str | None, size: int) -> str:
+def sized(task: str | None, size: int, options: Mapping[str, str] | None = None) -> str:
     unit = size_unit(task)
+    if options and LENGTHS in options:
+        return f"{literal(options[LENGTHS]).replace('x', ' by ')} digits"
     return f"{size:,} {unit.removesuffix('s') if size == 1 else unit}" if unit else f"size {size:,}"
 
 

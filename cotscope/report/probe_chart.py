@@ -8,6 +8,7 @@ from textwrap import fill
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patheffects import withStroke
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
 from cotscope.errors import CotscopeError
@@ -15,7 +16,7 @@ from cotscope.literal import literal
 from cotscope.panels import Bars, Grid, Lines, Measurement, Panel, Scatter, Strip
 from cotscope.render.lines import plain_text
 from cotscope.render.probe import strip_lines
-from cotscope.report.style import COLOURS, GREY, MARKERS, house_style, new_figure, save_figure
+from cotscope.report.style import COLOURS, GREY, GROUND, MARKERS, WIDTH, house_style, new_figure, save_figure
 
 _STRIP_COLUMNS = 92
 _STRIP_POINTS = 8.5
@@ -23,6 +24,8 @@ _TITLE_COLUMNS = 78
 _MOST_MARKERS = 20
 _TALLEST = 40
 _WIDEST = 4
+_SCATTER_WIDTH, _SCATTER_HEIGHT = 0.65 * WIDTH * 72, 95
+"""The least points that the marks of a row span. The layout is not yet known when they are placed."""
 _DASHES = ("--", ":", "-.")
 
 
@@ -103,7 +106,7 @@ def _draw_row(figure: Figure, all_axes: list[Axes], row: list[tuple[str, Panel]]
         elif isinstance(panel, Grid):
             _draw_grid(axes, panel, peak)
         elif isinstance(panel, Scatter):
-            _draw_scatter(axes, panel)
+            _draw_scatter(axes, panel, len(row))
         else:
             _draw_strip(axes, panel)
         if axes is not all_axes[0] and (isinstance(panel, Lines) or _labels(panel) == _labels(row[0][1])):
@@ -140,10 +143,20 @@ def _draw_grid(axes: Axes, panel: Grid, peak: float) -> None:
     axes.set(xlabel=literal(panel.x_label), ylabel=literal(panel.y_label))
 
 
-def _draw_scatter(axes: Axes, panel: Scatter) -> None:
+def _draw_scatter(axes: Axes, panel: Scatter, across: int) -> None:
+    """A mark whose text would touch another's is a dot."""
     size = 11 if len(panel.marks) <= _MOST_MARKERS else 6
+    xs, ys = [mark.x for mark in panel.marks], [mark.y for mark in panel.marks]
+    longest = max((len(mark.text) for mark in panel.marks), default=0)
+    wide = (max(xs, default=0) - min(xs, default=0)) * 0.6 * size * longest * across / _SCATTER_WIDTH
+    tall = (max(ys, default=0) - min(ys, default=0)) * size / _SCATTER_HEIGHT
+    named: list[tuple[float, float]] = []
     for mark in panel.marks:
         colour = colormaps["tab10"](mark.group)
+        if any(abs(mark.x - x) <= wide and abs(mark.y - y) <= tall for x, y in named):
+            axes.scatter(mark.x, mark.y, s=size, color=colour, alpha=0.45, linewidths=0)
+            continue
+        named.append((mark.x, mark.y))
         axes.text(
             mark.x,
             mark.y,
@@ -153,6 +166,7 @@ def _draw_scatter(axes: Axes, panel: Scatter) -> None:
             ha="center",
             va="center",
             in_layout=False,
+            path_effects=[withStroke(linewidth=1.5, foreground=GROUND)],
         )
     axes.update_datalim([(mark.x, mark.y) for mark in panel.marks])
     axes.margins(0.08)

@@ -82,8 +82,9 @@ def summary_facts(
 def trace_brief(evidence: Evidence, result: Result) -> tuple[str, ...]:
     """A line or two for the foot of an image. What was not recorded is passed over."""
     trace, frequency = result.trace, evidence.frequency(result).same_outcome
-    task, size = (trace.problem.task, trace.problem.size) if trace.problem else (None, None)
-    alike = f"problems of this size ({sized(task, size)})" if size else "such problems"
+    problem = trace.problem
+    size = problem and problem.size and sized(problem.task, problem.size, problem.options)
+    alike = f"problems of this size ({size})" if size else "such problems"
     often = (
         f"In this data, {frequency.count:,} of the model's {frequency.total:,} replies to {alike} "
         f"{'was' if frequency.count == 1 else 'were'} {result.diagnosis.outcome}."

@@ -6,6 +6,7 @@ from itertools import accumulate
 
 from cotscope.analysis.workings import counting_of
 from cotscope.finding import Finding
+from cotscope.render.excerpt import is_unlike_copy
 from cotscope.render.lines import Line, Piece, plain_text
 from cotscope.render.palette import Tone
 from cotscope.render.transcript import marked_text, wrong_digits
@@ -51,9 +52,10 @@ def quotation(
         plain[0] = (Piece("… ", "muted"), *plain[0])
     if plain and text[end:].partition("\n")[0].strip():
         plain[-1] = (*plain[-1], Piece(" …", "muted"))
-    return _speaker(result, span, is_part or bool(when)) + when + f" ({'; '.join(remarks)})" * bool(
-        remarks
-    ), plain
+    speaker = _speaker(result, span, is_part or bool(when))
+    if finding and finding.rule == "tool-result-misreported" and "[output]" in plain_text(plain).split("\n"):
+        speaker = "The program's output, and what the model wrote"
+    return speaker + when + f" ({'; '.join(remarks)})" * bool(remarks), plain
 
 
 def _speaker(result: Result, span: Span, is_part: bool) -> str:
@@ -70,14 +72,19 @@ def _speaker(result: Result, span: Span, is_part: bool) -> str:
     if message.role != "assistant":
         return "The user wrote" if message.role == "user" else "The system prompt"
     if span.field == "reasoning" or "</think>" in message.content[span.end :]:
-        return "The model's thinking"
+        return (
+            "The provider's summary of the model's thinking"
+            if message.reasoning_kind == "summary"
+            else "The model's thinking"
+        )
     is_all = not (is_part or message.reasoning or result.diagnosis.tool_path)
     return "The model's whole reply" if is_all else "The model wrote"
 
 
 def _marks(result: Result, finding: Finding) -> list[tuple[Span, Tone]]:
     marks: list[tuple[Span, Tone]] = []
-    marks += [(finding.source, "source")] if finding.source and finding.kind == "miscopy" else []
+    is_copied = finding.kind == "miscopy" and not is_unlike_copy(finding)
+    marks += [(finding.source, "source")] if finding.source and is_copied else []
     digits = list(wrong_digits(result.trace.text(finding.span), finding))
     # What follows something left out is innocent, and so is the rest of a number with a wrong digit.
     skipped = finding.kind == "omission" and not (finding.written or "").isdecimal()

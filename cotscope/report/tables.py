@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from cotscope.literal import literal
+from cotscope.render.stats_errors import size_text
 from cotscope.report.charts.subjects import Arm, arms_of, by_model
 from cotscope.report.comparisons import condition_of, difference_text, side_name
 from cotscope.report.names import Names, capitalised, task_title
@@ -73,7 +74,7 @@ def _counts(cell: Cell) -> dict[str, str]:
     others = (item for item in cell.measures.outcomes.most_common() if item[0] not in ("correct", "wrong"))
     return {
         "Mode": cell.mode or "",
-        "Size": f"{cell.size:,}" if cell.size else "",
+        "Size": size_text(cell),
         "Right": f"{rate.count:,} of {rate.total:,}{repeats}",
         "Accuracy (95% interval)": f"{percent(rate.share)} ({rate.interval_text})" if rate.total else "",
         "Other outcomes": ", ".join(f"{count:,} {outcome}" for outcome, count in others),

@@ -323,3 +323,49 @@ def test_a_count_that_is_too_high_is_not_headed_by_its_misses(cli, store):
     store.add(asked(question, reply, "6"))
     text, _ = card(cli)
     assert "counted wrongly" in text and "the model missed" not in text
+
+
+def test_two_slips_are_not_merged_into_one_that_never_happened(store):
+    trace = tool_trace("8" * 30, "8" * 18 + "9" + "8" * 11, "1" + "0" * 29)
+    given = "9" + "8" * 28
+    trace = replace(trace, messages=(*trace.messages[:-1], Message("assistant", f"Answer: {given}")))
+    text = words_with(store, Result.of(trace))
+    assert "9 became 8" in text and "tool result  9" in text and "the 9 lost" not in text
+
+
+def test_a_fraction_is_put_right_over_the_models_own_denominator(cli, store):
+    store.add(asked("What is the chance?", "8/21 = 24/693\n2/3 = 42/693\nAnswer: 66/693", "22/21"))
+    text, _ = card(cli, "--kind", "arithmetic")
+    assert "should be 264/693 model wrote 24/693" in text and "later fault" not in text
+
+
+@pytest.mark.parametrize(
+    ("reasoning", "reply", "label"),
+    [
+        ("12 * 4 = 58", "Answer: 58", "The provider's summary of the model's thinking"),
+        ("Let me see.", "12 * 4 = 58\nAnswer: 58", "The model wrote"),
+    ],
+)
+def test_a_summary_of_thinking_is_labelled_where_it_is_quoted(store, reasoning, reply, label):
+    turn = Message("assistant", reply, reasoning=reasoning, reasoning_kind="summary")
+    result = Result.of(Trace("t1", (Message("user", "How many?"), turn), "48"))
+    span = Span(1, "reasoning" if "58" in reasoning else "content", 9, 11)
+    assert quotation(result, span)[0].startswith(label)
+    assert "The thinking shown" not in words_with(store, result)
+
+
+@pytest.mark.parametrize("printed", ["1.3333333333333321", "375"])
+def test_unlike_values_are_not_compared_digit_by_digit(cli, store, printed):
+    reply = f"```python\nprint(x)\n```\n```output\n{printed}\n```\nThe rope is $\\boxed{{18}}$ centimeters."
+    store.add(asked("How long is the rope?", reply, "20"))
+    text, _ = card(cli, "--kind", "miscopy")
+    assert "The program's output, and" in text and "Neither value is the right answer." in text
+    assert not [part for part in ("Miscopy:", "^", "mended") if part in text]
+
+
+def test_a_long_count_has_its_numbers_above_and_its_slips_below(store):
+    question = 'How many times does the letter "r" appear in "red cart dog berry"?'
+    result = asked(question, "red: 1\ncart: 0\ndog: 0\nberry: 2\nTotal: 1 + 0 + 0 + 2 = 5\nAnswer: 5", "4")
+    lines = plain_text(working_lines(result, result.diagnosis.findings[0], 18)).split("\n")
+    assert lines[:6] == ["1     2", "red cart dog", "      ^ missed", "", "   4", "  3"]
+    assert "The marks alone do not add up" in words_with(store, result)

@@ -1,12 +1,15 @@
 """A chart by digit accounts for every answer, and no model looks better for one that it cannot draw."""
 
+from dataclasses import replace
 from itertools import count
 
 import pytest
 from matplotlib.text import Text
 
 from cotscope.finding import Diagnosis
-from cotscope.report.charts import CHARTS, frames
+from cotscope.render.lines import plain_text
+from cotscope.render.stats import stats_lines
+from cotscope.report.charts import CHARTS
 from cotscope.report.evidence import Evidence
 from cotscope.report.footer import Footer
 from cotscope.result import Result
@@ -29,17 +32,13 @@ def answered(model, *pairs, size=4):
 
 
 @pytest.fixture
-def drawn(store, monkeypatch):
+def drawn(store):
     def draw(name, *results):
-        hatched = []
-        monkeypatch.setattr(frames, "hatch", lambda _, frame: hatched.append(frame))
         store.add(*results)
-        chart = next(CHARTS[name].make(Evidence(store, Filter())))
-        return (
-            chart,
-            [each.get_text() for each in chart.sheet(Footer([], [])).figure().findobj(Text)],
-            hatched,
-        )
+        chart = next(CHARTS[name].make(Evidence(store, Filter())), None)
+        return chart, chart and [
+            each.get_text() for each in chart.sheet(Footer([], [])).figure().findobj(Text)
+        ]
 
     return draw
 
@@ -48,36 +47,58 @@ def drawn(store, monkeypatch):
 @pytest.mark.parametrize("undrawable", [DECIMAL, NEGATIVE, UNLIKE])
 def test_wrong_answers_that_are_left_out_are_told_model_by_model(drawn, name, undrawable):
     models = {
-        "clean": [RIGHT] * 4,
-        "hidden": [RIGHT] * 3 + [undrawable],
-        "absent": [undrawable] * 2,
-        "better": [RIGHT] * 3 + [DIGIT],
-        "worse": [RIGHT, DIGIT, DIGIT, undrawable],
+        "clean": [RIGHT] * 12,
+        "hidden": [RIGHT] * 11 + [undrawable],
+        "thin": [DIGIT] * 4,
+        "better": [RIGHT] * 11 + [DIGIT],
+        "worse": [RIGHT] * 9 + [DIGIT, DIGIT, undrawable],
     }
+    more = 5 * (name == "grid")
     results = [each for model, pairs in models.items() for each in answered(model, *pairs)]
-    results += [each for model in models for each in answered(model, RIGHT, size=2)] * (name == "grid")
-    chart, texts, _ = drawn(name, *results)
-    more = name == "grid"
+    results += [each for model in models for each in answered(model, *[RIGHT] * more, size=2)]
+    chart, texts = drawn(name, *results)
     at = texts.index("worse")
-    assert texts[at + 1 : at + 4] == [f"3 of {4 + more} answers wrong", "1 left out (1 wrong)", "better"]
-    assert (
-        texts[texts.index("Always right" + ", on problems of up to 4 digits" * more) + 1]
-        == f"clean ({4 + more} answers)"
+    assert [*filter(None, texts[at + 1 :])][:3] == [
+        f"3 of {12 + more} answers wrong",
+        f"digits compared in {11 + more}",
+        "better",
+    ]
+    clean = texts.index("No wrong answers" + ", on problems of up to 4 digits" * bool(more))
+    assert texts[clean + 1] == f"clean ({12 + more} answers)"
+    assert texts[texts.index("Too few answers to compare by digit") + 1] == (
+        f"hidden ({11 + more} of {12 + more} right), thin ({more} of {4 + more} right)"
     )
-    assert texts[texts.index("Made mistakes, but none that can be drawn here") + 1] == (
-        f"hidden ({3 + more} of {4 + more} right), absent ({0 + more} of {2 + more} right)"
-    )
-    assert f"compared in {14 + 5 * more} of {len(results)} attempts. Left out: 4 " in chart.note
+    assert "Left out: 1 attempt " in chart.note
 
 
-def test_a_digit_never_wrong_has_a_zero_and_one_that_is_not_there_is_hatched(drawn):
-    results = [each for model in "ABCDE" for each in answered(model, SHORT if model == "A" else DIGIT)]
-    _, texts, hatched = drawn("positions", *results)
-    # Each of the five axes has a zero too.
-    assert [each.rstrip("%") for each in texts].count("0") == 5 + 2 + 4 * 3 and len(hatched) == 1
+@pytest.mark.parametrize(("answers", "is_drawn"), [(9, False), (10, True)])
+def test_no_chart_rests_on_a_few_answers(drawn, answers, is_drawn):
+    assert bool(drawn("positions", *answered("A", *[DIGIT] * answers, UNLIKE))[0]) == is_drawn
 
 
-@pytest.mark.parametrize(("pair", "is_hatched"), [(DECIMAL, True), (RIGHT, False)])
-def test_a_size_that_was_tried_has_a_row(drawn, pair, is_hatched):
-    _, texts, hatched = drawn("grid", *answered("A", DIGIT), *answered("A", pair, size=7))
-    assert "7" in texts and bool(hatched) == ("Left out" in texts) == is_hatched
+def test_a_digit_never_wrong_has_a_zero_and_one_that_few_answers_have_has_none(drawn):
+    _, texts = drawn("positions", *answered("A", *[SHORT] * 6, *[DIGIT] * 4), *answered("B", *[DIGIT] * 10))
+    # Each of the two axes has a zero too.
+    assert texts.count("0%") == 2 + 1 + 3 and texts.count("too few") == 1
+
+
+@pytest.mark.parametrize(
+    ("pairs", "is_blank"), [([DECIMAL] * 5, True), ([DIGIT] * 4, True), ([RIGHT] * 5, False)]
+)
+def test_a_row_with_nothing_to_draw_says_why(drawn, pairs, is_blank):
+    other = [*answered("B", *[DIGIT] * 10), *answered("B", *[RIGHT] * 5, size=2)]
+    _, texts = drawn("grid", *answered("A", *[DIGIT] * 10), *answered("A", *pairs, size=7), *other)
+    assert ("too few to draw" in texts, texts.count("not tried")) == (is_blank, 2)
+
+
+def test_products_of_two_lengths_are_labelled_with_both_and_have_no_grid_of_one_square(store, drawn):
+    problem = Problem("multiply", "q", "multiply", ("123", "45"), 3, options={"lengths": "3x2"})
+    results = [
+        replace(each, trace=replace(each.trace, problem=problem)) for each in answered("A", *[DIGIT] * 10)
+    ]
+    chart, _ = drawn("positions", *results)
+    assert "3 by 2 digits" in chart.title and "(3 by 2 digits)" in chart.subtitle
+    evidence = Evidence(store, Filter())
+    assert not list(CHARTS["grid"].make(evidence))
+    stats = plain_text(stats_lines(evidence.summary, 100))
+    assert stats.count(" 3x2 ") == 2 and "lined up at the units" in stats

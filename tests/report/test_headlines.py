@@ -4,6 +4,8 @@ from functools import partial
 from itertools import count
 
 import pytest
+from matplotlib.lines import Line2D
+from matplotlib.patches import Rectangle
 from matplotlib.text import Text
 
 from cotscope.finding import Diagnosis, Explanation, Finding, Odds
@@ -62,7 +64,16 @@ def runs(**how):
 FALLING = [runs(right=10), runs(size=9, right=1, wrong=9)]
 LEVEL = [runs(model="B", right=8, wrong=2), runs(model="B", size=9, right=6, wrong=4)]
 TOOL = [runs(mode="tool", right=10), runs(mode="tool", size=9, right=9, wrong=1)]
+ZIGZAG = [runs(right=50), runs(size=5, right=10, wrong=40), runs(size=9, right=35, wrong=15)]
 CASES = [
+    ("accuracy", ZIGZAG, "A's accuracy is uneven (20% to 100%), with no steady fall"),
+    ("accuracy", ZIGZAG + LEVEL, "For 2 models, accuracy shows no clear, steady fall as problems get longer"),
+    ("accuracy", [runs(model="local/s0/sft", right=10), runs(model="local/s1/sft", wrong=10)],
+     "Scores run from 100% (local/s0/sft) down to 0% (local/s1/sft)"),
+    ("positions", [runs(wrong=30), runs(model="B", right=9, wrong=1)],
+     "A's mistakes fall mostly on the answer's 2nd digit"),
+    ("positions", [runs(wrong=30), runs(model="B", wrong=10)],
+     "For all 2 models, mistakes fall mostly on the answer's 2nd digit"),
     ("accuracy", FALLING, "A's accuracy falls from 100% to 10% as problems get longer"),
     ("accuracy", LEVEL, "B got 70% right, with no clear fall as problems get longer"),
     ("accuracy", [runs(right=3), runs(size=9, wrong=3)],
@@ -80,7 +91,7 @@ CASES = [
      "A got 100% right on adding two numbers, but 0% on multiplying two numbers"),
     ("accuracy", [runs(right=10), runs(task="copy", right=2, wrong=8),
                   runs(model="B", task="copy", wrong=10)],
-     "None of the 2 models tested scored over 20% on copying digits"),
+     "No model shown scored over 20% on copying digits"),
     ("paired", FALLING + TOOL, "For A, using a tool did 40 points better than answering directly"),
     ("paired", [runs(right=5), runs(mode="tool", right=4, wrong=1)],
      "For A, there are too few problems to tell what beats answering directly"),
@@ -89,13 +100,16 @@ CASES = [
     ("paired", [runs(right=20), runs(model="B", right=20), runs(model="C", right=9, wrong=11)],
      "A got all of these right; 1 of 2 other models clearly did worse"),
     ("paired", [runs(right=10, wrong=10), runs(model="B", right=20), runs(model="C", right=9, wrong=11)],
-     "Of 2 other models, 1 clearly beat A and none clearly did worse"),
+     "Of 2 other models, 1 clearly beat A"),
     ("causes", [runs(wrong=6, kind="carry"), runs(wrong=3, kind="sign"), runs(wrong=1)],
-     "Wrong carry caused 60% of A's 10 wrong answers"),
+     "Wrong carry caused 6 of A's 10 wrong answers"),
     ("causes", [runs(wrong=3, kind="carry"), runs(wrong=3, kind="sign")],
      "No one mistake leads among 6 wrong answers by A"),
     ("causes", [runs(wrong=2, kind="carry"), runs(wrong=8)],
-     "Only 2 of 10 wrong answers by A show steps to check, and a cause was found in 2"),
+     "Only 2 of 10 wrong answers by A show steps to check; wrong carry caused all of those"),
+    ("causes", [runs(wrong=2, kind="carry"), runs(wrong=1, kind="sign"), runs(model="B", wrong=8),
+                runs(model="C", right=3)],
+     "Only 3 of 11 wrong answers by 2 models show steps to check; wrong carry caused 2 of those"),
     ("causes", [runs(wrong=8)], "None of 8 wrong answers by A shows a step to check"),
     ("causes", [runs(wrong=2, kind="carry"), runs(wrong=8, steps=1)],
      "A cause was found for only 2 of 10 wrong answers by A"),
@@ -115,7 +129,7 @@ CASES = [
     ("slips", [runs(wrong=10, slip="carry"), runs(model="B", wrong=10, slip="carry"),
                runs(model="C", task="multiply", wrong=10, slip="shape")],
      "For all 2 models, wrong answers look like getting a carry wrong clearly more often than by chance"),
-    ("positions", [runs(right=5, wrong=3)],
+    ("positions", [runs(right=7, wrong=3)],
      "On problems of 2 digits, A's mistakes peak at the answer's 2nd digit, "
      "but that could be chance"),
 ]  # fmt: skip
@@ -138,10 +152,7 @@ def test_a_headline(store, name, attempts, title):
     ],
 )
 def test_where_errors_lie(shares, answers, said):
-    assert (
-        where_errors_lie([Profile(shares, answers, 0, (answers,) * len(shares))], "A")
-        == f"A's mistakes {said}"
-    )
+    assert where_errors_lie([Profile(shares, answers, 0, (answers,) * len(shares))]) == said
 
 
 def test_each_answers_digits_are_counted_from_its_own_first():
@@ -158,7 +169,7 @@ def test_answers_of_many_lengths_have_no_last_digits_to_speak_of():
         places.add_wrong(expected, answer, None, by_place_value=True)
     found = profile([places], from_left=True)
     assert (found.shares, found.reach) == ((1, 1, 0, 0), (31, 31, 11, 11))
-    assert where_errors_lie([found], "A") == ""
+    assert where_errors_lie([found]) == ""
 
 
 def test_a_line_that_stops_early_is_named_where_it_stops(store):
@@ -201,6 +212,25 @@ def test_causes_are_counts_and_a_model_with_no_steps_has_a_line_and_no_panel(sto
 def test_a_level_line_says_how_high_it_is(store):
     store.add(*(result for each in FALLING + LEVEL for result in each()))
     assert "70% right, no clear fall" in texts_of(chart_of(store, "accuracy"))
+
+
+def test_a_line_of_a_few_answers_is_a_score_and_a_dot_of_a_few_is_hollow(store):
+    thin = [runs(model="B", right=2), runs(model="B", size=9, wrong=1)]
+    other = [runs(model="C", mode=None, right=10), runs(model="C", mode=None, size=9, right=3)]
+    store.add(*(result for each in FALLING + thin + other for result in each()))
+    chart = chart_of(store, "accuracy")
+    texts = set(texts_of(chart))
+    assert {"A · answer only", "C", "13 of 13 right", "B (2 of 3 right)"} <= texts
+    assert not {"B", "mode unknown"} & texts and "coincide" not in chart.note
+    dots = chart.sheet(Footer([], [])).figure().findobj(Line2D)
+    assert sum(dot.get_marker() != "None" and dot.get_mfc() != dot.get_color() for dot in dots) == 1
+
+
+def test_causes_share_one_scale_of_counts(store):
+    store.add(*constructed(wrong=4, kind="carry"), *constructed("B", wrong=12, kind="carry"))
+    boxes = chart_of(store, "causes").sheet(Footer([], [])).figure().artists
+    four, *_, twelve = sorted(each.get_width() for each in boxes if isinstance(each, Rectangle))
+    assert twelve == pytest.approx(3 * four)
 
 
 def test_ordinals():

@@ -14,7 +14,7 @@ from matplotlib.textpath import text_to_path
 
 from cotscope.finding import Attempt, Diagnosis, Explanation, Finding, Odds
 from cotscope.measurement import CurvePoint, Measurement, Share, Side
-from cotscope.panels import Bars
+from cotscope.panels import Bars, Mark, Scatter
 from cotscope.panels import Measurement as Probed
 from cotscope.report.charts import CHARTS
 from cotscope.report.charts.answers import answers_chart
@@ -24,6 +24,7 @@ from cotscope.report.evidence import Evidence
 from cotscope.report.exhibit import exhibit_of
 from cotscope.report.footer import Footer
 from cotscope.report.names import Names
+from cotscope.report.probe_chart import measurement_figure
 from cotscope.report.provenance import trace_brief
 from cotscope.report.sheet import Sheet
 from cotscope.report.style import house_style
@@ -44,8 +45,8 @@ FOOTER = Footer(["Source: constructed traces."], [])
 def attempts():
     """Constructed diagnoses. The first model is never wrong, and the others get worse with size."""
     draw = Random(0)
-    for task, size, index in product(("add", "multiply"), (3, 6, 12), range(3)):
-        operands = [str(draw.randrange(10 ** (n - 1), 10**n)) for n in (size, (3, 6, 12)[index])]
+    for task, size, index in product(("add", "multiply"), (3, 6, 12), range(10)):
+        operands = [str(draw.randrange(10 ** (n - 1), 10**n)) for n in (size, (3, 6, 12)[index % 3])]
         operands.sort(key=len, reverse=True)
         a, b = map(int, operands)
         truth = str(a + b if task == "add" else a * b)
@@ -182,7 +183,7 @@ def test_the_data_goes_beside_a_chart(cli, grid):
     assert "Tiny got 100% of products right" in image["alt"]
     rows = list(csv.DictReader(Path(data["path"]).read_text().splitlines()))
     assert {(row["first_digits"], row["second_digits"]) for row in rows} >= {("12", "3"), ("6", "6")}
-    assert sum(int(row["count"]) for row in rows) == sum(int(row["of"]) for row in rows) == 9
+    assert sum(int(row["count"]) for row in rows) == sum(int(row["of"]) for row in rows) == 30
 
 
 @pytest.mark.parametrize(
@@ -269,3 +270,17 @@ def test_a_database_of_probes_alone_makes_a_page(cli, store):
         assert cli("report", "-o", name).returncode == 0
         assert "It looks at the first." in Path(name).read_text("utf-8")
     assert Path("out-probe-1.png").exists()
+
+
+@pytest.mark.parametrize("models", [1, 3])
+def test_a_scatter_has_every_mark_and_no_text_on_another(models):
+    draw = Random(0)
+    marks = tuple(Mark(draw.gauss(0, 1), draw.gauss(0, 1), f"{at:02}", at // 10) for at in range(100))
+    measured = Probed("minkowski", {}, (), (Scatter("Head 1", marks),), ("A sum.",), "", "")
+    with house_style():
+        figure = measurement_figure({f"local/m{at}": measured for at in range(models)})
+        figure.draw_without_rendering()
+        for axes in figure.axes:
+            boxes = [text.get_window_extent() for text in axes.texts]
+            assert len(boxes) > 10 and len(boxes) + len(axes.collections) == len(marks)
+            assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))

@@ -19,7 +19,7 @@ from cotscope.report.sheet import Sheet
 from cotscope.result import Result
 from cotscope.store import Annotation, Dispute, Filter
 from cotscope.trace import Intervention, Settings, Span
-from tests.report.conftest import COMMAND
+from tests.report.conftest import COMMAND, sweep
 from tests.support.traces import FIRST, FIRST_MISCOPIED, reply_trace, tool_trace
 
 MARKUP = "<script>alert(1)</script> ``` | $\\frac{$ ![x](y) {{ 7*7 }} --> \x1b[31m \uffff 漢\n# heading\n````"
@@ -51,12 +51,13 @@ def test_a_failure_carries_its_provenance(cli, swept, name):
 
 @pytest.mark.parametrize("chart", [name for name in CHARTS if name not in ("answers", "bisect", "slips")])
 def test_a_chart_carries_its_provenance_and_the_traces_it_counts(cli, swept, chart):
+    swept.add(*(Result.of(trace) for trace in sweep(problems=10) if trace.problem.index >= 4))
     assert cli("report", "--chart", chart, "--outcome", "wrong", "-o", "out.svg", "--jsonl").returncode == 0
     for fact in ("openai/test", "2026-01-02", "temperature 0.25", "seed 7", "forced", "{question}", COMMAND):
         assert fact in words("out.svg")
     assert "Example What is" in words("out.svg")
     assert "a.db" not in words("out.svg")
-    assert len(cli("check", "out.jsonl", "--json").stdout.splitlines()) == 16
+    assert len(cli("check", "out.jsonl", "--json").stdout.splitlines()) == 40
 
 
 @pytest.mark.parametrize("picked", [(), ("--outcome", "wrong"), ("--kind", "miscopy"), ("tool-8-0",)])

@@ -27,9 +27,13 @@ CHARTS = {
     "causes": Maker(causes_charts, "wrong answers"),
     "slips": Maker(slips_charts, "wrong answers with no faulty step that one slip would give exactly"),
     "grid": Maker(
-        grid_charts, "products of unequal lengths, or wrong answers of several digits at two sizes"
+        grid_charts,
+        "products of several unequal lengths, or a model's ten answers of several digits over two sizes, "
+        "some of them wrong",
     ),
-    "positions": Maker(positions_charts, "wrong answers of several digits, from a task with a size"),
+    "positions": Maker(
+        positions_charts, "a model's ten answers of several digits at one size, some of them wrong"
+    ),
     "answers": Maker(answers_charts, "a trace that reached an answer at least twice"),
     "bisect": Maker(bisect_charts, "a trace that `cotscope bisect` was run on"),
 }

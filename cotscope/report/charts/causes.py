@@ -12,7 +12,6 @@ from cotscope.report.evidence import Evidence
 from cotscope.report.names import Names, capitalised, sentences
 from cotscope.report.sheet import SMALL, Sheet
 from cotscope.report.style import GREY, INK, RULE, VERMILION
-from cotscope.statistics.intervals import percent
 from cotscope.statistics.measures import Measures
 from cotscope.statistics.summary import Cell, grouped, pooled
 from cotscope.wording import counted
@@ -61,19 +60,18 @@ def causes_charts(evidence: Evidence) -> Iterator[Chart]:
     names = evidence.names.among(cell.model for cell in shown)
     groups = _groups(shown, names)
     panels = {title: causes_of(pooled(same)) for title, same in groups.items()}
-    title, leading = _title(shown, subjects.who(shown, names))
+    models = grouped(shown, lambda cell: cell.model).values()
+    failing = [cell for own in models if pooled(own).failures for cell in own]
+    title, leading = _title(shown, subjects.who(failing, names))
     # Those that bear the title out come first.
     panels = dict(sorted(panels.items(), key=lambda each: _standing(each[1], leading)))
     failure = "failed attempt" if pooled(shown).looped else "wrong answer"
-    tasks = {frozenset(cell.task for cell in own) for own in grouped(shown, lambda cell: cell.model).values()}
+    tasks = {frozenset(cell.task for cell in own) for own in models}
     total = causes_of(pooled(shown))
     yield Chart(
         "causes",
         title,
-        subjects.described(
-            f"{'number' if len(panels) > 1 else 'share'} of {failure}s that began with each kind of mistake",
-            shown,
-        ),
+        subjects.described(f"number of {failure}s that began with each kind of mistake", shown),
         sentences(
             "The cause is the first uncorrected mistake in the written steps that led to the answer.",
             '"Cause not found": no step could be proved to blame.' * (None in total),
@@ -156,18 +154,18 @@ def _title(cells: Sequence[Cell], who: str) -> tuple[str, str | None]:
         return f"None of {failures} by {who} shows a step to check", None
     if 2 * worked < total.total():
         said = f"Only {worked:,} of {failures} by {who} {'shows' if worked == 1 else 'show'} steps to check"
-        return f"{said}, and a cause was found in {f'{found:,}' if found else 'none'}", None
+        kind = commonest(total)
+        count = total[kind] if kind else found
+        some = f"{count:,} of those" if 0 < count < worked else "all of those" if count else "none of those"
+        some = ("it" if count else "none") if worked == 1 else some
+        return f"{said}; {f'{cause_name(kind)} caused' if kind else 'a cause was found for'} {some}", None
     if 2 * found < total.total():
         return (
             f"A cause was found for {f'only {found:,}' if found else 'none'} of {failures} by {who}",
             None,
         )
-    if len(models) == 1 and (kind := commonest(total)):
-        share = percent(total[kind] / total.total())
-        return (
-            f"{capitalised(cause_name(kind))} caused {share} of {who}'s {failures}",
-            kind,
-        )
+    if not who.endswith(" models") and (kind := commonest(total)):
+        return f"{capitalised(cause_name(kind))} caused {total[kind]:,} of {who}'s {failures}", kind
     checked = [*filter(_has_steps, (causes_of(pooled(own)) for own in models.values()))]
     leaders = _Causes(map(commonest, checked))
     if len(models) > 1 and (kind := commonest(leaders)):
@@ -184,7 +182,7 @@ def _draw_one(causes: _Causes, sheet: Sheet) -> None:
     rows = [*_located(causes), *_unknown(causes)]
     heads = [Heading(capitalised(cause_name(kind))) for kind, _ in rows]
     for cell, (kind, count) in zip(cells_of(sheet, heads, [Heading("")], ()).values(), rows, strict=True):
-        share_bar(sheet, cell, count / causes.total(), GREY if kind in _UNKNOWN else VERMILION)
+        share_bar(sheet, cell, count / causes.total(), GREY if kind in _UNKNOWN else VERMILION, f"{count:,}")
 
 
 def _rows(causes: _Causes) -> list[tuple[str, str | None, int]]:
@@ -200,6 +198,7 @@ def _rows(causes: _Causes) -> list[tuple[str, str | None, int]]:
 def _draw_panels(panels: Mapping[str, _Causes], leading: str | None, failure: str, sheet: Sheet) -> None:
     titles = [title for title, causes in panels.items() if _has_steps(causes)]
     columns = frames.columns_for(sheet, len(titles), 130)
+    most = max((count for title in titles for *_, count in _rows(panels[title])), default=1)
     for start in range(0, len(titles), columns):
         band = [panels[title] for title in titles[start : start + columns]]
         details = [counted(causes.total(), failure) for causes in band]
@@ -209,7 +208,7 @@ def _draw_panels(panels: Mapping[str, _Causes], leading: str | None, failure: st
         )
         for frame, causes in zip(made, band, strict=True):
             for at, (name, kind, count) in enumerate(_rows(causes)):
-                top, share = frame.top + at * _ROW, count / causes.total()
+                top, share = frame.top + at * _ROW, count / most
                 strong = kind is not None and kind == leading == commonest(causes)
                 sheet.box((frame.left, top), frame.width, _ROW - 1.5, RULE, 0.25)
                 ink = (GREY, 0.3) if kind in _UNKNOWN else (VERMILION, 0.6 if strong else 0.25)

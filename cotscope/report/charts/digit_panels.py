@@ -1,26 +1,29 @@
 """Which answers a chart by digit draws. One that it leaves out must never make a model look better."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cotscope.report.charts import frames, subjects
 from cotscope.report.names import Names, sentences, sized
 from cotscope.report.sheet import Sheet
+from cotscope.statistics.places import Profile
 from cotscope.statistics.summary import Cell, pooled
 from cotscope.wording import counted
+
+FEWEST_FOR_A_DIGIT = 5
 
 
 @dataclass(frozen=True, slots=True)
 class DigitPanels:
     every: dict[str, list[Cell]]
     drawn: dict[str, list[Cell]]
-    """Those with a wrong digit to show, the least accurate first."""
+    """Those with a wrong digit to show among enough answers, the least accurate first."""
 
     @classmethod
     def of(cls, cells: Sequence[Cell], names: Names) -> "DigitPanels":
         every = subjects.panels_of(cells, names)
         ranked = sorted(every.items(), key=lambda each: pooled(each[1]).accuracy.share)
-        return cls(every, {title: same for title, same in ranked if has_errors(same)})
+        return cls(every, {title: same for title, same in ranked if can_be_drawn(same)})
 
     @property
     def cells(self) -> list[Cell]:
@@ -40,12 +43,10 @@ class DigitPanels:
         largest = sized(self.cells[0].task, max(sizes, default=0))
         reach = f", on problems of up to {largest}" * (len({cell.size for cell in self.cells}) > 1)
         return {
-            "Made mistakes, but none that can be drawn here": [
-                f"{title} ({rate.count:,} of {rate.total:,} right)"
-                for title, rate in rates.items()
-                if rate.share < 1
+            "Too few answers to compare by digit": [
+                subjects.score(title, rate) for title, rate in rates.items() if rate.share < 1
             ],
-            f"Always right{reach}": [
+            f"No wrong answers{reach}": [
                 f"{title} ({counted(rate.total, 'answer')})"
                 for title, rate in rates.items()
                 if rate.share == 1
@@ -57,15 +58,15 @@ class DigitPanels:
         return sentences(*(f"{why}: {', '.join(each)}." for why, each in self.undrawn.items() if each))
 
     def finish(self, sheet: Sheet) -> None:
-        frames.axis_title(sheet, "Digit of the answer, counted from the left")
+        frames.axis_title(sheet, "Digit, counted from the left of each answer")
         frames.without_panels(sheet, self.undrawn)
 
     @property
     def method(self) -> str:
-        """It accounts for every attempt."""
-        cells, total = self.cells, pooled(self.cells)
-        profiles = [found for cell in cells if (found := cell.measures.errors_from_left)]
-        compared = sum(each.answers for each in profiles)
+        """It accounts for every attempt of the panels that are drawn."""
+        cells = [cell for same in self.drawn.values() for cell in same]
+        total = pooled(cells)
+        compared = sum(found.answers for cell in cells if (found := cell.measures.errors_from_left))
         unlike = sum(tally.places.unplaced for tally in total.tallies)
         answered = total.outcomes["correct"] + total.outcomes["wrong"]
         reasons = {
@@ -73,14 +74,13 @@ class DigitPanels:
             - compared
             - unlike,
             "too far from the right answer to line up with it": unlike,
+            "at sizes with too few answers": compared - answers_drawn(cells),
             "with no answer to score": total.traces - answered,
         }
-        left_out = "; ".join(f"{count:,} {why}" for why, count in reasons.items() if count)
+        left_out = "; ".join(f"{counted(count, 'attempt')} {why}" for why, count in reasons.items() if count)
         return sentences(
-            f"Digits are compared in {compared:,} of {total.traces:,} attempts. Left out: {left_out}."
-            * bool(left_out),
-            "Digits that few answers are long enough to have are not drawn."
-            * any(map(_has_rare_digits, cells)),
+            f"Left out: {left_out}." * bool(left_out),
+            "Digits that few answers have are not drawn." * any(map(_has_rare_digits, cells)),
             "A mistake within repeated digits, such as 777, is shared among them."
             * any(tally.places.runs for tally in total.tallies),
         )
@@ -91,20 +91,28 @@ def sized_cells(cells: Sequence[Cell]) -> list[Cell]:
     return [cell for cell in cells if cell.size and cell.measures.accuracy.total]
 
 
-def has_errors(cells: Sequence[Cell]) -> bool:
-    return any(profile and any(profile.shares) for profile in (c.measures.errors_from_left for c in cells))
+def profile_of(cell: Cell) -> Profile | None:
+    """Of the digits that enough answers have."""
+    found = cell.measures.errors_from_left
+    kept = sum(answers >= FEWEST_FOR_A_DIGIT for answers in found.reach) if found else 0
+    return replace(found, shares=found.shares[:kept], reach=found.reach[:kept]) if found and kept else None
+
+
+def answers_drawn(cells: Sequence[Cell]) -> int:
+    return sum(each.answers for each in map(profile_of, cells) if each)
+
+
+def can_be_drawn(cells: Sequence[Cell]) -> bool:
+    has_errors = any(each and any(each.shares) for each in map(profile_of, cells))
+    return has_errors and answers_drawn(cells) >= subjects.FEWEST_FOR_A_RATE
 
 
 def _wrong_answers(cells: Sequence[Cell]) -> str:
-    total = pooled(cells)
-    drawn = pooled(cell for cell in cells if cell.measures.errors_from_left).tallies
-    wrong = total.outcomes["wrong"]
-    left_out = total.accuracy.total - sum(tally.places.lengths.total() for tally in drawn)
-    hidden = wrong - sum(tally.places.wrong for tally in drawn)
-    said = f"{wrong:,} of {counted(total.accuracy.total, 'answer')} wrong"
-    return said + f"\n{left_out:,} left out ({hidden:,} wrong)" * bool(left_out)
+    total, drawn = pooled(cells), answers_drawn(cells)
+    said = f"{total.outcomes['wrong']:,} of {counted(total.accuracy.total, 'answer')} wrong"
+    return said + f"\ndigits compared in {drawn:,}" * (drawn < total.accuracy.total)
 
 
 def _has_rare_digits(cell: Cell) -> bool:
-    whole, common = cell.measures.errors_by_position, cell.measures.errors_from_left
+    whole, common = cell.measures.errors_by_position, profile_of(cell)
     return bool(whole and common and len(common.shares) < len(whole.shares))

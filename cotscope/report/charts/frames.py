@@ -131,13 +131,6 @@ def axis_title(sheet: Sheet, text: str) -> None:
     sheet.skip(3)
 
 
-def hatch(sheet: Sheet, frame: Frame) -> None:
-    """Where there is nothing to draw, which must not look like a zero."""
-    for reach in range(3, int(frame.width + frame.height), 6):
-        low, high = max(0, reach - frame.width), min(frame.height, reach)
-        sheet.line([(frame.left + reach - down, frame.top + down) for down in (low, high)], MUTED, 0.3)
-
-
 def without_panels(sheet: Sheet, groups: Mapping[str, Sequence[str]]) -> None:
     """Those whose panels would be empty, under the reason why."""
     for reason, members in groups.items():

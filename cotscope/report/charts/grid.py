@@ -1,6 +1,6 @@
 """Heat maps: errors by length and digit, and the accuracy of products by the lengths of their operands."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from math import ceil
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from typing import NamedTuple
 from cotscope.report.charts import frames, positions, subjects
 from cotscope.report.charts.chart import Chart
 from cotscope.report.charts.curves import falls, together
-from cotscope.report.charts.digit_panels import DigitPanels, has_errors, sized_cells
+from cotscope.report.charts.digit_panels import DigitPanels, can_be_drawn, profile_of, sized_cells
 from cotscope.report.evidence import Evidence
 from cotscope.report.lettering import measure
 from cotscope.report.names import Names, sentences, size_title
@@ -50,11 +50,11 @@ def grid_charts(evidence: Evidence) -> Iterator[Chart]:
     products = accuracy_by_lengths(evidence.store, evidence.counted)
     for same in subjects.comparable(cell for cell in cells if _rates(products, [cell])):
         lengths = _rates(products, same)
-        if 3 * sum(first != second for first, second in lengths) >= len(lengths):
+        if 1 < len(lengths) <= 3 * sum(first != second for first, second in lengths):
             yield _products(same, products, names)
-    groups = filter(has_errors, subjects.comparable(sized_cells(cells)))
+    groups = filter(can_be_drawn, subjects.comparable(sized_cells(cells)))
     for same in sorted(groups, key=lambda same: -pooled(same).outcomes["wrong"]):
-        if has_errors(lined := subjects.swept(same)) and (chart := _errors(lined, same, names)):
+        if can_be_drawn(lined := subjects.swept(same)) and (chart := _errors(lined, same, names)):
             yield chart
 
 
@@ -66,6 +66,7 @@ def _products(cells: Sequence[Cell], products: Lengths, names: Names) -> Chart:
     panels = subjects.panels_of(cells, names)
     rates = {title: _rates(products, same) for title, same in panels.items()}
     shown = [cell for same in panels.values() for cell in same]
+    names = names.among(cell.model for cell in shown)
     firsts, seconds = (sorted({pair[side] for each in rates.values() for pair in each}) for side in (0, 1))
     shares = {title: {pair: rate.share for pair, rate in each.items()} for title, each in rates.items()}
 
@@ -98,7 +99,7 @@ def _products(cells: Sequence[Cell], products: Lengths, names: Names) -> Chart:
             subjects.caveats(shown, cells),
         ),
         draw,
-        _reading(shares, lambda found: _corner(found, min) + ", " + _corner(found, max)),
+        _reading(shares, lambda found: ", ".join(dict.fromkeys(_corner(found, end) for end in (min, max)))),
         rows,
         shown,
     )
@@ -125,13 +126,13 @@ def _errors(cells: Sequence[Cell], every_cell: Sequence[Cell], names: Names) -> 
         title: {cell.size or 0: found for cell in same if (found := cell.measures.errors_from_left)}
         for title, same in panels.every.items()
     }
+    firm = {
+        title: {cell.size or 0: found for cell in same if (found := profile_of(cell))}
+        for title, same in panels.drawn.items()
+    }
     shares = {
-        title: {
-            (size, at): share
-            for size, each in profiles[title].items()
-            for at, share in enumerate(each.shares, 1)
-        }
-        for title in panels.drawn
+        title: {(size, at): share for size, each in own.items() for at, share in enumerate(each.shares, 1)}
+        for title, own in firm.items()
     }
     if not 0 < sum(map(len, shares.values())) <= _MOST_DRAWN:
         return None
@@ -139,8 +140,13 @@ def _errors(cells: Sequence[Cell], every_cell: Sequence[Cell], names: Names) -> 
         panels.cells,
         {title: {cell.size or 0 for cell in same} for title, same in panels.drawn.items()},
     )
-    left_out = {(title, size) for title in tried for size in tried[title] if size not in profiles[title]}
     sizes = sorted(set().union(*tried.values()))
+    blanks = {
+        (title, size): "too few to draw" if size in tried[title] else "not tried"
+        for title in tried
+        for size in sizes
+        if size not in firm[title]
+    }
     longest = max(digit for found in shares.values() for _, digit in found)
     top = next(
         top for top in (0.1, 0.2, 0.5, 1) if top >= max(max(each.values()) for each in shares.values())
@@ -149,14 +155,14 @@ def _errors(cells: Sequence[Cell], every_cell: Sequence[Cell], names: Names) -> 
     def draw(sheet: Sheet) -> None:
         scale, ticks = _Scale(VERMILION, top, "wrong"), partial(positions.digit_ticks, sheet, longest=longest)
         digits = range(1, longest + 1)
-        _maps(sheet, shares, sizes, digits, scale, size_title(cells[0].task), ticks, panels.details, left_out)
+        _maps(sheet, shares, sizes, digits, scale, size_title(cells[0].task), ticks, panels.details, blanks)
         panels.finish(sheet)
 
     def worst(found: _Shares) -> str:
         size, digit = at = max(found, key=found.__getitem__)
         return f"worst at size {size}, digit {digit} ({percent(found[at])})"
 
-    drawn = [profile for title in shares for profile in profiles[title].values()]
+    drawn = [profile for own in firm.values() for profile in own.values()]
     lone = {cell.model for cell in every_cell} - {cell.model for cell in cells}
     rows = [
         subjects.identity(panels.every[title][0])
@@ -167,12 +173,11 @@ def _errors(cells: Sequence[Cell], every_cell: Sequence[Cell], names: Names) -> 
     ]
     return Chart(
         "grid",
-        positions.title_of(panels, drawn, names),
+        positions.title_of(panels, names.among(cell.model for cell in shown)),
         subjects.described("share of answers in which each digit is wrong", shown)
         + " Each row is one size of problem.",
         sentences(
             f"Each row stands for {subjects.spanning([profile.answers for profile in drawn], 'answer')}.",
-            "A missing row has no scored attempt." * any(len(each) < len(sizes) for each in tried.values()),
             panels.method,
             subjects.caveats(shown, cells, lone=len(lone)),
         ),
@@ -187,7 +192,7 @@ def _reading(shares: Mapping[str, _Shares], read: Callable[[_Shares], str]) -> s
     return "; ".join(f"{title or 'Overall'}: {read(found)}" for title, found in shares.items()) + "."
 
 
-def _key(sheet: Sheet, scale: _Scale, hatched: bool) -> None:
+def _key(sheet: Sheet, scale: _Scale) -> None:
     steps, step, middle = 5, 16, sheet.depth + 6
     left = sheet.margin + sheet.text(sheet.margin, middle, f"Never {scale.meaning}", SMALL) + 5
     for index in range(steps + 1):
@@ -195,11 +200,7 @@ def _key(sheet: Sheet, scale: _Scale, hatched: bool) -> None:
             sheet, frames.Frame(left + index * step, middle - 4.5, step, 11), scale.top * index / steps
         )
     end = f"Always {scale.meaning}" if scale.top == 1 else f"{scale.top:.0%} {scale.meaning}"
-    left += (steps + 1) * step + 3
-    left += sheet.text(left, middle, end, SMALL) + 12
-    if hatched:
-        frames.hatch(sheet, frames.Frame(left, middle - 4.5, step, 9.5))
-        sheet.text(left + step + 4, middle, "Left out", SMALL)
+    sheet.text(left + (steps + 1) * step + 3, middle, end, SMALL)
     sheet.skip(23)
 
 
@@ -212,9 +213,9 @@ def _maps(
     row_title: str,
     ticks: Callable[[frames.Frame], None],
     details: Sequence[str] = (),
-    left_out: Collection[tuple[str, int]] = (),
+    blanks: Mapping[tuple[str, int], str] | None = None,
 ) -> None:
-    _key(sheet, scale, bool(left_out))
+    _key(sheet, scale)
     across = frames.columns_for(sheet, len(panels), 105)
     across = 1 if len(columns) > 20 and len(panels) <= 3 else across
     bands = ceil(len(panels) / across)
@@ -229,8 +230,8 @@ def _maps(
             y = frame.top + down * depth
             if down % ceil(10.5 / depth) == 0:
                 sheet.text(frame.left - 4, y + depth / 2, f"{row:,}", SMALL, MUTED, align="right")
-            if (title, row) in left_out:
-                frames.hatch(sheet, frames.Frame(frame.left, y, frame.width, depth * 0.85))
+                if blanks and (why := blanks.get((title, row))):
+                    sheet.text(frame.left + 2, y + depth / 2, why, SMALL, MUTED)
             for along, column in enumerate(columns):
                 if (share := shares.get((row, column))) is None:
                     continue

@@ -154,7 +154,8 @@ def _title(pairs: Sequence[Comparison], baseline: str, who: str, names: Names) -
             some = subjects.some_of(sum(_clear_sign(pair) < 0 for pair in pairs), len(sides))
             return f"{baseline} got all of these right; {some} {len(sides)} other models clearly did worse"
         better, worse = (sum(sign in map(_clear_sign, same) for same in sides.values()) for sign in (1, -1))
-        said = f"{better or 'none'} clearly beat {baseline} and {worse or 'none'} clearly did worse"
+        said = f"{better} clearly beat {baseline}" + f" and {worse} clearly did worse" * bool(worse)
+        said = said if better else f"{worse} clearly did worse than {baseline}"
         return f"Of {len(sides)} other models, {said}" + ", at least once" * (len(sides) < len(pairs))
     # The side, and the direction, that is clear most often; of those, the widest gap.
     clear = grouped(filter(_clear_sign, pairs), lambda pair: (pair.second, _clear_sign(pair)))

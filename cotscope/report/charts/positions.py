@@ -6,18 +6,17 @@ from statistics import fmean
 
 from cotscope.report.charts import frames, subjects
 from cotscope.report.charts.chart import Chart, mode_colours
-from cotscope.report.charts.digit_panels import DigitPanels, has_errors, sized_cells
+from cotscope.report.charts.digit_panels import DigitPanels, can_be_drawn, profile_of, sized_cells
 from cotscope.report.evidence import Evidence
 from cotscope.report.lettering import measure
-from cotscope.report.names import Names, ordinal, sentences, size_unit, sized
+from cotscope.report.names import Names, ordinal, sentences, size_unit
 from cotscope.report.sheet import LABEL, SMALL, Sheet
 from cotscope.report.style import GROUND, INK, MUTED, VERMILION
 from cotscope.statistics.intervals import percent
 from cotscope.statistics.places import Profile
 from cotscope.statistics.summary import Cell, grouped, pooled
-from cotscope.wording import counted
 
-_FEWEST_ANSWERS, _FEWEST_ERRORS = 3, 10
+_FEWEST_ERRORS = 10
 _THIRDS = ("first", "middle", "last")
 
 
@@ -26,22 +25,28 @@ def positions_charts(evidence: Evidence) -> Iterator[Chart]:
     groups = [_best_size(cells) for cells in subjects.comparable(sized_cells(evidence.summary.cells))]
     for cells in sorted(groups, key=lambda cells: -pooled(cells).outcomes["wrong"]):
         if (panels := DigitPanels.of(cells, evidence.names)).drawn:
-            yield _chart(panels, cells, evidence.names)
+            yield _chart(panels, cells, evidence.names.among(cell.model for cell in panels.cells))
 
 
-def title_of(panels: DigitPanels, profiles: Sequence[Profile], names: Names) -> str:
-    """Where the errors lie, or else how many there are."""
+def title_of(panels: DigitPanels, names: Names) -> str:
+    """Each model is judged alone. Pooled, the one with the most mistakes would speak for all."""
     drawn = [cell for same in panels.drawn.values() for cell in same]
-    if said := where_errors_lie(profiles, subjects.who(drawn, names)):
-        return said
-    models = grouped(panels.cells, lambda cell: cell.model).values()
-    who, total = subjects.who(panels.cells, names), pooled(panels.cells)
-    if clean := sum(pooled(own).accuracy.share == 1 for own in models):
-        return f"Of {who}, {len(models) - clean} made mistakes and {clean} got all of these right"
-    return f"{who} got {total.outcomes['wrong']:,} of {counted(total.accuracy.total, 'answer')} wrong"
+    ranked = sorted(
+        grouped(drawn, lambda cell: cell.model).values(), key=lambda own: -pooled(own).outcomes["wrong"]
+    )
+    places = grouped(ranked, lambda own: where_errors_lie([*filter(None, map(profile_of, own))]))
+    who, said = (
+        subjects.who(drawn, names),
+        max(filter(None, places), key=lambda each: len(places[each]), default=""),
+    )
+    if not said:
+        return f"Which digits of the answer {who} got wrong"
+    if len(places[said]) == 1:
+        return f"{subjects.who(places[said][0], names)}'s mistakes {said}"
+    return f"For {subjects.some_of(len(places[said]), len(ranked))} {who}, mistakes {said}"
 
 
-def where_errors_lie(profiles: Sequence[Profile], who: str) -> str:
+def where_errors_lie(profiles: Sequence[Profile]) -> str:
     """One digit or one third of the answer, where it clearly stands out. Nothing if lengths vary."""
     digits, thirds = defaultdict[int, float](float), [0.0, 0.0, 0.0]
     for profile in profiles:
@@ -53,20 +58,19 @@ def where_errors_lie(profiles: Sequence[Profile], who: str) -> str:
         for third, part in enumerate(parts if all(parts) and _are_alike(profile) else ()):
             thirds[third] += profile.answers * fmean(part)
     worst, (least, second, most) = max(digits, key=digits.__getitem__), sorted(thirds)
-    whose = f"Taken together, {who}' mistakes" if who.endswith(" models") else f"{who}'s mistakes"
     if digits[worst] >= max(_FEWEST_ERRORS, 0.6 * sum(digits.values())):
-        return f"{whose} fall mostly on the answer's {ordinal(worst)} digit"
+        return f"fall mostly on the answer's {ordinal(worst)} digit"
     if most < _FEWEST_ERRORS and not all(map(_are_alike, profiles)):
         return ""
     if most < _FEWEST_ERRORS:
         if sorted([0, *digits.values()])[-2] < digits[worst]:
-            return f"{whose} peak at the answer's {ordinal(worst)} digit, but that could be chance"
-        return f"{whose} are too few to show which digits go wrong most"
+            return f"peak at the answer's {ordinal(worst)} digit, but that could be chance"
+        return "are too few to show which digits go wrong most"
     if most >= 1.5 * second:
-        return f"{whose} are commonest in the answer's {_THIRDS[thirds.index(most)]} digits"
+        return f"are commonest in the answer's {_THIRDS[thirds.index(most)]} digits"
     if second >= 1.5 * least:
-        return f"{whose} are rarest in the answer's {_THIRDS[thirds.index(least)]} digits"
-    return f"{whose} are spread over the whole answer"
+        return f"are rarest in the answer's {_THIRDS[thirds.index(least)]} digits"
+    return "are spread over the whole answer"
 
 
 def _are_alike(profile: Profile) -> bool:
@@ -75,19 +79,21 @@ def _are_alike(profile: Profile) -> bool:
 
 
 def _best_size(cells: Sequence[Cell]) -> list[Cell]:
-    """The size with errors at which most panels have enough answers; of those, the largest."""
+    """The size at which most panels can be drawn; of those, the largest."""
 
-    def merit(same: list[Cell]) -> tuple[bool, int, int, int]:
-        profiles = [found for cell in same if (found := cell.measures.errors_from_left)]
-        enough = sum(each.answers >= _FEWEST_ANSWERS for each in profiles)
-        return has_errors(same), enough, len(profiles), same[0].size or 0
+    def merit(same: list[Cell]) -> tuple[int, int]:
+        return sum(can_be_drawn([cell]) for cell in same), same[0].size or 0
 
     return max(grouped(cells, lambda cell: cell.size).values(), key=merit)
 
 
 def _chart(panels: DigitPanels, cells: Sequence[Cell], names: Names) -> Chart:
     every = {title: found for title, same in panels.every.items() if (found := pooled(same).errors_from_left)}
-    shares = {title: dict(enumerate(every[title].shares, 1)) for title in panels.drawn}
+    shares = {
+        title: dict(enumerate(found.shares, 1))
+        for title, same in panels.drawn.items()
+        if (found := profile_of(same[0]))
+    }
     longest, shown = max(map(len, shares.values())), panels.cells
     colours = mode_colours(cell.mode for cell in cells) | {None: VERMILION}
 
@@ -105,12 +111,7 @@ def _chart(panels: DigitPanels, cells: Sequence[Cell], names: Names) -> Chart:
             _draw_bars(sheet, frame, shares[title], top, longest, colours[panels.drawn[title][0].mode])
         panels.finish(sheet)
 
-    note = sentences(
-        "Hatching: too few of that panel's answers are this long."
-        * any(len(digits) < longest for digits in shares.values()),
-        panels.method,
-        subjects.caveats(shown, cells),
-    )
+    note = sentences(panels.method, subjects.caveats(shown, cells))
     rows = [
         subjects.identity(panels.every[title][0])
         | {"size": cells[0].size, "digit": digit, "share": round(share, 6), "answers": answers}
@@ -118,9 +119,9 @@ def _chart(panels: DigitPanels, cells: Sequence[Cell], names: Names) -> Chart:
         for digit, (share, answers) in enumerate(zip(profile.shares, profile.reach, strict=True), 1)
     ]
     reading = "; ".join(_peak(title, digits) for title, digits in shares.items()) + "."
-    title = title_of(panels, [every[each] for each in shares], names)
-    if len(panels.every) == 1 and size_unit(cells[0].task):
-        title = f"On problems of {sized(cells[0].task, cells[0].size or 0)}, {title}"
+    title = title_of(panels, names)
+    if len(panels.every) == 1 and size_unit(cells[0].task) and not title.startswith("Which"):
+        title = f"On problems of {subjects.size_of(shown)}, {title}"
     subtitle = subjects.described("share of answers in which each digit is wrong", shown, size=True)
     return Chart(
         "positions", title, subtitle, note, draw, sentences(reading, panels.undrawn_reading), rows, shown
@@ -143,8 +144,9 @@ def _draw_bars(
             sheet.text(x + step / 2, y - 7, percent(share), LABEL, INK if share else MUTED, align="center")
         elif step > 7 and not share:
             sheet.text(x + step / 2, y - 6, "0", SMALL, MUTED, align="center")
-    if rest := longest - len(shares):
-        frames.hatch(sheet, frames.Frame(frame.right - rest * step, frame.top, rest * step, frame.height))
+    for digit in range(len(shares), longest) if step > 7 else ():
+        blank = "too few" if step > measure("too few", SMALL) + 4 else "–"
+        sheet.text(frame.left + (digit + 0.5) * step, frame.bottom - 6, blank, SMALL, MUTED, align="center")
     digit_ticks(sheet, frame, longest)
 
 

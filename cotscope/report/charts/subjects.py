@@ -100,20 +100,25 @@ def titled(groups: Iterable[tuple[str, list[Cell]]]) -> dict[str, list[Cell]]:
 def who(cells: Sequence[Cell], names: Names) -> str:
     """The model's name, or how many there are."""
     models = {cell.model for cell in cells}
-    return (
-        counted(len(models), "model")
-        if len(models) > 1
-        else names.among(models).model(*models) or "the model"
-    )
+    return counted(len(models), "model") if len(models) > 1 else names.model(*models) or "the model"
+
+
+def size_of(cells: Sequence[Cell]) -> str:
+    """Such as `3 by 2 digits`, where they all have that size."""
+    sizes = {sized(cell.task, cell.size, cell.options) if cell.size else "" for cell in cells}
+    return sizes.pop() if len(sizes) == 1 else ""
+
+
+def score(name: str, rate: Rate) -> str:
+    return f"{name} ({rate.count:,} of {rate.total:,} right)"
 
 
 def described(measure: str, cells: Sequence[Cell], *, size: bool = False) -> str:
     """A subtitle: the task, the mode if there is only one, and then what is measured."""
-    arms, tasks, sizes = arms_of(cells), {cell.task for cell in cells}, {cell.size for cell in cells}
-    task, first = cells[0].task, cells[0].size
+    arms, tasks, task = arms_of(cells), {cell.task for cell in cells}, cells[0].task
     what = f"Across {len(tasks)} tasks" if len(tasks) > 1 else task_title(task) * bool(doing(task))
-    if size and first and len(tasks) == len(sizes) == 1 and task not in PRESETS:
-        what += f" ({sized(task, first)})" * bool(what)
+    if size and len(tasks) == 1 and size_of(cells) and task not in PRESETS:
+        what += f" ({size_of(cells)})" * bool(what)
     setting = ", ".join(filter(None, (what, arms[0].manner * (len(arms) == 1))))
     said = f"{setting}: {measure}." if setting else f"{measure}."
     return said if what else capitalised(said)

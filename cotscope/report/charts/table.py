@@ -73,11 +73,12 @@ def cells_of(
     return cells
 
 
-def share_bar(sheet: Sheet, cell: Frame, share: float, colour: str) -> Frame:
-    """A percentage and then its bar. Gives the bar's track."""
+def share_bar(sheet: Sheet, cell: Frame, share: float, colour: str, label: str = "") -> Frame:
+    """A percentage, or else the label, and then its bar. Gives the bar's track."""
     middle, thick = cell.y(0.5), min(cell.height * 0.66, 15)
     track = Frame(cell.left + _SHARE_WIDTH, middle - thick / 2, cell.width - _SHARE_WIDTH, thick)
-    sheet.text(track.left - 4, middle, percent(share), LABEL if cell.height > 12 else SMALL, align="right")
+    label = label or percent(share)
+    sheet.text(track.left - 4, middle, label, LABEL if cell.height > 12 else SMALL, align="right")
     sheet.box((track.left, track.top), track.width, thick, RULE, 0.35)
     sheet.box((track.left, track.top), track.width * share, thick, colour, 0.75)
     return track
