@@ -166,7 +166,7 @@ class Card:
         if not question:
             return
         asks_once = diagnosis.expected is not None or not diagnosis.transfers
-        _label(sheet, "The question" if asks_once else "The user's last message")
+        _label(sheet, "The question" if asks_once else "The user's last message before this")
         # In the text face, `5 - -6` looks like `5 --6`.
         if re.search(r"[-+*] -[\d(]", question):
             sheet.fixed(wrap((Piece(question),), _QUOTE_COLUMNS), _QUOTE_COLUMNS)

@@ -65,7 +65,7 @@ def test_wrong_answers_that_are_left_out_are_told_model_by_model(drawn, name, un
     ]
     clean = texts.index("No wrong answers" + ", on problems of up to 4 digits" * bool(more))
     assert texts[clean + 1] == f"clean ({12 + more} answers)"
-    assert texts[texts.index("Too few answers to compare by digit") + 1] == (
+    assert texts[texts.index("Too few answers could be compared by digit") + 1] == (
         f"hidden ({11 + more} of {12 + more} right), thin ({more} of {4 + more} right)"
     )
     assert "Left out: 1 attempt " in chart.note
@@ -74,6 +74,19 @@ def test_wrong_answers_that_are_left_out_are_told_model_by_model(drawn, name, un
 @pytest.mark.parametrize(("answers", "is_drawn"), [(9, False), (10, True)])
 def test_no_chart_rests_on_a_few_answers(drawn, answers, is_drawn):
     assert bool(drawn("positions", *answered("A", *[DIGIT] * answers, UNLIKE))[0]) == is_drawn
+
+
+@pytest.mark.parametrize(
+    ("others", "title"),
+    [
+        ("BC", "For 3 of 4 models, the answer's 3rd digit was wrong most often"),
+        ("", "A's mistakes fall mostly on the answer's 3rd digit"),
+    ],
+)
+def test_a_headline_counts_every_model_that_bears_it_out(drawn, others, title):
+    results = [*answered("A", *[DIGIT] * 30), *answered("Z", *[("1234", "1934")] * 10)]
+    results += [each for model in others for each in answered(model, DIGIT, *[RIGHT] * 9)]
+    assert drawn("positions", *results)[0].title == title
 
 
 def test_a_digit_never_wrong_has_a_zero_and_one_that_few_answers_have_has_none(drawn):

@@ -71,7 +71,7 @@ CASES = [
     ("accuracy", [runs(model="local/s0/sft", right=10), runs(model="local/s1/sft", wrong=10)],
      "Scores run from 100% (local/s0/sft) down to 0% (local/s1/sft)"),
     ("positions", [runs(wrong=30), runs(model="B", right=9, wrong=1)],
-     "A's mistakes fall mostly on the answer's 2nd digit"),
+     "For all 2 models, the answer's 2nd digit was wrong most often"),
     ("positions", [runs(wrong=30), runs(model="B", wrong=10)],
      "For all 2 models, mistakes fall mostly on the answer's 2nd digit"),
     ("accuracy", FALLING, "A's accuracy falls from 100% to 10% as problems get longer"),

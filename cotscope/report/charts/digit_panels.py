@@ -43,7 +43,7 @@ class DigitPanels:
         largest = sized(self.cells[0].task, max(sizes, default=0))
         reach = f", on problems of up to {largest}" * (len({cell.size for cell in self.cells}) > 1)
         return {
-            "Too few answers to compare by digit": [
+            "Too few answers could be compared by digit": [
                 subjects.score(title, rate) for title, rate in rates.items() if rate.share < 1
             ],
             f"No wrong answers{reach}": [

@@ -1,6 +1,6 @@
 """Which digits of the answer are wrong, at one size."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from statistics import fmean
 
@@ -34,16 +34,24 @@ def title_of(panels: DigitPanels, names: Names) -> str:
     ranked = sorted(
         grouped(drawn, lambda cell: cell.model).values(), key=lambda own: -pooled(own).outcomes["wrong"]
     )
-    places = grouped(ranked, lambda own: where_errors_lie([*filter(None, map(profile_of, own))]))
-    who, said = (
-        subjects.who(drawn, names),
-        max(filter(None, places), key=lambda each: len(places[each]), default=""),
-    )
-    if not said:
-        return f"Which digits of the answer {who} got wrong"
-    if len(places[said]) == 1:
-        return f"{subjects.who(places[said][0], names)}'s mistakes {said}"
-    return f"For {subjects.some_of(len(places[said]), len(ranked))} {who}, mistakes {said}"
+    who, profiles = subjects.who(drawn, names), [[*filter(None, map(profile_of, own))] for own in ranked]
+    places = [*map(where_errors_lie, profiles)]
+    peaks = Counter(filter(None, map(_worst_digit, profiles)))
+    if len(places) > 1 and places[0] and len(set(places)) == 1:
+        return f"For all {who}, mistakes {places[0]}"
+    for digit, count in peaks.most_common(1):
+        if 2 * count > len(ranked) > 1:
+            whom = f"{subjects.some_of(count, len(ranked))} {who}"
+            return f"For {whom}, the answer's {ordinal(digit)} digit was wrong most often"
+    if places[0]:
+        return f"{subjects.who(ranked[0], names)}'s mistakes {places[0]}"
+    return f"Which digits of the answer {who} got wrong"
+
+
+def _worst_digit(profiles: Sequence[Profile]) -> int | None:
+    """None in a tie, and across sizes or modes, where no one bar is the highest."""
+    shares = profiles[0].shares
+    return shares.index(max(shares)) + 1 if len(profiles) == shares.count(max(shares)) == 1 else None
 
 
 def where_errors_lie(profiles: Sequence[Profile]) -> str:

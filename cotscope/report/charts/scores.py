@@ -188,8 +188,12 @@ def _by_share(rated: tuple[Rate, Cell]) -> tuple[float, float]:
 
 
 def _square(sheet: Sheet, cell: Frame, rate: Rate, starred: bool, in_title: bool) -> None:
-    sheet.box((cell.left, cell.top + 0.75), cell.width, cell.height - 1.5, NO_MODE, 0.04 + 0.46 * rate.share)
-    text = percent(rate.share) + "*" * (starred and rate.total < FEWEST_FOR_A_RATE)
+    is_thin = starred and rate.total < FEWEST_FOR_A_RATE
+    if not is_thin:
+        sheet.box(
+            (cell.left, cell.top + 0.75), cell.width, cell.height - 1.5, NO_MODE, 0.04 + 0.46 * rate.share
+        )
+    text = percent(rate.share) + "*" * is_thin
     points, weight = LABEL if cell.height > 12 else SMALL, "bold" if in_title else "normal"
     sheet.text(*cell.at(0.5, 0.5), text, points, INK, weight, align="center")
     if in_title:
