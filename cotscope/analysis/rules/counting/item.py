@@ -44,7 +44,7 @@ def check(facts: Facts) -> Iterator[Candidate]:
             and (final.is_whole or len(tally.lines) > 3 or not is_right)
         )
         if times and (follows or (_is_stated(line) and not is_right)):
-            again = f" ({times} times over)" if times > 1 else ""
+            again = f", at {times} places in the count" if times > 1 else ""
             yield totalled(facts, replace(fault, sentence=fault.sentence + again), times * line.excess)
         elif fault.strength == "firm":
             right = [*recounts.get(line.entry.items, ()), *([answer.span] if answer and is_right else ())]
