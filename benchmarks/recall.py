@@ -6,8 +6,8 @@
 `write` asks any Chat Completions server. Give Ollama OLLAMA_NUM_PARALLEL=16 and a model with
 `PARAMETER repeat_penalty 1.0`, since its default penalty makes a model avoid the digits that it must copy.
 No labels are needed: exact arithmetic gives the answer, and a wrong one must have gone wrong somewhere.
-recall.jsonl holds what SmolLM2-360M-Instruct (q8_0, Ollama 0.24) wrote, and OLMo-2-0425-1B-Instruct, sampled
-with the same problems and settings through transformers in bfloat16.
+recall.jsonl holds what SmolLM2-360M-Instruct (q8_0, Ollama 0.24) wrote, and OLMo-2-0425-1B-Instruct and
+SmolLM3-3B, sampled through transformers in bfloat16. SmolLM3 had 750 tokens, and thought on odd problems.
 `score` exits 1 if fewer than 90% of those get a root.
 """
 

@@ -335,3 +335,35 @@ def test_counts_that_fall_are_no_running_count():
         'How many times does the letter "r" appear in "red cat dog bee cart far"?', reply
     ).findings
     assert findings and not any("add up to 0" in each.sentence for each in findings)
+
+
+@pytest.mark.parametrize(
+    ("question", "reply"),
+    [
+        (
+            "Compute 120 × 619.",
+            "Multiply 120 by the units digit of 619, which is 9:\n120 × 9 = 1080\n\nNext, take the "
+            "tens digit. However, since we already multiplied by 9, we shift:\n120 × 10 = 1200\n"
+            "120 × 600 = 72000\n1080 + 1200 + 72000 = 74280\nAnswer: 74280",
+        ),
+        (
+            "Calculate 125 * 11.",
+            "<think>Recall the trick. For example, 123 * 11 = 1353. So 125 * 11 = 1375.</think>Answer: 1375",
+        ),
+        (
+            "Work out 4938 × 294.",
+            "First 4938 × 90. Calculating 4938 × 9:\n9 × 8 = 72, write down 2, carry over 7.\n"
+            "9 × 3 = 27 + 7 = 34, write down 4, carry over 3.\n"
+            "9 × 9 = 81 + 3 = 84, write down 4, carry over 8.\n"
+            "9 × 4 = 36 + 8 = 44, write down 4, carry over 4.\n"
+            "9 × 0 (since there's no digit in the thousands place beyond the 4) = 0 + 4 = 4.",
+        ),
+        (
+            "What is 7960326 + 9234205?",
+            "Millions place: 7 + 9 = 16\nHundreds of thousands place: 9 + 2 = 11\n"
+            "Tens of thousands place: 6 + 3 = 9\nThousands place: 0 + 4 = 4\nHundreds place: 3 + 2 = 5",
+        ),
+    ],
+)
+def test_parts_examples_and_far_columns_are_read_as_meant(question, reply):
+    assert not diagnosed(question, reply).findings

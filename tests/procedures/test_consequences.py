@@ -149,7 +149,7 @@ SENTENCES = {
     "whole totals added": (
         "What is 257 + 316?",
         "Ones: 7 + 6 = 13, carry 1.\nTens: 5 + 1 + 1 = 7.\nHundreds: 2 + 3 = 5.\nTogether, 500 + 70 + 13 = 583.",
-        "each column's total already held its carry, so adding them counted it twice",
+        "the carries were added twice: in their columns, and again at the end",
     ),
     "the carry, or the digit that equals it": (
         "What is 417 + 238?",

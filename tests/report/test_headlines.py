@@ -91,7 +91,7 @@ CASES = [
      "A got 100% right on adding two numbers, but 0% on multiplying two numbers"),
     ("accuracy", [runs(right=10), runs(task="copy", right=2, wrong=8),
                   runs(model="B", task="copy", wrong=10)],
-     "No model shown scored over 20% on copying digits"),
+     "None of the 2 models tested scored over 20% on copying digits"),
     ("paired", FALLING + TOOL, "For A, using a tool did 40 points better than answering directly"),
     ("paired", [runs(right=5), runs(mode="tool", right=4, wrong=1)],
      "For A, there are too few problems to tell what beats answering directly"),

@@ -104,8 +104,8 @@ def _route(
     answer, spread = facts.grade.answer, hearing.spread
     is_answer = answer is not None and (answer.span.overlaps(fault.span) or fault.written == answer.text)
     # In an open problem a number may be linked to its namesake, and a wrong replay shows no sign of that.
-    is_sure = facts.question.family or is_answer
-    number = spread.mended.get(spread.flow.answer) if spread.flow.answer and is_sure else None
+    number = spread.mended.get(spread.flow.answer) if spread.flow.answer and facts.question.family else None
+    number = number_in(fault.correct) if is_answer else number
     route = consequence.Route(
         "sound steps" if is_unbroken else "a false step",
         is_graded=facts.grade.key.text is not None,

@@ -55,6 +55,7 @@ def _given_up(facts: Facts, hearing: Hearing) -> Iterator[Residual]:
     if problem is None or right is None:
         return
     results = [value for value in flow.results if flow.start <= value.index <= right.index]
+    parts = set(right.ancestry())
     for value, following in zip(results, [*results[1:], right], strict=False):
         word = next_after(retractions(facts), value.span)
         if word is None or value is right or reading_order(word) > reading_order(following.span):
@@ -62,7 +63,14 @@ def _given_up(facts: Facts, hearing: Hearing) -> Iterator[Residual]:
         is_total = len(significant(value.digits)) >= _FEWEST_DIGITS and value.size not in flow.implied
         is_rounded = is_rounding(value.size, places_of(value.digits), magnitude(problem.value))
         is_asserted = value.clause is not None and not is_imagined(value.clause)
-        if is_total and is_asserted and not is_rounded and value not in hearing.spread.masks:
+        # A result that the right answer is built from was only a part.
+        if (
+            is_total
+            and value not in parts
+            and is_asserted
+            and not is_rounded
+            and value not in hearing.spread.masks
+        ):
             yield _residual(hearing, value, problem.value, "given up")
 
 

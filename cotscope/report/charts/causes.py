@@ -210,7 +210,8 @@ def _draw_panels(panels: Mapping[str, _Causes], leading: str | None, failure: st
             for at, (name, kind, count) in enumerate(_rows(causes)):
                 top, share = frame.top + at * _ROW, count / most
                 strong = kind is not None and kind == leading == commonest(causes)
-                sheet.box((frame.left, top), frame.width, _ROW - 1.5, RULE, 0.25)
+                # A full-width track would read as the panel's total, and the scale is shared.
+                sheet.box((frame.left, top + _ROW - 1.5), frame.width, 0.4, RULE, 1)
                 ink = (GREY, 0.3) if kind in _UNKNOWN else (VERMILION, 0.6 if strong else 0.25)
                 sheet.box((frame.left, top), frame.width * share, _ROW - 1.5, *ink)
                 weight = "semibold" if strong else "normal"

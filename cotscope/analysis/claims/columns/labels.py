@@ -12,7 +12,8 @@ PLACE = f"(?:{'|'.join(POWERS)})(?:th)?"
 _NOUN = "(?:column|col|position|pos|index|place|chunk|block|group|pair)s?"
 _LABEL = pattern(
     rf"""(?P<rightmost> rightmost )
-    | (?: (?P<times> ten|hundred ) (?: - )? )? (?P<place> {PLACE}'?s | {PLACE} (?= place|column ) )
+    | (?: (?P<times> ten|hundred ) (?: - )? | (?P<many> tens|hundreds ) of (?= thousands|millions ) )?
+      (?P<place> {PLACE}'?s | {PLACE} (?= place|column ) )
     | (?P<ordinal> [0-9]+(?:st|nd|rd|th)|first|second|third|[a-z-]{{3,20}}th ) (?: {_NOUN}|digit )
     | (?: {_NOUN} | digit (?= {WHOLE} [:(] ) ) (?: \#|number )? (?P<number> {WHOLE} )
       (?: -|to|through (?P<through> {WHOLE} ) (?= [:(] ) )? (?! [+*]|and )"""
@@ -57,7 +58,8 @@ def read_label(words: Words, matches: list[Match]) -> Label:
     label = NO_LABEL
     for match in matches:
         if match["place"]:
-            power, times = power_of(match["place"].strip()), POWERS[(match["times"] or "one").strip()]
+            power = power_of(match["place"].strip())
+            times = power_of((match["times"] or match["many"] or "one").strip())
             label = Label(power + (times if power > 0 else -times), label.number, label.columns)
         elif match["rightmost"]:
             label = Label(rightmost=True)

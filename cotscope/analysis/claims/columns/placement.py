@@ -57,6 +57,10 @@ class Run:
         offsets = self.columns[-1].offsets
         return step is not None and self.layout.carry_used(step.terms, position, offsets) is not None
 
+    def spends_last_carry(self, step: Step) -> bool:
+        """`9 × 0 + 4`: a column past the operands, which holds only the carry, and opens no pass."""
+        return step.is_product and self.columns[-1].carry_out > 0 and self.fits(step, self.next_position)
+
     def labelled_position(self, step: Step) -> int | None:
         number, origin = step.label.number, self.numbered.parts[0].label.number if self.numbered else None
         if number is None or origin is None or self.numbered is None:
@@ -121,6 +125,8 @@ class Placer:
                 continue
             if run is None or step.is_product != run.layout.is_product:
                 self._begin(index)
+            elif run.finished and run.spends_last_carry(step):
+                continue
             elif not ((run.finished or run.labelled_position(step) == 0) and self._begin(index)):
                 self._continue(run, index, following)
         return self.runs

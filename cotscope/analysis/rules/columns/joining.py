@@ -29,7 +29,7 @@ def check(facts: Facts) -> Iterator[Candidate]:
         if joined.value == sum(column.total * 10**at for at, column in each.standing.items()) > each.written:
             kind, sentence = (
                 "carry",
-                "each column's total already held its carry, so adding them counted it twice",
+                "the carries were added twice: in their columns, and again at the end",
             )
         is_nearly_theirs = not each.misfits and is_near(to_text(made), text)
         digits = ", ".join(str(each.standing[position].digit) for position in sorted(each.standing))

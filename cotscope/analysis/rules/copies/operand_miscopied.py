@@ -7,7 +7,7 @@ from cotscope.analysis.claims.claim import vetoes
 from cotscope.analysis.facts import Facts
 from cotscope.analysis.flow.build import flow
 from cotscope.analysis.flow.graph import Flow, Value
-from cotscope.analysis.rules.rule import Candidate, Example, rule
+from cotscope.analysis.rules.rule import Candidate, Example, Strength, rule
 from cotscope.analysis.rules.wording import (
     miscopy,
 )
@@ -37,7 +37,16 @@ def check(facts: Facts) -> Iterator[Candidate]:
         is_restated = node and len(step.inputs) == len(graph.given) and node.shape() == shape
         if node and is_restated and node.value != problem.value and step.span not in vetoes(facts):
             for copy, original in _changed(graph, step, shape):
-                yield miscopy(graph, copy, original, "inferred" if len(copy.digits) < 2 * LONG else "firm")
+                yield miscopy(graph, copy, original, _strength(step, copy))
+
+
+def _strength(step: Value, copy: Value) -> Strength:
+    """Thinking tries a method out on a short number that is nearly the question's."""
+    if len(copy.digits) >= 2 * LONG:
+        return "firm"
+    return (
+        "material" if len(copy.digits) < LONG and step.clause and step.clause.passage.thinking else "inferred"
+    )
 
 
 def _changed(graph: Flow, step: Value, shape: str) -> list[tuple[Value, Value]]:

@@ -10,7 +10,7 @@ from cotscope.analysis.flow.replay import replay, worth
 from cotscope.analysis.flow.residual import Residual
 from cotscope.analysis.rules.rule import Candidate, Example, rule
 from cotscope.analysis.rules.wording import miscalculation, miscopy
-from cotscope.analysis.text.numbers import is_rounder, magnitude, significant
+from cotscope.analysis.text.numbers import is_piece, is_rounder, magnitude, significant
 from cotscope.analysis.text.quoting import named, spelt
 
 _MOST_TRIALS = 40
@@ -44,6 +44,7 @@ def check(facts: Facts, residual: Residual) -> Iterator[Candidate]:
         (unexplained[0], each)
         for each in reversed(unused)
         if len(unexplained) == 1 and missing and each.cover == missing != graph.everything
+        if not is_piece(unexplained[0].digits, each.digits)
     ]
     for copy in unexplained[:_MOST_TRIALS]:
         before = [each for each in unused if each.index < copy.index][-_MOST_TRIALS:]
