@@ -319,10 +319,10 @@ def test_a_stack_may_be_followed_by_its_rewriting():
     assert not diagnosed("What is 24816357 - 61273948?", reply).findings
 
 
-def test_a_quotient_that_fits_the_number_just_divided_is_a_doubt():
+def test_a_quotient_that_fits_the_number_just_divided_is_no_miscalculation():
     reply = "37 divided by 2 is 18 remainder 1, and 3 divided by 3 is 12 remainder 1."
-    diagnosis = diagnosed("How old is she?", reply)
-    assert (diagnosis.findings, len(diagnosis.doubts)) == ((), 1)
+    (finding,) = diagnosed("How old is she?", reply).findings
+    assert (finding.kind, finding.written, finding.correct) == ("miscopy", "3", "37")
 
 
 def test_a_stack_may_show_its_first_column_with_the_carry():

@@ -148,7 +148,9 @@ def _title(groups: Sequence[Sequence[Cell]], cells: Sequence[Cell], names: Names
     rated = [(pooled(same).accuracy, same[0]) for same in groups]
     if is_table and (hardest := _hardest(rated)):
         tried = subjects.who([cell for cell in cells if cell.task == hardest[0]], names)
-        nobody = f"None of the {tried} tested scored" if tried.endswith(" models") else f"{tried} never scored"
+        nobody = (
+            f"None of the {tried} tested scored" if tried.endswith(" models") else f"{tried} never scored"
+        )
         return f"{nobody} over {percent(hardest[1])} on {doing(hardest[0])}"
     (least, worst), (most, best) = min(rated, key=_by_share), max(rated, key=_by_share)
     if not (is_clear_fall(most, least) or (is_table and least.share < most.share)):

@@ -1,6 +1,5 @@
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from cotscope.analysis.claims.equations.statements import false_equations
 from cotscope.analysis.facts import Facts
@@ -39,4 +38,12 @@ def check(facts: Facts) -> Iterator[Candidate]:
         meant = equation.written * divisor + ((equation.remainder and equation.remainder.value) or 0)
         is_far = not quotient <= 2 * equation.written <= 4 * quotient + 2
         recent = re.findall("[0-9]+", passage.text[max(0, span.start - _RECENT) : span.start])
-        yield replace(found, strength="doubt") if is_far and to_text(meant) in recent else found
+        if is_far and to_text(meant) in recent:
+            written, correct_text = to_text(dividend), to_text(meant)
+            sentence = (
+                f"the result fits {quoted(correct_text)}, but the dividend is written as {quoted(written)}"
+            )
+            found = Candidate(
+                equation.span, sentence, written, correct_text, None, equation.read_as, kind="miscopy"
+            )
+        yield found
