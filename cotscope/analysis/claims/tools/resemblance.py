@@ -66,10 +66,10 @@ def _on_a_line(mention: Mention) -> Exact | None:
 
 
 def _is_update(facts: Facts, passing: Passing, original: Mention) -> bool:
-    """The call is there to change the very field that the original stood in."""
+    """The call is there to change the very quantity that the original gave."""
     call, argument = passing.call, passing.argument
     is_same_field = argument is not None and argument.name == records.name_of(facts, original.span) != ""
-    return call is not None and is_same_field and bool(cues.UPDATES.search(call.name))
+    return original.form == "number" and is_same_field and bool(call and cues.UPDATES.search(call.name))
 
 
 def _is_stated(facts: Facts, passing: Passing) -> bool:
