@@ -352,3 +352,19 @@ def test_the_same_calls_with_the_same_results_are_a_loop(calls, looped):
 def test_a_direct_reply_with_working_is_marked(question, reply, showed):
     assert graded(question, reply, mode="direct").showed_working == showed
     assert not graded(question, reply, mode="cot").showed_working
+
+
+@pytest.mark.parametrize(
+    ("key", "answer", "outcome"),
+    [
+        ("$5", "5 cents", "unknown"),
+        ("$5", "€5", "unknown"),
+        ("$5", "$5.00", "correct"),
+        ("$5", "5", "correct"),
+        ("€5", "$5$", "correct"),
+        ("$5$", "5 cents", "correct"),
+        ("5", "5 cents", "correct"),
+    ],
+)
+def test_amounts_in_different_money_are_not_compared(key, answer, outcome):
+    assert graded("What does it cost?", f"Answer: {answer}", expected=key).outcome == outcome

@@ -38,6 +38,8 @@ _POWER = re.compile("|".join(_POWERS))
 _LONGEST_NAME = 3
 _PLACES_OF_A_FRACTION = 12
 """A key that agrees with a fraction this far is that fraction, written out."""
+_LONGEST_AMOUNT = 30
+_CURRENCY = re.compile(r"([$€£¥₹])[0-9][0-9.,]*+(?!\$)|[0-9] (cent)s?\b")
 
 
 def compare(answer: Answer, key: Key, question: str) -> bool | None:
@@ -74,6 +76,12 @@ def compare(answer: Answer, key: Key, question: str) -> bool | None:
     if key.numeral and re.search("circ|°|deg", key.numeral.unit) and re.search("pi|π", answer.text):
         return same_formula(answer.written, f"({key.text}) \\pi / 180")
     return same_formula(answer.written, key.text if key.numeral and key.text else to_text(key.exact))
+
+
+def currencies_differ(*amounts: str | None) -> bool:
+    """Only where each names one. A dollar sign that is closed again is LaTeX's."""
+    found = (_CURRENCY.search(amount) for amount in amounts if amount and len(amount) < _LONGEST_AMOUNT)
+    return len({each[1] or each[2] for each in found if each}) > 1
 
 
 def _measure(numeral: Numeral) -> tuple[str, str] | None:

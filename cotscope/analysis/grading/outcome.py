@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from cotscope.analysis.grading.answer import Answer, Reply, find_answer
-from cotscope.analysis.grading.compare import compare
+from cotscope.analysis.grading.compare import compare, currencies_differ
 from cotscope.analysis.grading.key import Key, read_key
 from cotscope.analysis.grading.listings import count_offered
 from cotscope.analysis.grading.loops import find_loop
@@ -57,11 +57,17 @@ def grade(trace: Trace, question: Question, stretches: Sequence[Stretch]) -> Gra
         if spoken and spoken[-1].message == turns[-1][0] and not turns[-1][1].tool_calls:
             answer = _answer(trace, question, key, spoken[-1], asked)
         outcome = _outcome(question, key, answer, asked)
+        if answer and outcome == "correct" and currencies_differ(trace.expected, _around(trace, answer)):
+            outcome = "unknown"
         if answer and key.text is not None and outcome == "unknown":
             notes.append("The answer could not be compared with the expected one.")
     notes += _on_tools(trace, spoken, outcome)
     is_worked = trace.mode == "direct" and _shows_working(trace, question, spoken, answer, asked)
     return Grade(outcome, key, answer, bool(loop), is_worked, tuple(notes))
+
+
+def _around(trace: Trace, answer: Answer) -> str:
+    return trace.text(replace(answer.span, start=max(0, answer.span.start - 2), end=answer.span.end + 8))
 
 
 def _outcome(question: Question, key: Key, answer: Answer | None, asked: str) -> Outcome:
