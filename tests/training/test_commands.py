@@ -65,7 +65,7 @@ def test_a_resumed_training_ends_as_an_unbroken_one(cli, monkeypatch):
 
 
 @needs_torch
-def test_workers_train_the_same_models_as_one_process(cli, monkeypatch, capfd):
+def test_workers_train_the_same_models_as_one_process(cli, monkeypatch):
     from cotscope.training import schedule
 
     command = (*SMALL, "--steps", "6", "--json")
@@ -74,9 +74,19 @@ def test_workers_train_the_same_models_as_one_process(cli, monkeypatch, capfd):
     monkeypatch.setattr(schedule, "usable_cores", lambda: 2)
     shared = cli(*command, "-o", "shared")
     assert "On 2 cores" in shared.stderr and rows(shared) == alone
-    assert capfd.readouterr().err == ""
     for model in (f"{method}/model.safetensors" for method in ("sft", "icot", "running-sum")):
         assert Path("shared", model).read_bytes() == Path("alone", model).read_bytes()
+
+
+@needs_torch
+def test_a_worker_saves_its_model_in_silence(tmp_path, capsys):
+    import transformers
+
+    from cotscope.training.network import new_network, save_network
+
+    transformers.logging.enable_progress_bar()
+    save_network(new_network(PRESETS["laptop"]), tmp_path)
+    assert capsys.readouterr().err == ""
 
 
 @needs_torch
