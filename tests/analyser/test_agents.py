@@ -432,6 +432,12 @@ def test_what_an_agent_does_on_purpose_is_no_fault(turns):
     assert found(diagnosed(*turns)) == []
 
 
+def test_advice_to_try_again_does_not_make_a_missing_value_an_outage():
+    turns = "Look it up.", *sends("Booking not found. Please try again.", booking_id="HX48K2P9")
+    odd = {"message_fields": {"0": 1}}
+    assert found(diagnosed(*turns, metadata=odd)) == [("invented-value", "HX48K2P9", None)]
+
+
 def test_a_value_may_come_from_an_image_that_was_not_read():
     unread = {"message_fields": {"0": {"unread_blocks": [{"type": "image_url"}]}}}
     turns = "Look this up.", *sends(booking_id="HX48K2P9")

@@ -50,7 +50,7 @@ class Call:
     @property
     def rejected(self) -> bool:
         """Refused for what was sent, and not for the server's own trouble."""
-        return self.refused and not cues.OUTAGE.search(self.output, 0, _REFUSAL_LENGTH)
+        return self.not_found or (self.refused and not cues.OUTAGE.search(self.output, 0, _REFUSAL_LENGTH))
 
     @property
     def not_found(self) -> bool:

@@ -64,7 +64,8 @@ def references(facts: Facts) -> tuple[Reference, ...]:
 def _shows_all_that_was_given(facts: Facts) -> bool:
     """Not where the log lacks the user's turns, or holds an image or a file that was not read."""
     fields = facts.trace.metadata.get("message_fields")
-    has_unread = isinstance(fields, dict) and any("unread_blocks" in each for each in fields.values())
+    extras = fields.values() if isinstance(fields, dict) else ()
+    has_unread = any(isinstance(each, dict) and "unread_blocks" in each for each in extras)
     return not has_unread and any(message.role == "user" for message in facts.trace.messages)
 
 
