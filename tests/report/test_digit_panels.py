@@ -115,3 +115,15 @@ def test_products_of_two_lengths_are_labelled_with_both_and_have_no_grid_of_one_
     assert not list(CHARTS["grid"].make(evidence))
     stats = plain_text(stats_lines(evidence.summary, 100))
     assert stats.count(" 3x2 ") == 2 and "lined up at the units" in stats
+
+
+def test_products_of_several_shapes_share_one_map(store):
+    for first, second, lengths in [("12", "34", None), ("123", "4", "3x1"), ("123", "45", "3x2")]:
+        options = {"lengths": lengths} if lengths else {}
+        problem = Problem("multiply", "q", "multiply", (first, second), len(first), options=options)
+        store.add(
+            *(replace(each, trace=replace(each.trace, problem=problem)) for each in answered("A", DIGIT))
+        )
+    chart = next(CHARTS["grid"].make(Evidence(store, Filter())))
+    texts = [text.get_text() for text in chart.sheet(Footer([], [])).figure().findobj(Text)]
+    assert texts.count("0%") == 3 and not any("lengths=" in text for text in texts)

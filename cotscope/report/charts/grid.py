@@ -1,6 +1,8 @@
 """Heat maps: errors by length and digit, and the accuracy of products by the lengths of their operands."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from math import ceil
 from typing import NamedTuple
@@ -48,7 +50,7 @@ def grid_charts(evidence: Evidence) -> Iterator[Chart]:
     """Products of unequal lengths first, and then whatever counts the most wrong answers."""
     cells, names = evidence.summary.cells, evidence.names
     products = accuracy_by_lengths(evidence.store, evidence.counted)
-    for same in subjects.comparable(cell for cell in cells if _rates(products, [cell])):
+    for same in subjects.comparable(_without_lengths(cell) for cell in cells if _rates(products, [cell])):
         lengths = _rates(products, same)
         if 1 < len(lengths) <= 3 * sum(first != second for first, second in lengths):
             yield _products(same, products, names)
@@ -56,6 +58,11 @@ def grid_charts(evidence: Evidence) -> Iterator[Chart]:
     for same in sorted(groups, key=lambda same: -pooled(same).outcomes["wrong"]):
         if can_be_drawn(lined := subjects.swept(same)) and (chart := _errors(lined, same, names)):
             yield chart
+
+
+def _without_lengths(cell: Cell) -> Cell:
+    """They are the map's two axes, so they part no panels."""
+    return replace(cell, variant=re.sub(r"\blengths=\S+ ?", "", cell.variant).strip())
 
 
 def _rates(products: Lengths, cells: Sequence[Cell]) -> dict[tuple[int, int], Rate]:
