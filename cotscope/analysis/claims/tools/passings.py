@@ -75,8 +75,12 @@ class Passings:
 
     def was_tried(self, passing: Passing, source: Mention) -> bool:
         """Whether the source itself was rejected in an earlier turn, so that a variant may be tried."""
-        calls = (each.call for each in self.by_key.get(source.key, ())[:_MOST_REPEATS] if each.call)
-        return any(call.not_found and call.span.message < passing.place.message for call in calls)
+        turn = passing.place.message
+        return any(call.not_found and call.span.message < turn for call in self.calls_with(source))
+
+    def calls_with(self, mention: Mention) -> Iterator[Call]:
+        """The first few that hold this value."""
+        return (each.call for each in self.by_key.get(mention.key, ())[:_MOST_REPEATS] if each.call)
 
     def stands_beside(self, passing: Passing, source: Mention, reach: int | None = None) -> bool:
         """Whether the same call or stretch of prose has the source too, so that this is another value."""

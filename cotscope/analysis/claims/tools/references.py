@@ -26,7 +26,6 @@ _UNMISTAKABLE = 6
 _RANDOM = 16
 """Nobody counts on from an identifier this long."""
 _NEXT_IN_LINE = 2
-_MOST_TRIES = 50
 _DATE = re.compile(r"[a-z]*(?:19|20)\d\d(?:q\d|(?:0[1-9]|1[0-2])(?:[0-3]\d(?:t?\d{4,6}z?)?)?)?")
 _ROUND = re.compile(r"[1-9]00[A-Za-z]*\Z")
 _HEX = re.compile(r"[a-f]{4,}")
@@ -174,8 +173,7 @@ def _invented(facts: Facts, passing: Passing) -> Strength | None:
     if not (call and argument) or call.code or call.invented or argument.text.strip("#<> ") != mention.text:
         return None
     # Where the same value works in another call, the call failed for another reason.
-    again = (each.call for each in passings(facts).by_key[mention.key][:_MOST_TRIES] if each.call)
-    has_worked = any(each.result and not each.refused for each in again)
+    has_worked = any(each.result and not each.refused for each in passings(facts).calls_with(mention))
     is_variant = any(passings(facts).was_tried(passing, each) for each in passing.alike)
     creates = cues.CREATES.search(call.name)
     failed = call.rejected and not (call.is_empty or has_worked or is_variant)

@@ -37,8 +37,8 @@ def check(facts: Facts) -> Iterator[Candidate]:
         # A quotient that is far out, and right for a number just written, belongs to that number.
         meant = equation.written * divisor + ((equation.remainder and equation.remainder.value) or 0)
         is_far = not quotient <= 2 * equation.written <= 4 * quotient + 2
-        recent = re.findall("[0-9]+", passage.text[max(0, span.start - _RECENT) : span.start])
-        if is_far and to_text(meant) in recent:
+        recent = passage.text[max(0, span.start - _RECENT) : span.start]
+        if is_far and to_text(meant) in re.findall("[0-9]+", recent):
             written, correct_text = to_text(dividend), to_text(meant)
             sentence = (
                 f"the result fits {quoted(correct_text)}, but the dividend is written as {quoted(written)}"
