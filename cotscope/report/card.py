@@ -14,6 +14,15 @@ from cotscope.render.lines import Line, Piece, hanging, piece, plain_text, space
 from cotscope.render.palette import LIGHT, Tone, outcome_label, outcome_tone
 from cotscope.render.strip import ONE_CALL
 from cotscope.render.workings import counting_behind, working_lines
+from cotscope.report.card_blocks import (
+    FEWEST_COLUMNS,
+    MOST_COLUMNS,
+    QUOTE_COLUMNS,
+    draw_label,
+    draw_panel,
+    draw_quote,
+    draw_side_by_side,
+)
 from cotscope.report.footer import Footer
 from cotscope.report.headline import given_up, shown
 from cotscope.report.lettering import clipped, measure
@@ -21,14 +30,12 @@ from cotscope.report.names import capitalised, sentences
 from cotscope.report.question import question_of
 from cotscope.report.quotation import quotation
 from cotscope.report.sheet import BODY, LABEL, SMALL, TITLE, Sheet
-from cotscope.report.style import INK, MUTED, house_style
+from cotscope.report.style import MUTED, house_style
 from cotscope.result import Result
 from cotscope.store import Dispute
 from cotscope.trace import Span
 from cotscope.wording import counted
 
-_FEWEST_COLUMNS, _MOST_COLUMNS, _QUOTE_COLUMNS = 60, 76, 84
-"""A narrow drawing is set larger. The widest holds sixty digits and their label."""
 _LONG_TITLE = 110
 _ONE_LINE_TITLES = (TITLE, 17, 16, 15)
 """A smaller size is better than a second line of one word."""
@@ -119,7 +126,7 @@ class Card:
 
     @cached_property
     def _working(self) -> list[Line]:
-        return working_lines(self.result, self.finding.finding if self.finding else None, _MOST_COLUMNS)
+        return working_lines(self.result, self.finding.finding if self.finding else None, MOST_COLUMNS)
 
     @property
     def _working_label(self) -> str:
@@ -166,10 +173,10 @@ class Card:
         if not question:
             return
         asks_once = diagnosis.expected is not None or not diagnosis.transfers
-        _label(sheet, "The question" if asks_once else "The user's last message before this")
+        draw_label(sheet, "The question" if asks_once else "The user's last message before this")
         # In the text face, `5 - -6` looks like `5 --6`.
         if re.search(r"[-+*] -[\d(]", question):
-            sheet.fixed(wrap((Piece(question),), _QUOTE_COLUMNS), _QUOTE_COLUMNS)
+            sheet.fixed(wrap((Piece(question),), QUOTE_COLUMNS), QUOTE_COLUMNS)
         else:
             sheet.prose(question, LABEL + 0.5)
 
@@ -183,19 +190,19 @@ class Card:
             and trace.text(source) not in self.question
             and not _near(source, finding.span)
         ):
-            _quote(sheet, *quotation(self.result, source, finding))
-        longest = 2 * _QUOTE_COLUMNS if excerpt.copied else _LONGEST_QUOTED_FAULT
+            draw_quote(sheet, *quotation(self.result, source, finding))
+        longest = 2 * QUOTE_COLUMNS if excerpt.copied else _LONGEST_QUOTED_FAULT
         if len(trace.text(finding.span)) <= longest or not excerpt.diff:
-            _quote(sheet, *quotation(self.result, finding.span, finding))
+            draw_quote(sheet, *quotation(self.result, finding.span, finding))
         # Beside a step that was not checked, a tick would seem to vouch for the program.
         links = self.result.diagnosis.tool_path
         is_plain = 0 < len(links) <= ONE_CALL and all(link.intact is not None for link in links)
-        strip = wrap(self.excerpt.path, _MOST_COLUMNS) if is_plain else []
+        strip = wrap(self.excerpt.path, MOST_COLUMNS) if is_plain else []
         label = "The fault" + ", which became the final answer" * self._faults_the_answer
         label += " (digits are counted from the left)" * bool(_NUMBERED_DIGIT.search(self.headline))
         is_told = is_unlike_copy(finding) and f"{finding.correct}" in self.headline
         drawing = spaced(self._working or ([] if is_told else self._values(excerpt)), strip)
-        _panel(sheet, self._working_label if self._working else label, drawing)
+        draw_panel(sheet, self._working_label if self._working else label, drawing)
         if self._tells_the_whole_count:
             return
         repeated = finding.consequence if self._faults_the_answer else ""
@@ -214,13 +221,17 @@ class Card:
         return counting_behind(self.result, self.finding.finding if self.finding else None)
 
     @property
+    def _rightly_counted(self) -> int:
+        return sum(item.counts and not item.slip for item in self._counting.items) if self._counting else 0
+
+    @property
     def _marked_total(self) -> int | None:
         """What the slips marked in a count would make of it. None where it has no mark."""
         items = self._counting.items if self._counting else ()
         if not any(item.slip for item in items):
             return None
         invented = sum(slip == "invented" for slip, _ in groupby(item.slip for item in items))
-        return sum(item.counts and not item.slip for item in items) + invented
+        return self._rightly_counted + invented
 
     @property
     def _unmarked(self) -> str:
@@ -237,11 +248,9 @@ class Card:
     @property
     def _tells_the_whole_count(self) -> bool:
         """The misses that are marked make up all of the error, so no sentence need list them."""
-        counting = self._counting
-        if not counting or self.result.trace.intervention:
+        if not self._counting or self.result.trace.intervention:
             return False
-        kept = sum(item.counts and not item.slip for item in counting.items)
-        return self.excerpt.outcome == "wrong" and self.result.diagnosis.answer == str(kept)
+        return self.excerpt.outcome == "wrong" and self.result.diagnosis.answer == str(self._rightly_counted)
 
     def _values(self, excerpt: FindingExcerpt) -> list[Line]:
         """The step as it was read, unless the headline has it, over the right value and the model's."""
@@ -250,7 +259,7 @@ class Card:
         step = read[0] if read and len(read[0]) <= _LONGEST_STEP and not excerpt.copied else ""
         is_told = _OPERATION.search(self.headline) and not self._is_unwritten
         head = Piece("the step  ".rjust(self._margin + 2), "muted")
-        lines = hanging(head, (piece(step),), _MOST_COLUMNS) if step and not is_told else []
+        lines = hanging(head, (piece(step),), MOST_COLUMNS) if step and not is_told else []
         if diff and (labels := self._own_labels):
             diff = replace(diff, correct_label=labels[0], written_label=labels[1])
         return [*lines, *(self._lines(diff) if diff else [])]
@@ -290,7 +299,7 @@ class Card:
             tuple(part._replace(text=part.text.replace(diff.gap, OTHER_GAP)) for part in line)
             if plain_text([line]).strip().startswith((above, below))
             else line
-            for line in diff.lines(_MOST_COLUMNS)
+            for line in diff.lines(MOST_COLUMNS)
         ]
 
     @property
@@ -308,13 +317,13 @@ class Card:
         if not others:
             return
         some = f"{_OTHERS_TOLD} of its {len(others):,} other faults"
-        _label(sheet, some if len(others) > _OTHERS_TOLD else "Its other fault" + "s" * (len(others) > 1))
+        draw_label(sheet, some if len(others) > _OTHERS_TOLD else "Its other fault" + "s" * (len(others) > 1))
         for each in others[:_OTHERS_TOLD]:
             sheet.prose(f"{capitalised(each.sentence)}.", LABEL + 0.5)
         if copy := self._second_copy:
             sheet.skip(3)
             lines = self._lines(copy)
-            sheet.panel(lines, max(_FEWEST_COLUMNS, *map(width_of, lines)))
+            sheet.panel(lines, max(FEWEST_COLUMNS, *map(width_of, lines)))
 
     @property
     def _second_copy(self) -> DigitDiff | None:
@@ -324,20 +333,20 @@ class Card:
             return None
         return (
             other.diff
-            if other.diff.marks and _AT_A_GLANCE < len(other.diff.written) <= _MOST_COLUMNS
+            if other.diff.marks and _AT_A_GLANCE < len(other.diff.written) <= MOST_COLUMNS
             else None
         )
 
     def _bare(self, sheet: Sheet) -> None:
         guess, right = self.excerpt.explanation, given_up(self.result.diagnosis)
         if right and right.answer_span:
-            _quote(sheet, *quotation(self.result, right.answer_span, mark="source", when=", earlier"))
+            draw_quote(sheet, *quotation(self.result, right.answer_span, mark="source", when=", earlier"))
         if span := self._span or _last_words(self.result):
             mark: Tone = "fault" if self.excerpt.outcome == "wrong" else "plain"
-            _quote(sheet, *quotation(self.result, span, mark=mark, when=", in the end" * bool(right)))
-        _panel(sheet, self._working_label, self._working)
+            draw_quote(sheet, *quotation(self.result, span, mark=mark, when=", in the end" * bool(right)))
+        draw_panel(sheet, self._working_label, self._working)
         if guess and guess.diff:
-            _panel(sheet, "What would give exactly this answer", self._lines(guess.diff), dashed=True)
+            draw_panel(sheet, "What would give exactly this answer", self._lines(guess.diff), dashed=True)
 
     def _answer(self, sheet: Sheet) -> None:
         diagnosis, diff, guess = self.result.diagnosis, self.excerpt.answer, self.excerpt.explanation
@@ -349,18 +358,18 @@ class Card:
         is_short = max(len(answer), len(expected)) <= (comparable if has_marks else _SHORT_ANSWER)
         if expected and is_short:
             sheet.skip(7)
-            _side_by_side(sheet, answer, expected, diagnosis.outcome == "correct")
+            draw_side_by_side(sheet, answer, expected, diagnosis.outcome == "correct")
         elif diff and _WORDS.search(answer):
             for label, value in (("The model's final answer", answer), ("The right answer", expected)):
-                _label(sheet, label)
+                draw_label(sheet, label)
                 sheet.prose(value, LABEL + 0.5)
         elif diff and not self._faults_the_answer:
-            _panel(sheet, "The final answer", self._lines(diff))
-        elif expected and not diff and len(expected) <= _MOST_COLUMNS:
-            _label(sheet, "The right answer")
-            sheet.fixed([(Piece(expected),)], _MOST_COLUMNS)
+            draw_panel(sheet, "The final answer", self._lines(diff))
+        elif expected and not diff and len(expected) <= MOST_COLUMNS:
+            draw_label(sheet, "The right answer")
+            sheet.fixed([(Piece(expected),)], MOST_COLUMNS)
         elif self.finding and self.finding.finding.root and diagnosis.answer and is_short:
-            _label(sheet, "The model's final answer (the right one is not known)")
+            draw_label(sheet, "The model's final answer (the right one is not known)")
             sheet.prose(answer, 15, "bold")
         if self.finding:
             return
@@ -392,41 +401,9 @@ def _digits(text: str | None) -> str:
     return re.sub(r"\D", "", text or "")
 
 
-def _label(sheet: Sheet, text: str) -> None:
-    sheet.skip(8)
-    sheet.prose(text, SMALL + 0.5, "semibold", MUTED)
-    sheet.skip(1)
-
-
-def _quote(sheet: Sheet, label: str, rows: Sequence[Line]) -> None:
-    if rows:
-        _label(sheet, label)
-        sheet.quotation([line for row in rows for line in wrap(row, _QUOTE_COLUMNS)], _QUOTE_COLUMNS)
-
-
-def _panel(sheet: Sheet, label: str, lines: Sequence[Line], *, dashed: bool = False) -> None:
-    if plain_text(lines):
-        _label(sheet, label)
-        sheet.skip(1)
-        sheet.panel(lines, max(_FEWEST_COLUMNS, *map(width_of, lines)), dashed=dashed)
-
-
-def _side_by_side(sheet: Sheet, answer: str, expected: str, right: bool) -> None:
-    left = sheet.margin
-    colour = LIGHT["right" if right else "fault"]
-    for label, value, ink in (
-        ("The model's final answer", answer, colour),
-        ("The right answer", expected, INK),
-    ):
-        above = sheet.text(left, sheet.depth + 6, label, SMALL + 0.5, MUTED, "semibold")
-        left += max(above, sheet.text(left, sheet.depth + 22, value, 15, ink, "bold", mono=True)) + 28
-        sheet.words.append(f"{label} {value}")
-    sheet.skip(32)
-
-
 def _near(source: Span, fault: Span) -> bool:
     same_text = (source.message, source.field) == (fault.message, fault.field)
-    return same_text and 0 <= fault.start - source.start < _QUOTE_COLUMNS
+    return same_text and 0 <= fault.start - source.start < QUOTE_COLUMNS
 
 
 def _last_words(result: Result) -> Span | None:

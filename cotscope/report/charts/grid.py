@@ -19,6 +19,7 @@ from cotscope.report.style import BLUE, GROUND, INK, MUTED, RULE, VERMILION
 from cotscope.statistics.intervals import Rate, percent
 from cotscope.statistics.lengths import Lengths, accuracy_by_lengths
 from cotscope.statistics.summary import Cell, grouped, pooled
+from cotscope.tasks.multiply import LENGTHS
 
 _Shares = Mapping[tuple[int, int], float]
 """By row and column."""
@@ -62,7 +63,7 @@ def grid_charts(evidence: Evidence) -> Iterator[Chart]:
 
 def _without_lengths(cell: Cell) -> Cell:
     """They are the map's two axes, so they part no panels."""
-    return replace(cell, variant=re.sub(r"\blengths=\S+ ?", "", cell.variant).strip())
+    return replace(cell, variant=re.sub(rf"\b{LENGTHS}=\S+ ?", "", cell.variant).strip())
 
 
 def _rates(products: Lengths, cells: Sequence[Cell]) -> dict[tuple[int, int], Rate]:
